@@ -7,14 +7,17 @@ import dev.tenon.common.Units;
  * in the worst case: a join that spills, diverts hot keys of both sides, and feeds the shuffle of the next join.
  */
 record BufferPlan(long bytes) {
-    /** Rows waiting to be sorted into partitions. More would only fall out of the processor's cache. */
-    long shuffleRows() {
-        return Math.min(bytes / 3, 48 * Units.MB);
+    /**
+     * Rows waiting to be sorted into partitions: enough for a block of each. More would only fall out of the processor's
+     * cache, and outlive the collector's young generation.
+     */
+    long shuffleRows(int partitions) {
+        return Math.min(bytes / 3, Math.min(Math.max(partitions, 16) * 384 * Units.KB, 48 * Units.MB));
     }
 
-    /** Encoded blocks waiting for a shuffle file. */
-    long shuffleBlocks() {
-        return Math.min(bytes / 3, 64 * Units.MB);
+    /** Encoded blocks waiting for a shuffle file: enough that each partition's part of it is worth a read. */
+    long shuffleBlocks(int partitions) {
+        return Math.min(bytes / 3, Math.min(Math.max(partitions, 32) * 256 * Units.KB, 64 * Units.MB));
     }
 
     /** Each of up to three spills of hot keys, and the one spill to local disk that is being written. */

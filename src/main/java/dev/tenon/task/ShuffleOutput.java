@@ -21,8 +21,9 @@ final class ShuffleOutput {
                 context.name(),
                 partitions,
                 context.encoder(),
-                context.buffer(BufferPlan::shuffleBlocks));
-        scatter = new Scatter(context.buffer(BufferPlan::shuffleRows), context.blockRows(), writer::append);
+                context.buffer(plan -> plan.shuffleBlocks(partitions)));
+        scatter =
+                new Scatter(context.buffer(plan -> plan.shuffleRows(partitions)), context.blockRows(), writer::append);
     }
 
     Scatter scatter() {

@@ -8,6 +8,8 @@ import dev.tenon.operator.join.PartitionJoin;
 import dev.tenon.operator.skew.KeySpiller;
 import dev.tenon.operator.sort.ExternalSort;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.stage.Sink;
+import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.Work;
 import dev.tenon.task.bucket.BucketJoin;
@@ -108,7 +110,15 @@ final class WorkRunner {
         KeySpiller leftSpill = context.keySpiller(work.join(), Side.LEFT);
         KeySpiller rightSpill = context.keySpiller(work.join(), Side.RIGHT);
         PartitionJoin.Context shared = new PartitionJoin.Context(
-                tally.output(), leftSpill, rightSpill, work.line(), context.hashTables(), context.localDisk());
+                tally.output(),
+                leftSpill,
+                rightSpill,
+                work.line(),
+                context.hashTables(),
+                context.localDisk(),
+                context.spec().sink() instanceof Sink.Write
+                        && context.spec().steps().stream()
+                                .allMatch(step -> step instanceof Step.Project || step instanceof Step.Filter));
         ShuffleReader reader = new ShuffleReader(context.shuffleStore());
         for (Work.Partition partition : work.partitions()) {
             PartitionJoin.run(

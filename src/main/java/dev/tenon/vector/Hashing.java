@@ -37,7 +37,9 @@ public final class Hashing {
             return combine(hash, word);
         }
         for (int position = start; position < end - Long.BYTES; position += Long.BYTES) {
-            hash = combine(hash, (long) WORDS.get(data, position));
+            // Half a mix is enough between words, since a whole one follows the last.
+            hash = (hash ^ (long) WORDS.get(data, position)) * GOLDEN_RATIO;
+            hash ^= hash >>> Integer.SIZE;
         }
         // The last word overlaps the one before it, which saves a loop over the odd bytes.
         return combine(hash, (long) WORDS.get(data, end - Long.BYTES));

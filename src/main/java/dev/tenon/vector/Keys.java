@@ -47,6 +47,15 @@ public final class Keys {
         return new LongVector(words, doubles.nulls());
     }
 
+    public int size() {
+        return size;
+    }
+
+    /** Whether the key is a single word under {@code =}, which is then the one in {@link #column} 0. */
+    public boolean isOneWord() {
+        return hashIsKey && columns.length == 1;
+    }
+
     /** A key column in which equal values have equal words. */
     public Vector column(int part) {
         return columns[part];
@@ -66,19 +75,24 @@ public final class Keys {
     public long[] hashes() {
         long[] hashes = new long[size];
         for (Vector column : columns) {
-            long[] words = wordsOf(column);
             boolean[] nulls = column.nulls();
-            if (nulls == null) {
-                for (int row = 0; row < size; row++) {
-                    hashes[row] = Hashing.combine(hashes[row], words[row]);
-                }
-            } else {
-                for (int row = 0; row < size; row++) {
-                    hashes[row] = Hashing.combine(hashes[row], nulls[row] ? NULL_WORD : words[row]);
-                }
-            }
+            combine(hashes, nulls == null ? wordsOf(column) : withNullWords(wordsOf(column), nulls));
         }
         return hashes;
+    }
+
+    private static void combine(long[] hashes, long[] words) {
+        for (int row = 0; row < hashes.length; row++) {
+            hashes[row] = Hashing.combine(hashes[row], words[row]);
+        }
+    }
+
+    private static long[] withNullWords(long[] words, boolean[] nulls) {
+        long[] marked = new long[words.length];
+        for (int row = 0; row < words.length; row++) {
+            marked[row] = nulls[row] ? NULL_WORD : words[row];
+        }
+        return marked;
     }
 
     private long[] wordsOf(Vector column) {

@@ -30,6 +30,10 @@ public final class MemoryLedger implements AutoCloseable {
         return limit;
     }
 
+    public synchronized long available() {
+        return Math.max(0, limit - reserved);
+    }
+
     public synchronized long peak() {
         return peak;
     }

@@ -100,6 +100,9 @@ public final class Vectors {
             length = Math.addExact(length, start == null ? part.data().length : 0);
             position += part.size();
         }
+        if (starts.size() == 1) {
+            return new BytesVector(parts.get(0).data(), slices, nulls);
+        }
         byte[] data = new byte[length];
         starts.forEach((source, start) -> System.arraycopy(source, 0, data, start, source.length));
         return new BytesVector(data, slices, nulls);

@@ -24,6 +24,11 @@ final class BlockDecoder {
     private byte[] plain = new byte[0];
     private int position;
 
+    /** The dictionaries of the last block, in the order of its columns. */
+    private final List<byte[]> dictionaries = new ArrayList<>();
+
+    private int nextDictionary;
+
     void readHeader(InputStream in) throws IOException {
         readFully(in, header, header.length);
         if (rows() <= 0 || storedLength() <= 0 || storedLength() > Block.field(header, Block.PLAIN_LENGTH)) {
@@ -60,6 +65,7 @@ final class BlockDecoder {
         int plainLength = Block.field(header, Block.PLAIN_LENGTH);
         plain = length == plainLength ? stored : decompress(length, plainLength);
         position = 0;
+        nextDictionary = 0;
         return new Batch(rows(), takeVectors(rows()));
     }
 
@@ -100,12 +106,8 @@ final class BlockDecoder {
                 yield new BytesVector(takeBytes((int) Slices.totalLength(slices)), slices, nulls);
             }
             case Block.SHARED_BYTES -> {
-                long[] slices = takeWords(size);
-                long[] starts = takeWords(size);
-                for (int row = 0; row < size; row++) {
-                    slices[row] = Slices.of((int) starts[row], (int) slices[row]);
-                }
-                yield new BytesVector(takeBytes(takeInt()), slices, nulls);
+                long[] slices = withStarts(takeWords(size), takeWords(size));
+                yield new BytesVector(takeDictionary(takeInt()), slices, nulls);
             }
             case Block.LISTS -> {
                 long[] slices = Slices.packed(takeWords(size));
@@ -114,6 +116,27 @@ final class BlockDecoder {
             case Block.STRUCTS -> new StructVector(size, takeVectors(size), nulls);
             default -> throw new IllegalStateException("Unknown column tag " + tag);
         };
+    }
+
+    private static long[] withStarts(long[] lengths, long[] starts) {
+        for (int row = 0; row < lengths.length; row++) {
+            lengths[row] = Slices.of((int) starts[row], (int) lengths[row]);
+        }
+        return lengths;
+    }
+
+    /** Blocks that bring the same dictionary get the same array, which later steps know again by its identity. */
+    private byte[] takeDictionary(int length) {
+        if (nextDictionary == dictionaries.size()) {
+            dictionaries.add(new byte[0]);
+        }
+        byte[] last = dictionaries.get(nextDictionary);
+        if (Arrays.equals(last, 0, last.length, plain, position, position + length)) {
+            position += length;
+        } else {
+            dictionaries.set(nextDictionary, takeBytes(length));
+        }
+        return dictionaries.get(nextDictionary++);
     }
 
     private boolean[] takeNulls(int size) {

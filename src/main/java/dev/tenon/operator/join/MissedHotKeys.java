@@ -24,7 +24,11 @@ final class MissedHotKeys {
     /** A very low line must not make the coordinator track every key. */
     private static final int MAX_PER_PARTITION = 64;
 
-    private record Suspect(long hash, long buildRows, double pairs) {}
+    private record Suspect(long run, double pairs) {
+        int buildRows() {
+            return Slices.length(run);
+        }
+    }
 
     private MissedHotKeys() {}
 
@@ -52,11 +56,11 @@ final class MissedHotKeys {
         Comparator<Suspect> byWeight = Comparator.comparingDouble(suspect -> suspect.pairs() + suspect.buildRows());
         PriorityQueue<Suspect> suspects = new PriorityQueue<>(byWeight);
         double[] remainingPairs = {0};
-        table.forEachRun((hash, run) -> {
+        table.forEachRun(run -> {
             double pairs = (double) Slices.length(run) * probeCounts[Slices.start(run)];
             remainingPairs[0] += pairs;
             if (pairs > line || Slices.length(run) > line) {
-                suspects.add(new Suspect(hash, Slices.length(run), pairs));
+                suspects.add(new Suspect(run, pairs));
                 if (suspects.size() > MAX_PER_PARTITION) {
                     suspects.remove();
                 }
@@ -65,7 +69,7 @@ final class MissedHotKeys {
         LongStream.Builder hot = LongStream.builder();
         for (Suspect suspect : suspects.stream().sorted(byWeight.reversed()).toList()) {
             if (suspect.buildRows() > line || suspect.pairs() > remainingPairs[0] * DOMINANT_SHARE) {
-                hot.add(suspect.hash());
+                hot.add(table.hashOf(suspect.run()));
                 remainingPairs[0] -= suspect.pairs();
             }
         }

@@ -30,14 +30,19 @@ import org.jspecify.annotations.Nullable;
  * and each part is joined in the same way; a part that dividing no longer shrinks is one key, and is joined in blocks.
  */
 public final class PartitionJoin {
-    /** What the partitions of one task have in common. */
+    /**
+     * What the partitions of one task have in common.
+     *
+     * @param writesFiles whether the output goes to files as it comes, so that its order decides their size
+     */
     public record Context(
             JoinOutput output,
             KeySpiller leftSpill,
             KeySpiller rightSpill,
             long line,
             MemoryLedger memory,
-            LocalDisk disk) {}
+            LocalDisk disk,
+            boolean writesFiles) {}
 
     private final Context context;
     private final JoinSpec join;
@@ -98,9 +103,17 @@ public final class PartitionJoin {
     }
 
     private void joinInMemory(TableLoader loader, BatchSource probe, long probeRows) throws IOException {
-        Prober prober = new Prober(withoutMissedHotKeys(loader, probe, probeRows), buildSide, context.output());
+        JoinTable table = withoutMissedHotKeys(loader, probe, probeRows);
+        Prober prober = new Prober(table, buildSide, context.output());
         MatchListener leftovers = context.output().leftovers(probeSide);
-        probe.readInto(coldRows(probeSide, batch -> leftovers.accept(batch, prober.probe(batch))));
+        if (context.writesFiles() && join.type().emitsPairs() && ProbeByKey.keysRecur(table, probeRows)) {
+            ProbeByKey byKey = new ProbeByKey(
+                    prober, table, leftovers, context.memory(), context.output().batchRows());
+            probe.readInto(coldRows(probeSide, byKey));
+            byKey.flush();
+        } else {
+            probe.readInto(coldRows(probeSide, batch -> leftovers.accept(batch, prober.probe(batch))));
+        }
         prober.finish(context.output().leftovers(buildSide));
     }
 

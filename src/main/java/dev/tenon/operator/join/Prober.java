@@ -28,10 +28,22 @@ public final class Prober {
 
     /** Emits the batch's pairs, and returns which of its rows have any. */
     public boolean[] probe(Batch batch) throws IOException {
-        long[] runs = table.find(batch, probeKeys);
+        return probe(batch, find(batch));
+    }
+
+    long[] find(Batch batch) {
+        return table.find(batch, probeKeys);
+    }
+
+    /** For rows whose runs have been found already. */
+    boolean[] probe(Batch batch, long[] runs) throws IOException {
         boolean[] matched = new boolean[batch.size()];
         if (output.join().asksOnlyExistence()) {
             markRuns(runs, matched);
+        } else if (table.longestRun() <= 1 && batch.size() <= pairsInMemory(batch)) {
+            Pairs pairs = new Pairs(buildSide, batch, table.rows(), batch.size());
+            pairs.setToSingles(runs, table);
+            flush(pairs, matched);
         } else {
             expandRuns(batch, runs, matched);
         }
@@ -52,7 +64,7 @@ public final class Prober {
     }
 
     private void expandRuns(Batch batch, long[] runs, boolean[] matched) throws IOException {
-        Pairs pairs = new Pairs(buildSide, batch, table.rows(), pairsAtOnce(batch));
+        Pairs pairs = new Pairs(buildSide, batch, table.rows(), Math.min(output.batchRows(), pairsInMemory(batch)));
         boolean onePartnerIsEnough = !output.join().type().emitsPairs() && buildSide == Side.RIGHT;
         for (int row = 0; row < runs.length; row++) {
             int end = Slices.start(runs[row]) + Slices.length(runs[row]);
@@ -65,18 +77,19 @@ public final class Prober {
                 }
             }
         }
-        if (pairs.count() > 0) {
-            flush(pairs, matched);
-        }
+        flush(pairs, matched);
     }
 
     /** Wide rows make fewer, so that what a residual computes from them stays small. */
-    private int pairsAtOnce(Batch batch) {
+    private int pairsInMemory(Batch batch) {
         double bytesPerPair = 1 + Size.of(batch).bytesPerRow() + table.bytesPerRow();
-        return (int) Math.max(1, Math.min(output.batchRows(), Batch.TARGET_BYTES / bytesPerPair));
+        return (int) Math.max(1, Batch.TARGET_BYTES / bytesPerPair);
     }
 
     private void flush(Pairs pairs, boolean[] matched) throws IOException {
+        if (pairs.count() == 0) {
+            return;
+        }
         output.emitPairs(pairs);
         pairs.mark(buildSide.other(), matched);
         if (buildMatched != null) {

@@ -6,7 +6,6 @@ import dev.tenon.vector.KeyFormat;
 import dev.tenon.vector.Ordering;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.SortKeys;
-import java.util.stream.IntStream;
 
 /**
  * One window of a merge join's build side. There is no hash table: probe rows come in the same order, so each finds its run where
@@ -16,6 +15,7 @@ public final class SortedRows extends BuildSide {
     private final SortKeys keys;
     private final int[] order;
     private final int[] runStarts;
+    private final int longestRun;
 
     /** The rows are sorted here if they are not already, as when they come from several files. */
     public SortedRows(Batch rows, KeyFormat key) {
@@ -23,6 +23,11 @@ public final class SortedRows extends BuildSide {
         keys = Ordering.ascending(key).keysOf(rows);
         order = Sorter.order(keys);
         runStarts = Sorter.runStarts(keys, order);
+        int longest = 0;
+        for (int run = 1; run < runStarts.length; run++) {
+            longest = Math.max(longest, runStarts[run] - runStarts[run - 1]);
+        }
+        longestRun = longest;
     }
 
     @Override
@@ -74,9 +79,6 @@ public final class SortedRows extends BuildSide {
 
     @Override
     public int longestRun() {
-        return IntStream.range(1, runStarts.length)
-                .map(run -> runStarts[run] - runStarts[run - 1])
-                .max()
-                .orElse(0);
+        return longestRun;
     }
 }

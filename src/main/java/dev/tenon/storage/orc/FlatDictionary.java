@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.hadoop.io.Text;
 import org.apache.orc.impl.Dictionary;
 import org.apache.orc.impl.WriterImpl;
@@ -29,16 +31,25 @@ final class FlatDictionary implements Dictionary {
 
     private int size;
 
-    /** Gives one to each top-level string column. ORC has an interface for dictionaries but no way to supply one. */
-    static void installIn(WriterImpl writer) {
+    private final KnownSlices known = new KnownSlices();
+
+    /**
+     * Gives one to each top-level string column, and returns them by column. ORC has an interface for dictionaries but
+     * no way to supply one.
+     */
+    static Map<Integer, FlatDictionary> installIn(WriterImpl writer) {
         try {
             Object root = field(WriterImpl.class, "treeWriter").get(writer);
-            for (TreeWriter column : (TreeWriter[])
-                    field(StructTreeWriter.class, "childrenWriters").get(root)) {
-                if (column instanceof StringBaseTreeWriter) {
-                    field(StringBaseTreeWriter.class, "dictionary").set(column, new FlatDictionary());
+            TreeWriter[] columns = (TreeWriter[])
+                    field(StructTreeWriter.class, "childrenWriters").get(root);
+            Map<Integer, FlatDictionary> installed = new HashMap<>();
+            for (int column = 0; column < columns.length; column++) {
+                if (columns[column] instanceof StringBaseTreeWriter) {
+                    installed.put(column, new FlatDictionary());
+                    field(StringBaseTreeWriter.class, "dictionary").set(columns[column], installed.get(column));
                 }
             }
+            return installed;
         } catch (ReflectiveOperationException changed) {
             throw new LinkageError("The ORC on the class path is not the one that Tenon was built with", changed);
         }
@@ -50,8 +61,25 @@ final class FlatDictionary implements Dictionary {
         return field;
     }
 
+    /** Says that the next values lie in this array, and that it never changes. */
+    void expect(byte[] source) {
+        known.moveTo(source, size == 0 ? 0 : (long) source.length * size / Math.max(1, starts[size]));
+    }
+
     @Override
     public int add(byte[] value, int offset, int length) {
+        if (!known.covers(value)) {
+            return findOrAppend(value, offset, length);
+        }
+        int entry = known.entryAt(offset);
+        if (entry == KnownSlices.UNKNOWN || length(entry) != length) {
+            entry = findOrAppend(value, offset, length);
+            known.put(offset, entry);
+        }
+        return entry;
+    }
+
+    private int findOrAppend(byte[] value, int offset, int length) {
         int hash = (int) (Hashing.ofBytes(value, offset, length) >>> Integer.SIZE);
         int mask = slots.length - 1;
         int slot = hash & mask;
@@ -107,7 +135,8 @@ final class FlatDictionary implements Dictionary {
     /** Twice the present size, since old and new arrays exist together while they grow. */
     @Override
     public long getSizeInBytes() {
-        return 2 * (bytes.length + (long) Integer.BYTES * starts.length + (long) Long.BYTES * slots.length);
+        return 2 * (bytes.length + (long) Integer.BYTES * starts.length + (long) Long.BYTES * slots.length)
+                + known.bytes();
     }
 
     @Override
@@ -116,6 +145,7 @@ final class FlatDictionary implements Dictionary {
         starts = new int[FIRST_ENTRIES + 1];
         slots = new long[2 * FIRST_ENTRIES];
         size = 0;
+        known.clear();
     }
 
     @Override

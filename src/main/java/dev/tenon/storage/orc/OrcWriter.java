@@ -51,6 +51,7 @@ public final class OrcWriter implements FormatWriter {
     private final long stripeBytes;
     private final VectorizedRowBatch buffer;
     private final List<Batch> sample = new ArrayList<>();
+    private Map<Integer, FlatDictionary> dictionaries = Map.of();
     private long sampledRows;
     private long sampledBytes;
     private @Nullable WriterImpl writer;
@@ -108,7 +109,7 @@ public final class OrcWriter implements FormatWriter {
         options.physicalWriter(new PhysicalFsWriter(stream, options, new WriterEncryptionVariant[0]));
         WriterImpl started = new WriterImpl(null, file, options);
         if (hashing) {
-            FlatDictionary.installIn(started);
+            dictionaries = FlatDictionary.installIn(started);
         }
         if (stamp != null) {
             started.addUserMetadata(LayoutStamp.KEY, UTF_8.encode(stamp.toText()));
@@ -140,6 +141,11 @@ public final class OrcWriter implements FormatWriter {
         for (int column = 0; column < fields.size(); column++) {
             ToOrc.fill(fields.get(column), batch.column(column), null, buffer.cols[column]);
         }
+        dictionaries.forEach((column, dictionary) -> {
+            if (batch.column(column) instanceof BytesVector strings) {
+                dictionary.expect(strings.data());
+            }
+        });
         buffer.size = batch.size();
         target.addRowBatch(buffer);
     }

@@ -74,6 +74,10 @@ public final class Worker {
                 "-XX:NewRatio=3",
                 // Or else the collector and the compiler would start threads for all the cores of the node.
                 "-XX:ActiveProcessorCount=" + Math.max(2, size.slots()),
+                // Kernels are short loops, which gain little from deep inlining, while the compiler takes cores from
+                // tasks.
+                "-XX:FreqInlineSize=100",
+                "-XX:InlineSmallCode=1000",
                 // Each thread would keep a native buffer as large as its largest read or write.
                 "-Djdk.nio.maxCachedBufferSize=262144");
     }
