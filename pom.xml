@@ -388,6 +388,21 @@
                     <exclude>**/module-info.class</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- `yarn jar` unpacks the whole jar for each run. On these platforms ORC has Zstandard in Java. -->
+                  <artifact>com.github.luben:zstd-jni</artifact>
+                  <excludes>
+                    <exclude>aix/**</exclude>
+                    <exclude>freebsd/**</exclude>
+                    <exclude>win/**</exclude>
+                    <exclude>linux/arm/**</exclude>
+                    <exclude>linux/i386/**</exclude>
+                    <exclude>linux/loongarch64/**</exclude>
+                    <exclude>linux/mips64/**</exclude>
+                    <exclude>linux/ppc64/**</exclude>
+                    <exclude>linux/riscv64/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <!-- Hadoop, Hive and Oozie bring other versions of these, and come first on the class path. -->
               <relocations>

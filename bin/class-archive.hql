@@ -18,7 +18,7 @@ WHERE a.id = b.id AND b.name = c.name AND a.day >= DATE '2026-01-01' AND (c.name
   AND EXISTS (SELECT 1 FROM items d WHERE d.id = a.id AND d.name = 'a')
 GROUP BY c.name ORDER BY total DESC LIMIT 10;
 
-SET tenon.join.strategy=smb;
+SET tenon.join.strategy=sort-merge-bucket;
 SELECT * FROM sorted a JOIN sorted b ON a.id = b.id;
 
 SET tenon.join.strategy=shuffle;

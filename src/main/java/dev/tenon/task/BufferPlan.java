@@ -12,12 +12,12 @@ record BufferPlan(long bytes) {
      * cache, and outlive the collector's young generation.
      */
     long shuffleRows(int partitions) {
-        return Math.min(bytes / 3, Math.min(Math.max(partitions, 16) * 384 * Units.KB, 48 * Units.MB));
+        return Math.min(bytes / 3, Math.min(Math.max(partitions, 16) * 384L * Units.KB, 48 * Units.MB));
     }
 
     /** Encoded blocks waiting for a shuffle file: enough that each partition's part of it is worth a read. */
     long shuffleBlocks(int partitions) {
-        return Math.min(bytes / 3, Math.min(Math.max(partitions, 32) * 256 * Units.KB, 64 * Units.MB));
+        return Math.min(bytes / 3, Math.min(Math.max(partitions, 32) * 256L * Units.KB, 64 * Units.MB));
     }
 
     /** Each of up to three spills of hot keys, and the one spill to local disk that is being written. */

@@ -76,6 +76,7 @@ public final class DevCluster {
                 .build();
         settings.put(FileSystem.FS_DEFAULT_NAME_KEY, hdfs.getURI().toString());
         makeSharedTemporaryDirectory(hdfs.getFileSystem());
+        hdfs.getFileSystem().mkdirs(hdfs.getFileSystem().getHomeDirectory());
 
         // MiniYARNCluster takes its directory from nowhere else.
         System.setProperty("test.build.data", data.toString());

@@ -11,13 +11,16 @@ final class KnownSlices {
 
     private static final int MOST_SLOTS = 1 << 15;
     private static final int SLOTS_PER_STRING = 3;
-    private static final int GOLDEN_RATIO = 0x9E3779B9;
+    
     private static final long[] NONE = new long[0];
 
     /** An offset plus one, then its entry. A newcomer replaces what it collides with. */
     private long[] slots = NONE;
 
     private byte[] current = new byte[0];
+
+    /** Slots per byte, as a fraction of 2 to the 32. Strings of similar length therefore never collide. */
+    private long density;
 
     /** Starts remembering only when an array comes a second time, and if its {@code strings} are not too many. */
     void moveTo(byte[] next, long strings) {
@@ -26,6 +29,7 @@ final class KnownSlices {
             clear();
         } else if (slots.length == 0 && strings > 0 && strings <= MOST_SLOTS) {
             slots = new long[(int) Math.min(MOST_SLOTS, SLOTS_PER_STRING * strings)];
+            density = ((long) slots.length << Integer.SIZE) / (current.length + 1L);
         }
     }
 
@@ -43,7 +47,7 @@ final class KnownSlices {
     }
 
     private int slotOf(int offset) {
-        return Hashing.slot((long) offset * GOLDEN_RATIO, slots.length);
+        return (int) ((offset * density) >>> Integer.SIZE);
     }
 
     long bytes() {

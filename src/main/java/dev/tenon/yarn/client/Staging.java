@@ -1,5 +1,6 @@
 package dev.tenon.yarn.client;
 
+import java.util.Optional;
 import dev.tenon.common.TenonException;
 import dev.tenon.storage.FileSystems;
 import dev.tenon.yarn.launch.Deployment;
@@ -43,21 +44,30 @@ final class Staging {
         }
         files.mkdirs(folder, OWNER_ONLY);
         return new Deployment(
-                upload(Deployment.JAR, out -> Files.copy(java.nio.file.Path.of(jar), out)),
-                upload(Deployment.CONFIGURATION, withoutDefaults(hadoop)::writeXml),
+                uploadJar(java.nio.file.Path.of(jar)),
+                describe(upload(Deployment.CONFIGURATION, withoutDefaults(hadoop)::writeXml)),
                 spec.javaHome(),
                 spec.access(),
                 UserGroupInformation.getCurrentUser().getShortUserName(),
                 TimeZone.getDefault().getID());
     }
 
-    private Deployment.Upload upload(String name, Content content) throws IOException {
+    private Deployment.Upload uploadJar(java.nio.file.Path jar) throws IOException {
+        JarCache cache = new JarCache(files, jar);
+        Optional<FileStatus> cached = cache.find();
+        return describe(cached.isPresent() ? cached.get() : cache.adopt(upload(Deployment.JAR, out -> Files.copy(jar, out))));
+    }
+
+    private Deployment.Upload describe(FileStatus file) {
+        return new Deployment.Upload(file.getPath().toString(), file.getLen(), file.getModificationTime(), !file.getPath().getParent().equals(folder));
+    }
+
+    private FileStatus upload(String name, Content content) throws IOException {
         Path path = FileSystems.child(folder, name);
         try (OutputStream out = files.create(path)) {
             content.writeTo(out);
         }
-        FileStatus status = files.getFileStatus(path);
-        return new Deployment.Upload(status.getPath().toString(), status.getLen(), status.getModificationTime());
+        return files.getFileStatus(path);
     }
 
     /** Hadoop's defaults would hide what a node has set for itself. */

@@ -41,13 +41,17 @@ public record Deployment(
     /** The status with which {@code -XX:+ExitOnOutOfMemoryError} ends a JVM. */
     public static final int OUT_OF_MEMORY_STATUS = 3;
 
-    /** A file on the shared file system, which a NodeManager fetches only if it is still as described. */
-    public record Upload(String path, long length, long modified) {
+    /**
+     * A file on the shared file system, which a NodeManager fetches only if it is still as described.
+     *
+     * @param lasting whether the NodeManager should keep it for the user's later applications
+     */
+    public record Upload(String path, long length, long modified, boolean lasting) {
         LocalResource asResource() {
             return LocalResource.newInstance(
                     URL.fromPath(FileSystems.path(path)),
                     LocalResourceType.FILE,
-                    LocalResourceVisibility.APPLICATION,
+                    lasting ? LocalResourceVisibility.PRIVATE : LocalResourceVisibility.APPLICATION,
                     length,
                     modified);
         }
