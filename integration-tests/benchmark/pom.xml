@@ -13,6 +13,7 @@
     <module>driver</module>
     <module>duckdb</module>
     <module>hive</module>
+    <module>idle</module>
     <module>spark</module>
   </modules>
 

@@ -23,6 +23,12 @@
       <artifactId>orc-core</artifactId>
       <version>2.3.1</version>
     </dependency>
+    <!-- For the rows that DuckDB writes. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>1.17.1</version>
+    </dependency>
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>

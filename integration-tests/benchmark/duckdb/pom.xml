@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>duckdb</artifactId>
-  <description>DuckDB as the oracle for whole queries.</description>
+  <description>DuckDB as a peer, and as the oracle for whole queries.</description>
 
   <dependencies>
     <dependency>

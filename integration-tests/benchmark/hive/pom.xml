@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>hive</artifactId>
-  <description>Hive on Tez, in one process, as a reader of what Tenon writes.</description>
+  <description>Hive on Tez, in one process, as a peer and as a reader of what Tenon writes.</description>
 
   <dependencies>
     <dependency>

@@ -42,7 +42,7 @@ final class BalanceSuite implements Suite {
         long rowsIn = workload.inputs().stream()
                 .mapToLong(table -> workspace.table(table).rows())
                 .sum();
-        double fairShare = (double) (rowsIn + result.run().digest().rows()) / JOIN_TASKS;
+        double fairShare = (double) (rowsIn + result.run().rows()) / JOIN_TASKS;
         return List.of(
                 count(Math.round(fairShare)),
                 number(Collections.max(tenon) / fairShare),

@@ -7,7 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,20 +22,29 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "bin/benchmark",
         sortOptions = false,
-        description = "Measures Tenon, and checks its rows against Spark's.",
+        description = "Measures Tenon, and checks its rows against those of its peers.",
         footer = """
 
-                Suites, and the workloads that they run unless you name others:
-                  speed    W1 to W5 and W7 in local mode, against tuned Spark. W8 on request
-                  yarn     W4 on the dev cluster
+                Suites of the table of targets. Those that you name share their runs:
+                  spark    W1 to W9 in local mode against Spark: time, memory and output size
+                  hive     W1 to W8 against Hive on Tez
+                  duckdb   W3, W4, W5 and W8 against DuckDB
+                  cluster  W1 to W9 on the dev cluster against Spark on YARN
+                  queries  The 22 queries of TPC-H in one process against Spark
+                  startup  W7 against DuckDB, and on YARN against an idle application
+                  growth   W3 and W4 on ten times the rows
+                  threads  W1 and W3 with one thread and with two
+                  kinds    strings, columns, nulls and duplicates against Spark
+
+                Suites with a table of their own:
                   skew     The cost of detection, and of a hot key. Always W3 and W4
                   memory   W3, W4, wide and documents in 512 MB containers, against ample ones
                   balance  The heaviest task of the inner, left, right, full, semi and anti join
-                  layout   W9, on bucketed and sorted tables, and the rows that a filtered dimension skips
+                  layout   W9 against W2, and the rows that a filtered dimension skips
                   readers  Hive and Spark read tables that Tenon wrote
-                  queries  The 22 queries of TPC-H against Spark, with their rows checked by DuckDB, and on YARN
 
-                With no names, every suite runs; with only workloads, speed.
+                Name workloads to run only those; with no suite, they run against Spark.
+                With no names every suite runs, which takes hours.
                 Tables and logs are in target/benchmark, or in TENON_BENCHMARK_DIR.
                 The exit status is 1 if a run fails or rows disagree, but not for a missed target.""")
 public final class Benchmark implements Callable<Integer> {
@@ -43,7 +54,7 @@ public final class Benchmark implements Callable<Integer> {
     /** Tenon uses them all, so Spark gets as many. */
     static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    private final Map<String, Suite> allSuites = new LinkedHashMap<>();
+    private final Map<String, Suite> otherSuites = new LinkedHashMap<>();
 
     @Spec
     private CommandSpec command;
@@ -64,14 +75,11 @@ public final class Benchmark implements Callable<Integer> {
     boolean help;
 
     private Benchmark() {
-        allSuites.put("speed", new SpeedSuite());
-        allSuites.put("yarn", new YarnSuite());
-        allSuites.put("skew", new SkewSuite());
-        allSuites.put("memory", new MemorySuite());
-        allSuites.put("balance", new BalanceSuite());
-        allSuites.put("layout", new LayoutSuite());
-        allSuites.put("readers", new ReadersSuite());
-        allSuites.put("queries", new QueriesSuite());
+        otherSuites.put("skew", new SkewSuite());
+        otherSuites.put("memory", new MemorySuite());
+        otherSuites.put("balance", new BalanceSuite());
+        otherSuites.put("layout", new LayoutSuite());
+        otherSuites.put("readers", new ReadersSuite());
     }
 
     public static void main(String[] arguments) {
@@ -87,19 +95,34 @@ public final class Benchmark implements Callable<Integer> {
         if (repeats < 1 || !(scale >= 0.001 && scale <= 1000)) {
             throw usage("--repeats must be at least 1, and --scale from 0.001 to 1000.");
         }
+        List<String> known = Stream.concat(Targets.suites().stream(), otherSuites.keySet().stream())
+                .toList();
         List<Workload> workloads = names.stream()
-                .filter(name -> !allSuites.containsKey(name))
+                .filter(name -> !known.contains(name))
                 .map(this::workload)
                 .toList();
-        List<Suite> suites = names.stream()
-                .filter(allSuites::containsKey)
-                .map(allSuites::get)
-                .toList();
+        List<String> suites = names.stream().filter(known::contains).distinct().toList();
+        for (String suite : suites) {
+            if (!otherSuites.containsKey(suite)
+                    && Targets.plan(List.of(suite), workloads).isEmpty()) {
+                throw usage("The suite " + suite + " runs none of " + workloads + ".");
+            }
+        }
         if (suites.isEmpty()) {
-            suites = workloads.isEmpty() ? List.copyOf(allSuites.values()) : List.of(allSuites.get("speed"));
+            suites = workloads.isEmpty() ? known : List.of("spark", "kinds");
+        }
+        Map<Workload, Set<Contender>> plan = Targets.plan(suites, workloads);
+        List<Suite> others = suites.stream()
+                .filter(otherSuites::containsKey)
+                .map(otherSuites::get)
+                .toList();
+        for (Workload workload : workloads) {
+            if (others.isEmpty() && !plan.containsKey(workload)) {
+                throw usage("None of the suites " + suites + " runs " + workload + ".");
+            }
         }
         try {
-            return run(suites, workloads) ? 0 : 1;
+            return run(plan, others, workloads) ? 0 : 1;
         } catch (RunFailure failure) {
             System.err.println(failure.getMessage());
             return 1;
@@ -107,25 +130,36 @@ public final class Benchmark implements Callable<Integer> {
     }
 
     /** Returns whether every run succeeded, with the right rows. */
-    private boolean run(List<Suite> suites, List<Workload> named) {
+    private boolean run(Map<Workload, Set<Contender>> plan, List<Suite> suites, List<Workload> named) {
         Workspace workspace = new Workspace(
                 Path.of(System.getProperty("tenon.project")),
                 Path.of(System.getProperty("tenon.benchmark.directory")),
                 scale);
         Spark spark = new Spark(workspace);
-        spark.makeTables(
-                suites.stream().flatMap(suite -> suite.tables(named).stream()).toList());
+        spark.makeTables(Stream.concat(
+                        plan.keySet().stream().flatMap(workload -> workload.tables().stream()),
+                        suites.stream().flatMap(suite -> suite.tables(named).stream()))
+                .toList());
         if (tablesOnly) {
+            plan.keySet().stream()
+                    .filter(workload -> plan.get(workload).contains(Contender.TENFOLD))
+                    .forEach(new TenfoldTables(workspace)::tables);
             return true;
         }
         Tenon tenon = new Tenon(workspace, spark);
         System.out.printf(
-                "Scale %s, median of %d, %d cores, Java %s. Every figure is of runs with the right rows.%n",
+                "Scale %s, median of %d, %d cores, Java %s. Every figure is of runs with the right rows.%n%n",
                 workspace.scaleText(), repeats, CORES, Runtime.version());
+        Suite.Bench bench = new Suite.Bench(workspace, tenon, spark, repeats);
         boolean succeeded = true;
+        if (!plan.isEmpty()) {
+            Figures figures = new Contest(bench).run(plan);
+            Targets.table(figures, repeats).print();
+            succeeded = !figures.hasFailure();
+        }
         for (Suite suite : suites) {
             tenon.build();
-            ResultTable table = suite.run(new Suite.Bench(workspace, tenon, spark, repeats), suite.workloads(named));
+            ResultTable table = suite.run(bench, suite.workloads(named));
             table.print();
             succeeded &= !table.hasFailure();
         }
@@ -134,7 +168,7 @@ public final class Benchmark implements Callable<Integer> {
 
     private Workload workload(String name) {
         return Arrays.stream(Workload.values())
-                .filter(workload -> workload.name().equalsIgnoreCase(name))
+                .filter(workload -> workload != Workload.TPCH && workload.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> usage("There is no suite or workload '" + name + "'."));
     }

@@ -44,7 +44,7 @@ final class MemorySuite implements Suite {
         double small = Run.medianSeconds(runs.first());
         double ample = Run.medianSeconds(runs.second());
         return List.of(
-                count(runs.first().get(0).digest().rows()),
+                count(runs.first().get(0).rows()),
                 number(small),
                 number(ample),
                 number(small / ample),

@@ -9,15 +9,16 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
 
 /** A local directory of ORC files: an input table, or what an engine wrote. */
-record OrcTable(Path directory) {
+record OrcTable(Path directory) implements Output {
     private static final Configuration HADOOP = new Configuration();
 
-    interface FileFunction<T> {
+    private interface FileFunction<T> {
         T apply(Reader file) throws IOException;
     }
 
@@ -25,7 +26,27 @@ record OrcTable(Path directory) {
         return directory.getFileName().toString();
     }
 
-    long bytes() {
+    String location() {
+        return "file:" + directory;
+    }
+
+    boolean exists() {
+        return Files.isDirectory(directory);
+    }
+
+    @Override
+    public Digest digest() {
+        return read(OrcDigest::of).reduce(Digest.EMPTY, Digest::plus);
+    }
+
+    @Override
+    public boolean isZstandard() {
+        return read(file -> file.getNumberOfRows() == 0 || file.getCompressionKind() == CompressionKind.ZSTD)
+                .allMatch(Boolean::booleanValue);
+    }
+
+    @Override
+    public long bytes() {
         return files().stream().mapToLong(file -> file.toFile().length()).sum();
     }
 
@@ -44,7 +65,7 @@ record OrcTable(Path directory) {
     }
 
     /** Applies a function to every file, in parallel. */
-    <T> Stream<T> read(FileFunction<T> function) {
+    private <T> Stream<T> read(FileFunction<T> function) {
         return files().parallelStream().map(file -> {
             try (Reader reader = OrcFile.createReader(
                     new org.apache.hadoop.fs.Path(file.toUri()),
@@ -57,7 +78,7 @@ record OrcTable(Path directory) {
         });
     }
 
-    private List<Path> files() {
+    List<Path> files() {
         try (Stream<Path> entries = Files.walk(directory)) {
             return entries.filter(file -> Files.isRegularFile(file)
                             && !file.getFileName().toString().matches("[._].*"))

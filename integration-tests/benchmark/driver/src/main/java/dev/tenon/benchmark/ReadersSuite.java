@@ -27,7 +27,8 @@ final class ReadersSuite implements Suite {
     public ResultTable run(Bench bench, List<Workload> workloads) {
         Workspace workspace = bench.workspace();
         Path written = workspace.fresh("tenon-tables");
-        List<String> arguments = new ArrayList<>(Tenon.tables(Workload.CUSTOMERS.tables(), "file:" + workspace.data()));
+        List<String> arguments =
+                new ArrayList<>(Tenon.tables(workspace.tables(Workload.CUSTOMERS), OrcTable::location));
         arguments.addAll(List.of(
                 "--hiveconf=hive.metastore.warehouse.dir=file:" + written,
                 "-e",
@@ -37,7 +38,7 @@ final class ReadersSuite implements Suite {
         bench.tenon().launch("readers-tables", Benchmark.HEAP, arguments);
         OrcTable orders = new OrcTable(written.resolve("o"));
         OrcTable customer = new OrcTable(written.resolve("c"));
-        Digest expected = bench.spark().expectedRows(Workload.CUSTOMERS);
+        ExpectedRows expected = bench.spark().expectedRows(Workload.CUSTOMERS);
 
         ResultTable table = new ResultTable(
                 "Other engines on Tenon's tables", "Reader", "Rows, equal to those from the original tables", "Join");
@@ -48,8 +49,6 @@ final class ReadersSuite implements Suite {
             return List.of(
                     count(bench.spark()
                             .run(Workload.CUSTOMERS, views, List.of())
-                            .agreeingWith(expected)
-                            .digest()
                             .rows()),
                     "shuffle");
         });
@@ -57,14 +56,13 @@ final class ReadersSuite implements Suite {
         return table;
     }
 
-    private static List<String> hive(Workspace workspace, OrcTable orders, OrcTable customer, Digest expected) {
+    private static List<String> hive(Workspace workspace, OrcTable orders, OrcTable customer, ExpectedRows expected) {
         Path output = workspace.fresh("hive-output");
         String insert = Workload.CUSTOMERS.insertInto(output.toString(), "STORED AS ORC");
-        Processes.Ended ended = Peer.HIVE.launch(
+        Processes.Ended ended = Hive.launch(
                 workspace,
                 "readers-hive",
-                "RunStatements",
-                List.of("hive.state=" + workspace.fresh("hive-state")),
+                workspace.fresh("readers-hive-state"),
                 List.of(
                         "CREATE EXTERNAL TABLE orders (" + orders.columns() + ") PARTITIONED BY (" + PARTITION + ")"
                                 + LAYOUT.formatted("o_custkey") + " LOCATION " + location(orders),
@@ -75,9 +73,10 @@ final class ReadersSuite implements Suite {
                         "SET hive.tez.dynamic.semijoin.reduction=false",
                         "EXPLAIN " + insert,
                         insert));
-        Run run = Run.of("readers-hive", ended.seconds(), new OrcTable(output)).agreeingWith(expected);
+        Run run = Run.checked(
+                "readers-hive", ended, new OrcTable(output), digest -> expected.check(Workload.CUSTOMERS, digest));
         return List.of(
-                count(run.digest().rows()),
+                count(run.rows()),
                 ended.lines().stream().anyMatch(line -> line.contains("Reducer")) ? "shuffle" : "sort-merge-bucket");
     }
 

@@ -4,8 +4,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** Tenon, through its command line. A run whose rows differ from Spark's is a failure. */
+/** Tenon, through its command line. A run whose rows differ from a peer's is a failure. */
 final class Tenon {
     record Result(Run run, Report report) {}
 
@@ -13,8 +16,11 @@ final class Tenon {
     private static final long HOT_KEY_ROWS = 100_000;
     private static final long MIN_SPLIT_BYTES = 32 << 20;
 
+    private static final String CODEC = "--hiveconf=orc.compress=ZSTD";
+
     private final Workspace workspace;
     private final Spark spark;
+    private final List<OrcTable> bucketed = new ArrayList<>();
 
     Tenon(Workspace workspace, Spark spark) {
         this.workspace = workspace;
@@ -26,60 +32,123 @@ final class Tenon {
         Processes.run(List.of(workspace.script("tenon"), "--version"), Map.of(), workspace.fresh("build.log"));
     }
 
-    /** The label tells this run's log and report from those of the same workload with other settings. */
+    /** The label tells this run's log from those of the same workload with other settings. */
+    Run time(Workload workload, String label, List<String> settings) {
+        String name = workload + "-" + label;
+        return write(
+                name,
+                arguments -> launch(name, Benchmark.HEAP, arguments),
+                options(workload, settings),
+                workload.query(),
+                check(workload));
+    }
+
+    /** Confines the whole process, with its compiler and collector, to the first so many cores. */
+    Run timeOnCores(Workload workload, int cores) {
+        String name = workload + "-cores-" + cores;
+        List<String> confinement = List.of("taskset", "--cpu-list", "0-" + (cores - 1));
+        return write(
+                name,
+                arguments -> launch(name, confinement, Benchmark.HEAP, arguments),
+                options(workload, List.of()),
+                workload.query(),
+                check(workload));
+    }
+
+    Run timeTenfold(Workload workload, TenfoldTables tenfold) {
+        String name = workload + "-tenfold";
+        List<String> options = new ArrayList<>(settings(workload, List.of()));
+        options.addAll(tables(tenfold.tables(workload), OrcTable::location));
+        return write(
+                name,
+                arguments -> launch(name, Benchmark.HEAP, arguments),
+                options,
+                workload.query(),
+                digest -> digest.mustEqual(tenfold.joined(workload), "the generator"));
+    }
+
+    Run timeOn(Cluster cluster, Workload workload) {
+        return writeOn(cluster, workload, workload + "-yarn", settings(workload, List.of()));
+    }
+
     Result runLocally(Workload workload, String label, List<String> settings) {
-        List<String> options = new ArrayList<>(options(workload, settings));
-        options.addAll(tables(workload.tables(), "file:" + workspace.data()));
-        return runLocally(workload, label, Benchmark.HEAP, options, workload.query());
+        return runLocally(workload, label, Benchmark.HEAP, options(workload, settings), workload.query());
     }
 
     /** Runs another way to the workload's rows: its query on other tables, or another query. */
     Result runLocally(Workload workload, String label, String heap, List<String> options, String query) {
         String name = workload + "-" + label;
-        Path output = workspace.fresh("tenon-output");
-        Path report = workspace.fresh(name + ".json");
-        List<String> arguments = new ArrayList<>(options);
-        arguments.addAll(writing(query, "file:" + output, report));
-        return checked(workload, name, launch(name, heap, arguments).seconds(), output, report);
-    }
-
-    Processes.Ended launch(String name, String heap, List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of(workspace.script("tenon"), "--mode", "local"));
-        command.addAll(arguments);
-        return Processes.run(command, Map.of("TENON_HEAP", heap), workspace.fresh(name + ".log"));
+        return reported(
+                name,
+                options,
+                all -> write(name, arguments -> launch(name, heap, arguments), all, query, check(workload)));
     }
 
     Result runOn(Cluster cluster, Workload workload, String label, List<String> settings) {
         String name = workload + "-" + label;
-        Path output = workspace.fresh("tenon-output");
-        Path report = workspace.fresh(name + ".json");
-        workspace.tables(workload).forEach(cluster::upload);
-        List<String> arguments = new ArrayList<>(List.of("--mode", "yarn"));
-        arguments.addAll(options(workload, settings));
-        arguments.addAll(tables(workload.tables(), Cluster.DATA));
-        arguments.addAll(writing(workload.query(), Cluster.OUTPUT, report));
-        double seconds =
-                cluster.submit(arguments, workspace.fresh(name + ".log")).seconds();
-        cluster.moveOutputTo(output);
-        return checked(workload, name, seconds, output, report);
+        return reported(name, settings(workload, settings), all -> writeOn(cluster, workload, name, all));
     }
 
-    /** The options that define tables, each a subfolder of {@code parent}. */
-    static List<String> tables(List<String> names, String parent) {
-        return names.stream()
-                .map(table -> "--table=" + table + "=" + parent + "/" + table)
+    Processes.Ended launch(String name, String heap, List<String> arguments) {
+        return launch(name, List.of(), heap, arguments);
+    }
+
+    /** The options that run a workload in local mode, but for its statement. */
+    List<String> options(Workload workload, List<String> settings) {
+        List<String> options = new ArrayList<>(settings(workload, settings));
+        options.addAll(tables(inputs(workload), OrcTable::location));
+        return options;
+    }
+
+    /** The options that define tables. */
+    static List<String> tables(List<OrcTable> tables, Function<OrcTable, String> location) {
+        return tables.stream()
+                .map(table -> "--table=" + table.name() + "=" + location.apply(table))
                 .toList();
     }
 
-    private static List<String> writing(String query, String output, Path report) {
-        return List.of(
-                "--report=" + report,
-                "--hiveconf=orc.compress=ZSTD",
-                "-e",
-                "INSERT OVERWRITE DIRECTORY " + Workload.literal(output) + " STORED AS ORC " + query);
+    private Processes.Ended launch(String name, List<String> wrapper, String heap, List<String> arguments) {
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(List.of(workspace.script("tenon"), "--mode", "local"));
+        command.addAll(arguments);
+        return Processes.run(command, Map.of("TENON_HEAP", heap), workspace.fresh(name + ".log"));
     }
 
-    private List<String> options(Workload workload, List<String> more) {
+    private Run write(
+            String name,
+            Function<List<String>, Processes.Ended> launcher,
+            List<String> options,
+            String query,
+            Consumer<Digest> check) {
+        OrcTable output = new OrcTable(workspace.fresh("tenon-output"));
+        return Run.checked(name, launcher.apply(writing(options, query, output.location())), output, check);
+    }
+
+    private Run writeOn(Cluster cluster, Workload workload, String name, List<String> options) {
+        List<String> all = new ArrayList<>(List.of("--mode", "yarn"));
+        all.addAll(options);
+        all.addAll(tables(inputs(workload), cluster::upload));
+        Processes.Ended process = cluster.submit(
+                workspace.project().resolve("target/tenon.jar"), writing(all, workload.query(), Cluster.OUTPUT), name);
+        return Run.checked(name, process, cluster.takeOutput(), check(workload));
+    }
+
+    /** A report takes time to write and is not a default, so only the suites that read one ask for it. */
+    private Result reported(String name, List<String> options, Function<List<String>, Run> runner) {
+        Path report = workspace.fresh(name + ".json");
+        List<String> all = new ArrayList<>(options);
+        all.add("--report=" + report);
+        return new Result(runner.apply(all), Report.read(report));
+    }
+
+    private static List<String> writing(List<String> options, String query, String output) {
+        List<String> arguments = new ArrayList<>(options);
+        arguments.addAll(List.of(
+                CODEC, "-e", "INSERT OVERWRITE DIRECTORY " + Workload.literal(output) + " STORED AS ORC " + query));
+        return arguments;
+    }
+
+    private List<String> settings(Workload workload, List<String> more) {
         List<String> settings = new ArrayList<>();
         if (workload.mustShuffle()) {
             settings.add("tenon.join.strategy=shuffle");
@@ -92,8 +161,26 @@ final class Tenon {
         return settings.stream().map(setting -> "--hiveconf=" + setting).toList();
     }
 
-    private Result checked(Workload workload, String name, double seconds, Path output, Path report) {
-        Run run = Run.of(name, seconds, new OrcTable(output));
-        return new Result(run.agreeingWith(spark.expectedRows(workload)), Report.read(report));
+    /** Bucketed copies are made anew for each benchmark, since the Tenon that is measured should have written them. */
+    private List<OrcTable> inputs(Workload workload) {
+        if (!workload.isBucketed()) {
+            return workspace.tables(workload);
+        }
+        if (bucketed.isEmpty()) {
+            List<OrcTable> copies = Buckets.copiesIn(workspace.fresh("tenon-buckets"));
+            List<String> arguments = new ArrayList<>(tables(workspace.tables(workload), OrcTable::location));
+            String script = copies.stream()
+                    .map(copy -> "CREATE TABLE copy_%1$s %2$s STORED AS ORC LOCATION %3$s AS SELECT * FROM %1$s"
+                            .formatted(copy.name(), Buckets.clause(copy), Workload.literal(copy.location())))
+                    .collect(Collectors.joining(";"));
+            arguments.addAll(List.of(CODEC, "-e", script));
+            launch("tenon-buckets", Benchmark.HEAP, arguments);
+            bucketed.addAll(copies);
+        }
+        return List.copyOf(bucketed);
+    }
+
+    private Consumer<Digest> check(Workload workload) {
+        return digest -> spark.expectedRows(workload).check(workload, digest);
     }
 }

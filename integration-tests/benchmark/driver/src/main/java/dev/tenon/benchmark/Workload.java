@@ -16,11 +16,33 @@ enum Workload {
     W3(Join.SHUFFLE, eventsWithUsers("events_uniform", "JOIN")),
     W4(Join.SHUFFLE, eventsWithUsers("events_hot", "JOIN")),
     W5(Join.SHUFFLE, eventsWithUsers("events_hot", "LEFT JOIN")),
+    W6(Join.BROADCAST, """
+            SELECT n_name, sum(l_extendedprice * (1 - l_discount)) AS revenue
+            FROM lineitem
+            JOIN orders ON l_orderkey = o_orderkey
+            JOIN customer ON o_custkey = c_custkey
+            JOIN supplier ON l_suppkey = s_suppkey AND c_nationkey = s_nationkey
+            JOIN nation ON s_nationkey = n_nationkey
+            JOIN region ON n_regionkey = r_regionkey
+            WHERE r_name = 'ASIA' AND o_orderdate >= DATE '1994-01-01' AND o_orderdate < DATE '1995-01-01'
+            GROUP BY n_name"""),
     W7(Join.BROADCAST, "SELECT n_nationkey, n_name, r_name FROM nation JOIN region ON n_regionkey = r_regionkey"),
     W8(Join.SHUFFLE, eventsWithUsers("events_zipf", "JOIN")),
 
-    /** W2's rows, from tables that the layout suite has bucketed. */
-    W9(Join.SHUFFLE, W2.query),
+    W9(Join.BUCKETED, W2.query),
+
+    /** A script, whose rows are printed. {@link Queries} runs it. */
+    TPCH(Join.BROADCAST, Queries.script()),
+
+    STRINGS(Join.SHUFFLE, """
+            SELECT v.email, v.ts, v.page, a.plan, a.credit FROM visits v JOIN accounts a ON v.email = a.email"""),
+    COLUMNS(Join.SHUFFLE, "SELECT r.*, d.* FROM readings r JOIN devices d ON r.device_id = d.id"),
+    NULLS(Join.SHUFFLE, """
+            SELECT e.user_id, e.ts, e.amount, e.url, u.name, u.country
+            FROM events_sparse e LEFT JOIN users_sparse u ON e.user_id = u.id"""),
+    DUPLICATES(Join.SHUFFLE, """
+            SELECT s.product_id, s.ts, o.seller, o.price FROM searches s JOIN offers o ON s.product_id = o.product_id"""),
+
     PERIOD(
             Join.BROADCAST,
             "SELECT l_orderkey, l_shipdate FROM lineitem WHERE datediff(l_shipdate, DATE '1992-01-01') DIV 25 = 50"),
@@ -37,10 +59,11 @@ enum Workload {
     SEMI(Join.SHUFFLE, "SELECT e.* FROM events_hot_parts e LEFT SEMI JOIN users u ON e.user_id = u.id"),
     ANTI(Join.SHUFFLE, "SELECT e.* FROM events_hot_parts e LEFT ANTI JOIN users u ON e.user_id = u.id");
 
-    /** Whether the engines may broadcast a table, or must shuffle both. */
+    /** Whether the engines may broadcast a table, must shuffle both, or have copies in {@link Buckets}. */
     enum Join {
         BROADCAST,
-        SHUFFLE
+        SHUFFLE,
+        BUCKETED
     }
 
     private static final Pattern TABLE = Pattern.compile("(?:FROM|JOIN) (\\w+)");
@@ -71,13 +94,21 @@ enum Workload {
         return join == Join.SHUFFLE;
     }
 
+    boolean mayBroadcast() {
+        return join == Join.BROADCAST;
+    }
+
+    boolean isBucketed() {
+        return join == Join.BUCKETED;
+    }
+
     /** The table behind each input of the join. */
     List<String> inputs() {
         return TABLE.matcher(query).results().map(match -> match.group(1)).toList();
     }
 
     List<String> tables() {
-        return inputs().stream().distinct().toList();
+        return this == TPCH ? Queries.TABLES : inputs().stream().distinct().toList();
     }
 
     /** The statement that writes the result to a directory, with the clause that names the format in its engine. */

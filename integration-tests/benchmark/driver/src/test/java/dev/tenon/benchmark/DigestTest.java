@@ -67,6 +67,6 @@ class DigestTest {
                 writer.addRowBatch(batch);
             }
         }
-        return Digest.of(new OrcTable(directory));
+        return new OrcTable(directory).digest();
     }
 }

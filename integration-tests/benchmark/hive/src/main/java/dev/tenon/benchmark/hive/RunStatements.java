@@ -22,6 +22,10 @@ public final class RunStatements {
             hive.exec.local.scratchdir=${hive.state}/local
             hive.user.install.directory=${hive.state}/user
             hive.stats.autogather=false
+            hive.stats.column.autogather=false
+            hive.materializedview.rewriting=false
+            hive.exec.orc.default.compress=ZSTD
+            orc.compress=ZSTD
             hive.query.results.cache.enabled=false
             hive.scheduled.queries.executor.enabled=false
             hive.tez.container.size=2048
@@ -31,6 +35,10 @@ public final class RunStatements {
             tez.ignore.lib.uris=true
             tez.am.tez-ui.webservice.enable=false
             tez.runtime.optimize.local.fetch=true
+            tez.task.am.heartbeat.interval-ms.max=20
+            tez.task.get-task.sleep.interval-ms.max=10
+            tez.dag.status.pollinterval-ms=50
+            tez.am.sleep.time.before.exit.millis=0
             tez.staging-dir=${hive.state}/tez""";
 
     private RunStatements() {}

@@ -2,7 +2,9 @@ package dev.tenon.benchmark.spark;
 
 import static dev.tenon.benchmark.spark.MakeTables.FILES_PER_LARGE_TABLE;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
@@ -12,7 +14,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import scala.reflect.ClassTag;
 
-/** Users, their events, and tables of large rows. Every value is a function of the row's number, {@code id}. */
+/** Users, their events, and tables of other kinds of rows. Every value is a function of the row's number, {@code id}. */
 final class SyntheticTables {
     private static final double ZIPF_EXPONENT = 1.2;
 
@@ -39,6 +41,15 @@ final class SyntheticTables {
                     case "events_zipf" -> events(zipfUser(), FILES_PER_LARGE_TABLE);
                     case "wide" -> linkedTexts(scaled(8_000_000), 224);
                     case "documents" -> linkedTexts(scaled(1_000), 1 << 20);
+                    case "accounts" -> accounts();
+                    case "visits" -> visits();
+                    case "devices" -> manyColumns(200_000, "id", "device", 10);
+                    case "readings" ->
+                        manyColumns(1_500_000, below(scaled(200_000), "device") + " AS device_id", "reading", 30);
+                    case "users_sparse" -> sparseUsers();
+                    case "events_sparse" -> sparseEvents();
+                    case "offers" -> offers();
+                    case "searches" -> searches();
                     default -> null;
                 });
     }
@@ -48,15 +59,15 @@ final class SyntheticTables {
                 .selectExpr(
                         "id + 1 AS id",
                         "concat('user_', left(md5(string(id)), 10)) AS name",
-                        "concat('country_', " + below(200, "country") + ") AS country");
+                        label("country", 200) + " AS country");
     }
 
     private Dataset<Row> events(String user, int files) {
         return spark.range(0, scaled(20_000_000), 1, files)
                 .selectExpr(
                         user + " AS user_id",
-                        "1700000000000 + 100 * id + " + below(100, "ts") + " AS ts",
-                        "CAST(" + below(100_000, "amount") + " / 100 AS decimal(12, 2)) AS amount",
+                        time() + " AS ts",
+                        money("amount") + " AS amount",
                         "concat('https://shop.example/catalog/item/', " + below(1_000, "url") + ") AS url");
     }
 
@@ -67,6 +78,91 @@ final class SyntheticTables {
                         "id",
                         permuted("id", rows) + " AS partner_id",
                         "repeat(md5(string(id)), " + textBytes / 32 + ") AS body");
+    }
+
+    private Dataset<Row> accounts() {
+        return numbers(1_000_000)
+                .selectExpr(email("id") + " AS email", label("plan", 12) + " AS plan", money("credit") + " AS credit");
+    }
+
+    private Dataset<Row> visits() {
+        return numbers(4_000_000)
+                .selectExpr(
+                        email(below(scaled(1_050_000), "account")) + " AS email",
+                        time() + " AS ts",
+                        label("page", 5_000) + " AS page");
+    }
+
+    /** Of 22 to 37 bytes. */
+    private static String email(String number) {
+        return "concat(left(md5(string(%1$s)), int(12 + (%1$s) %% 13)), '@', (%1$s) %% 5000, '.example')"
+                .formatted(number);
+    }
+
+    /** A key, then columns that take five types in turn. */
+    private Dataset<Row> manyColumns(long rows, String key, String prefix, int columns) {
+        List<String> expressions = new ArrayList<>(List.of(key));
+        for (int column = 0; column < columns; column++) {
+            String name = prefix + "_" + column;
+            List<String> values = List.of(
+                    below(1_000_000_000, name),
+                    "int(" + below(1_000, name) + ")",
+                    money(name),
+                    "date_add(DATE '2020-01-01', int(" + below(2_000, name) + "))",
+                    label(name, 300));
+            expressions.add(values.get(column % values.size()) + " AS " + name);
+        }
+        return numbers(rows).selectExpr(expressions.toArray(String[]::new));
+    }
+
+    private Dataset<Row> sparseUsers() {
+        return numbers(1_500_000)
+                .selectExpr(
+                        "id",
+                        mostlyNull("concat('user_', left(md5(string(id)), 10))", "name"),
+                        mostlyNull(label("country", 200), "country"));
+    }
+
+    private Dataset<Row> sparseEvents() {
+        return numbers(9_000_000)
+                .selectExpr(
+                        mostlyNull(below(scaled(1_500_000), "user"), "user_id"),
+                        mostlyNull(time(), "ts"),
+                        mostlyNull(money("amount"), "amount"),
+                        mostlyNull(label("url", 1_000), "url"));
+    }
+
+    private static String mostlyNull(String value, String name) {
+        return "if(" + below(10, "null " + name) + " < 6, NULL, " + value + ") AS " + name;
+    }
+
+    /** A product has five on average. They are the smaller table, and so the one that an engine builds on. */
+    private Dataset<Row> offers() {
+        return numbers(1_000_000)
+                .selectExpr(
+                        below(scaled(200_000), "offered") + " AS product_id",
+                        label("seller", 2_000) + " AS seller",
+                        money("price") + " AS price");
+    }
+
+    private Dataset<Row> searches() {
+        return numbers(3_000_000).selectExpr(below(scaled(200_000), "sought") + " AS product_id", time() + " AS ts");
+    }
+
+    private Dataset<Long> numbers(long fullCount) {
+        return spark.range(0, scaled(fullCount), 1, FILES_PER_LARGE_TABLE);
+    }
+
+    private static String time() {
+        return "1700000000000 + 100 * id + " + below(100, "ts");
+    }
+
+    private static String money(String purpose) {
+        return "CAST(" + below(100_000, purpose) + " / 100 AS decimal(12, 2))";
+    }
+
+    private static String label(String purpose, int distinct) {
+        return "concat('" + purpose + "_', " + below(distinct, purpose) + ")";
     }
 
     /** One id in twenty has no user, so that inner and outer joins differ. */
