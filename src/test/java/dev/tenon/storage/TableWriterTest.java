@@ -1,5 +1,9 @@
 package dev.tenon.storage;
 
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Slices;
+import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.tenon.common.TenonException.Category.USAGE;
 import static dev.tenon.storage.Fixtures.CONFIGURATION;
 import static dev.tenon.storage.Fixtures.assertRefused;
@@ -156,5 +160,27 @@ class TableWriterTest {
         assertThat(chunks(table))
                 .allSatisfy(stripe -> assertThat(stripe.length()).isLessThan(Units.MB / 2));
         assertThat(read(table)).isEqualTo(rows);
+    }
+
+/** Slices may start at one place and differ in length, and ORC pads a CHAR in an array that it uses again. */
+    @Test
+    void stringsThatShareAnArrayKeepTheirValuesAcrossStripes() throws IOException {
+        List<Field> fields = fields("s", Type.STRING, "c", Type.character(6));
+        Random random = new Random(7);
+        List<byte[]> arrays = List.of("abcdefghijklmnop".getBytes(UTF_8), "ponmlkjihgfedcba".getBytes(UTF_8));
+        List<Batch> batches = new ArrayList<>();
+        for (int index = 0; index < 60; index++) {
+            long[] slices = new long[1000];
+            Arrays.setAll(slices, row -> Slices.of(random.nextInt(11), random.nextInt(7)));
+            BytesVector strings = new BytesVector(arrays.get(index / 7 % 2), slices, null);
+            batches.add(new Batch(slices.length, List.of(strings, strings)));
+        }
+        write(
+                qualified(directory.resolve("f")),
+                new OutputFormat(fields, Table.Format.ORC, Map.of("orc.stripe.row.count", "9000")),
+                batches);
+
+        assertThat(chunks(discover(directory))).hasSize(7);
+        assertThat(read(discover(directory))).isEqualTo(Fixtures.rows(fields, batches));
     }
 }

@@ -1,0 +1,53 @@
+package dev.tenon.yarn;
+
+import dev.tenon.yarn.launch.Deployment;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.URL;
+/** The jar is uploaded once, and is trusted only in a folder that nobody else can write to. */
+class JarCacheIT {
+    @Test
+    void laterRunsUseTheKeptJarUnlessItsFolderIsOpen() throws Exception {
+        FileSystem files = FileSystem.get(Cluster.CONFIGURATION);
+        Path folder = new Path(files.getHomeDirectory(), ".tenon/jars");
+        files.delete(folder, true);
+        files.mkdirs(folder, new FsPermission("700"));
+        Path forgotten = new Path(folder, "tenon-1-2-3.jar");
+        files.create(forgotten).close();
+        files.setTimes(forgotten, 0, -1);
+
+        URL first = jarOfARun();
+        assertThat(files.listStatus(folder)).extracting(FileStatus::getPath).containsExactly(first.toPath());
+        long written = files.getFileStatus(first.toPath()).getModificationTime();
+        assertThat(jarOfARun()).isEqualTo(first);
+        assertThat(files.getFileStatus(first.toPath()).getModificationTime()).isEqualTo(written);
+
+        files.setPermission(folder, new FsPermission("777"));
+        try {
+            assertThat(jarOfARun().getFile()).doesNotContain(".tenon");
+        } finally {
+            files.setPermission(folder, new FsPermission("700"));
+        }
+        Cluster.awaitNoContainers();
+    }
+
+    private static URL jarOfARun() throws Exception {
+        try (Client client = new Client()) {
+            Client.finish(client.start("SELECT id FROM users LIMIT 0"));
+            return Cluster.DAEMONS
+                    .resourceManager()
+                    .getRMContext()
+                    .getRMApps()
+                    .get(client.application())
+                    .getApplicationSubmissionContext()
+                    .getAMContainerSpec()
+                    .getLocalResources()
+                    .get(Deployment.JAR)
+                    .getResource();
+        }
+    }
+}
