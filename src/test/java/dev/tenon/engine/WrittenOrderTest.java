@@ -1,5 +1,6 @@
 package dev.tenon.engine;
 
+import java.util.Collections;
 import dev.tenon.api.Run;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -22,6 +23,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 /** A shuffle join that writes files puts the rows of each key together, and they are the same rows as ever. */
 class WrittenOrderTest {
     private static final int USERS = 4000;
+
+    /** So many users are there twice: too few for every partition to have one. */
+    private static final int TWINS = 30;
     private static final List<List<Object>> EVENTS = new ArrayList<>();
 
     @TempDir
@@ -43,7 +47,7 @@ class WrittenOrderTest {
         TestTables.write(
                 tables.resolve("users"),
                 List.of(new Field("k", Type.INT), new Field("name", Type.STRING)),
-                LongStream.range(0, USERS).mapToObj(id -> List.of(id, "user" + id)).toList(),
+                LongStream.concat(LongStream.range(0, USERS), LongStream.range(0, TWINS)).mapToObj(id -> List.of(id, "user" + id)).toList(),
                 1);
     }
 
@@ -80,14 +84,14 @@ class WrittenOrderTest {
         for (List<Object> event : EVENTS) {
             long id = (Long) event.get(0);
             if (event.get(1) instanceof Long user && user < USERS && id % 5 != user % 5) {
-                rows.add(id + "\tuser" + user);
+                rows.addAll(Collections.nCopies(user < TWINS ? 2 : 1, id + "\tuser" + user));
                 matched.add(user);
             } else if (type.equals("LEFT") || type.equals("FULL")) {
                 rows.add(id + "\t\\N");
             }
         }
         if (type.equals("RIGHT") || type.equals("FULL")) {
-            LongStream.range(0, USERS).filter(user -> !matched.contains(user)).forEach(user -> rows.add("\\N\tuser" + user));
+            LongStream.concat(LongStream.range(0, USERS), LongStream.range(0, TWINS)).filter(user -> !matched.contains(user)).forEach(user -> rows.add("\\N\tuser" + user));
         }
         return rows.stream().sorted().toList();
     }

@@ -24,6 +24,9 @@ final class ProbeByKey implements BatchSink {
 
     private static final int LEAST_ROWS_PER_KEY = 2;
 
+    /** Of the table's rows, against the probe's. Below this, moving the probe's columns costs more than it saves. */
+    private static final double LEAST_RELATIVE_WIDTH = 0.25;
+
     private final Prober prober;
     private final JoinTable table;
     private final MatchListener listener;
@@ -43,7 +46,9 @@ final class ProbeByKey implements BatchSink {
     }
 
     static boolean keysRecur(JoinTable table, long probeRows) {
-        return table.longestRun() == 1 && probeRows >= (long) LEAST_ROWS_PER_KEY * table.size();
+        // A table with duplicates has fewer keys than rows.
+        return table.longestRun() > 0
+                && probeRows * Math.min(table.longestRun(), LEAST_ROWS_PER_KEY) >= (long) LEAST_ROWS_PER_KEY * table.size();
     }
 
     @Override
@@ -71,7 +76,7 @@ final class ProbeByKey implements BatchSink {
             changes += found[row] == found[row - 1] ? 0 : 1;
         }
         return changes > found.length / LEAST_ROWS_PER_KEY
-                && 2 * table.bytesPerRow() >= Size.of(batch).bytesPerRow()
+                && table.bytesPerRow() >= LEAST_RELATIVE_WIDTH * Size.of(batch).bytesPerRow()
                 && memory.limit() / bytes * batch.size() >= table.size();
     }
 
