@@ -1,9 +1,12 @@
 package dev.tenon.storage;
 
+import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Literal;
+import dev.tenon.vector.Type;
 import java.time.LocalDate;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -16,7 +19,15 @@ public record ColumnSummary(double least, double greatest, long nulls, long dist
     public static final ColumnSummary UNKNOWN = ofRange(Double.NaN, Double.NaN, 0);
 
     /** A value, and its share of the table's rows. */
-    public record Frequent(Literal value, double share) {}
+    public record Frequent(Literal value, double share) {
+        /** Nothing if the text is no value of the type. */
+        public static Optional<Frequent> parse(String text, Type type, double share) {
+            return Coercions.cast(new Literal(Type.STRING, text), type) instanceof Literal value
+                            && value.value() != null
+                    ? Optional.of(new Frequent(value, share))
+                    : Optional.empty();
+        }
+    }
 
     public static ColumnSummary ofRange(double least, double greatest, long nulls) {
         return new ColumnSummary(least, greatest, nulls, -1, List.of());

@@ -75,6 +75,13 @@ public final class FileSystems {
         return new Path(directory, new Path(null, null, name));
     }
 
+    /** Hadoop answers false both where there was nothing to delete and where it could not. */
+    static void delete(FileSystem fileSystem, Path path) throws IOException {
+        if (!fileSystem.delete(path, true) && fileSystem.exists(path)) {
+            throw new IOException("some of its files remain");
+        }
+    }
+
     private static TenonException badPath(String path, Exception cause) {
         return new TenonException(
                 TenonException.Category.USAGE,

@@ -21,9 +21,7 @@ public record PrivateDirectory(FileSystem fileSystem, Path path) {
     /** A failure is only logged: litter must neither fail a statement nor hide why it failed. */
     public void remove() {
         try {
-            if (!fileSystem.delete(path, true) && fileSystem.exists(path)) {
-                throw new IOException("some of its files remain");
-            }
+            FileSystems.delete(fileSystem, path);
         } catch (IOException failure) {
             LoggerFactory.getLogger(PrivateDirectory.class)
                     .warn("Cannot remove {}: {}", path, TenonException.firstLine(failure));

@@ -7,11 +7,8 @@ import static java.util.stream.Collectors.joining;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
-import dev.tenon.expression.Coercions;
-import dev.tenon.expression.Literal;
 import dev.tenon.expression.ValueText;
 import dev.tenon.vector.Field;
-import dev.tenon.vector.Type;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -110,10 +107,8 @@ public final class StatisticsFile {
                     && column.type().toString().equals(counts.type)) {
                 List<ColumnSummary.Frequent> frequent = new ArrayList<>();
                 counts.frequent.forEach((text, share) -> {
-                    if (share != null
-                            && Coercions.cast(new Literal(Type.STRING, text), column.type()) instanceof Literal value
-                            && value.value() != null) {
-                        frequent.add(new ColumnSummary.Frequent(value, share));
+                    if (share != null) {
+                        ColumnSummary.Frequent.parse(text, column.type(), share).ifPresent(frequent::add);
                     }
                 });
                 found.put(position, new ColumnSummary(Double.NaN, Double.NaN, 0, counts.distinct, frequent));

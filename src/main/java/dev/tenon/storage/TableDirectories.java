@@ -55,9 +55,7 @@ public final class TableDirectories {
 
     public static void delete(String location, Configuration configuration) {
         at(location, "delete", configuration, (fileSystem, path) -> {
-            if (!fileSystem.delete(path, true) && fileSystem.exists(path)) {
-                throw new IOException("some of its files remain");
-            }
+            FileSystems.delete(fileSystem, path);
             return true;
         });
     }

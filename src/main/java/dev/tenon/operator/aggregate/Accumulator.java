@@ -7,8 +7,7 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
 /** The running value of one {@link Aggregation} for every group. It takes arguments and its own results alike. */
-abstract sealed class Accumulator
-        permits Sums.OfWords, Sums.OfDecimals, Extremes.OfWords, Extremes.OfPairs, Extremes.OfBytes {
+abstract sealed class Accumulator permits WordAccumulator, PairAccumulator, Extremes.OfBytes {
     /** Whether each group has had a value. */
     boolean[] seen = new boolean[0];
 

@@ -12,10 +12,9 @@ import java.util.Arrays;
 final class Extremes {
     private Extremes() {}
 
-    static final class OfWords extends Accumulator {
+    static final class OfWords extends WordAccumulator {
         private final int sign;
         private final boolean floating;
-        private long[] best = new long[0];
 
         OfWords(int sign, boolean floating) {
             this.sign = sign;
@@ -23,17 +22,12 @@ final class Extremes {
         }
 
         @Override
-        void resize(int capacity) {
-            best = Arrays.copyOf(best, capacity);
-        }
-
-        @Override
         void addPresent(Vector values, int[] groups) {
             long[] words = (floating ? SortKeys.asOrderedWords((LongVector) values) : (LongVector) values).values();
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
-                if (!seen[group] || sign * Long.compare(words[row], best[group]) > 0) {
-                    best[group] = words[row];
+                if (!seen[group] || sign * Long.compare(words[row], kept[group]) > 0) {
+                    kept[group] = words[row];
                     seen[group] = true;
                 }
             }
@@ -42,31 +36,18 @@ final class Extremes {
         @Override
         Vector values(int from, int to) {
             return new LongVector(
-                    Arrays.stream(best, from, to)
+                    Arrays.stream(kept, from, to)
                             .map(word -> floating ? SortKeys.flipNegative(word) : word)
                             .toArray(),
                     null);
         }
-
-        @Override
-        long bytes() {
-            return (1L + Long.BYTES) * best.length;
-        }
     }
 
-    static final class OfPairs extends Accumulator {
+    static final class OfPairs extends PairAccumulator {
         private final int sign;
-        private long[] highs = new long[0];
-        private long[] lows = new long[0];
 
         OfPairs(int sign) {
             this.sign = sign;
-        }
-
-        @Override
-        void resize(int capacity) {
-            highs = Arrays.copyOf(highs, capacity);
-            lows = Arrays.copyOf(lows, capacity);
         }
 
         @Override
@@ -83,16 +64,6 @@ final class Extremes {
                     seen[group] = true;
                 }
             }
-        }
-
-        @Override
-        Vector values(int from, int to) {
-            return new PairVector(Arrays.copyOfRange(highs, from, to), Arrays.copyOfRange(lows, from, to), null);
-        }
-
-        @Override
-        long bytes() {
-            return (1L + 2 * Long.BYTES) * lows.length;
         }
     }
 

@@ -3,24 +3,17 @@ package dev.tenon.operator.aggregate;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Vector;
-import java.util.Arrays;
 
 /** The accumulators of SUM. */
 final class Sums {
     private Sums() {}
 
     /** Integers wrap, as in Hive. */
-    static final class OfWords extends Accumulator {
+    static final class OfWords extends WordAccumulator {
         private final boolean floating;
-        private long[] sums = new long[0];
 
         OfWords(boolean floating) {
             this.floating = floating;
-        }
-
-        @Override
-        void resize(int capacity) {
-            sums = Arrays.copyOf(sums, capacity);
         }
 
         @Override
@@ -28,37 +21,18 @@ final class Sums {
             long[] words = ((LongVector) values).values();
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
-                sums[group] = floating
+                kept[group] = floating
                         ? Double.doubleToRawLongBits(
-                                Double.longBitsToDouble(sums[group]) + Double.longBitsToDouble(words[row]))
-                        : sums[group] + words[row];
+                                Double.longBitsToDouble(kept[group]) + Double.longBitsToDouble(words[row]))
+                        : kept[group] + words[row];
                 seen[group] = true;
             }
-        }
-
-        @Override
-        Vector values(int from, int to) {
-            return new LongVector(Arrays.copyOfRange(sums, from, to), null);
-        }
-
-        @Override
-        long bytes() {
-            return (1L + Long.BYTES) * sums.length;
         }
     }
 
     /** In 128 bits. A sum that outgrows them stays at a value that no decimal holds, and so ends as NULL. */
-    static final class OfDecimals extends Accumulator {
+    static final class OfDecimals extends PairAccumulator {
         private static final long OVERFLOWED = Long.MIN_VALUE;
-
-        private long[] highs = new long[0];
-        private long[] lows = new long[0];
-
-        @Override
-        void resize(int capacity) {
-            highs = Arrays.copyOf(highs, capacity);
-            lows = Arrays.copyOf(lows, capacity);
-        }
 
         @Override
         void addPresent(Vector values, int[] groups) {
@@ -89,16 +63,6 @@ final class Sums {
                 signs[row] = words.values()[row] >> (Long.SIZE - 1);
             }
             return new PairVector(signs, words.values(), words.nulls());
-        }
-
-        @Override
-        Vector values(int from, int to) {
-            return new PairVector(Arrays.copyOfRange(highs, from, to), Arrays.copyOfRange(lows, from, to), null);
-        }
-
-        @Override
-        long bytes() {
-            return (1L + 2 * Long.BYTES) * lows.length;
         }
     }
 }
