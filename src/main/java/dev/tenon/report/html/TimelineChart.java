@@ -10,6 +10,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,8 @@ final class TimelineChart {
     private static final int MAX_LANES = 80;
     private static final int LEAST_WIDTH = 8;
     private static final int TICKS = 4;
+
+    private record Phase(StageId stage, boolean followUp) {}
 
     private final Profile profile;
     private final Map<StageId, StageFigures> stages;
@@ -85,16 +89,26 @@ final class TimelineChart {
                 "<i class='follow-up'></i>follow-up <i class='failed'></i>failed <i class='dropped'></i>cancelled</p>");
         if (shown.size() < byWorker.size()) {
             page.add(
-                    "<p class='note'>Of {}, these {} finished last.</p>",
+                    "<p class='note'>Of {}, these {} finished last, in a stage or in all.</p>",
                     Units.count(byWorker.size(), "container"),
                     shown.size());
         }
     }
 
-    /** The lanes of as many workers as fit. If any held the job up, it is among them. */
-    private static Map<Integer, List<List<Profile.Span>>> lastToFinish(Map<Integer, List<Profile.Span>> byWorker) {
+    /** The lanes of as many workers as fit. First come those that held up a stage or a follow-up, by ending it. */
+    private Map<Integer, List<List<Profile.Span>>> lastToFinish(Map<Integer, List<Profile.Span>> byWorker) {
+        Map<Phase, Profile.Span> lastOfPhase = new HashMap<>();
+        for (Profile.Span span : profile.attempts()) {
+            lastOfPhase.merge(
+                    new Phase(span.stage(), span.followUp()),
+                    span,
+                    BinaryOperator.maxBy(Comparator.comparingLong(Profile.Span::endMillis)));
+        }
+        Set<Integer> stragglers =
+                lastOfPhase.values().stream().map(Profile.Span::worker).collect(Collectors.toSet());
         Map<Integer, Long> ends = new HashMap<>();
-        byWorker.forEach((worker, spans) -> ends.put(worker, lastEnd(spans)));
+        byWorker.forEach(
+                (worker, spans) -> ends.put(worker, stragglers.contains(worker) ? Long.MAX_VALUE : lastEnd(spans)));
         List<Map.Entry<Integer, List<Profile.Span>>> workers = new ArrayList<>(byWorker.entrySet());
         workers.sort(Comparator.comparingLong(worker -> -ends.getOrDefault(worker.getKey(), 0L)));
         Map<Integer, List<List<Profile.Span>>> shown = new HashMap<>();
