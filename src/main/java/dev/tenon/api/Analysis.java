@@ -3,7 +3,6 @@ package dev.tenon.api;
 import dev.tenon.common.Settings;
 import dev.tenon.common.Spelling;
 import dev.tenon.expression.Call;
-import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Functions;
@@ -35,7 +34,7 @@ record Analysis(Catalog catalog, Settings settings, Configuration configuration)
 
     /** Runs a query, and hands its rows to the listener. */
     interface Runner {
-        void run(QueryRunner.Request request, Listener rows);
+        void run(Request request, Listener rows);
     }
 
     void run(Statement.Analyze statement, Runner runner) throws IOException {
@@ -96,7 +95,7 @@ record Analysis(Catalog catalog, Settings settings, Configuration configuration)
         List<ColumnSummary.Frequent> found = new ArrayList<>();
         long[] distinct = {0};
         runner.run(
-                new QueryRunner.Request(
+                new Request(
                         new Query(summary, summary.columns(), List.of("value", "values", "rows"), List.of()),
                         null,
                         // Strict mode would refuse to read every partition.
@@ -107,12 +106,10 @@ record Analysis(Catalog catalog, Settings settings, Configuration configuration)
                     public void row(Row row) {
                         distinct[0] += Long.parseLong(row.json(1));
                         String text = row.text(0);
-                        if (text != null
-                                && Coercions.cast(new Literal(Type.STRING, text), value.type())
-                                        instanceof Literal literal
-                                && literal.value() != null) {
-                            found.add(new ColumnSummary.Frequent(
-                                    literal, Double.parseDouble(row.json(2)) / Math.max(1, rows)));
+                        if (text != null) {
+                            ColumnSummary.Frequent.parse(
+                                            text, value.type(), Double.parseDouble(row.json(2)) / Math.max(1, rows))
+                                    .ifPresent(found::add);
                         }
                     }
                 });

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** The four kinds of EXPLAIN. None changes a table. */
 record Explainer(QueryRunner queries, String sql, Listener listener) {
-    List<String> lines(Statement.Explain.Kind kind, List<QueryRunner.Request> requests) {
+    List<String> lines(Statement.Explain.Kind kind, List<Request> requests) {
         if (requests.isEmpty() && kind != Statement.Explain.Kind.DEPENDENCY) {
             return List.of("Nothing to do");
         }
@@ -26,13 +26,13 @@ record Explainer(QueryRunner queries, String sql, Listener listener) {
             case ANALYZE -> requests.stream().flatMap(this::analyzed).toList();
             case DEPENDENCY ->
                 List.of(Dependencies.describe(requests.stream()
-                        .map(request -> QueryRunner.list(request).files())
+                        .map(request -> PreparedQuery.list(request).files())
                         .toList()));
         };
     }
 
-    private Stream<String> planned(QueryRunner.Request request, boolean extended) {
-        QueryRunner.Prepared prepared = queries.prepare(request);
+    private Stream<String> planned(Request request, boolean extended) {
+        PreparedQuery prepared = queries.prepare(request);
         List<String> lines = new ArrayList<>(List.of(place(prepared)));
         if (extended) {
             WorkerSize size = prepared.resources().size();
@@ -44,20 +44,27 @@ record Explainer(QueryRunner queries, String sql, Listener listener) {
                             : ""));
         }
         lines.addAll(Explain.planned(prepared.graph(), extended));
-        return lines.stream();
+        return Stream.concat(lines.stream(), skipping(request));
     }
 
-    private Stream<String> analyzed(QueryRunner.Request request) {
-        QueryRunner.Prepared prepared = queries.prepare(request);
+    private Stream<String> analyzed(Request request) {
+        PreparedQuery prepared = queries.prepare(request);
         StatementReport report = queries.rehearse(sql, request, prepared, listener);
         listener.summary(Summary.of(report));
         JobResult result = report.result();
         String actual = "  actual: " + Units.bytes((double) result.counters().peakHashTableBytes())
                 + " of hash tables at the peak, and " + Units.duration(report.millis()) + " in all";
-        return Stream.concat(Stream.of(place(prepared), actual), result.profile().plan().stream());
+        return Stream.of(Stream.of(place(prepared), actual), result.profile().plan().stream(), skipping(request))
+                .flatMap(lines -> lines);
     }
 
-    private static String place(QueryRunner.Prepared prepared) {
+    private static Stream<String> skipping(Request request) {
+        return request.skippedRows() == 0
+                ? Stream.empty()
+                : Stream.of("The client skips " + Units.count(request.skippedRows(), "row"));
+    }
+
+    private static String place(PreparedQuery prepared) {
         WorkerSize size = prepared.resources().size();
         return (prepared.onYarn() ? "On YARN, in containers of " : "Locally, in ") + size.memoryMb() + " MB ("
                 + prepared.resources().reason() + "): "

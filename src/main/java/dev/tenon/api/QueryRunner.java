@@ -1,87 +1,53 @@
 package dev.tenon.api;
 
-import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.coordinator.JobRunner;
-import dev.tenon.local.LocalRunner;
 import dev.tenon.operator.exchange.BlockRangeReader;
 import dev.tenon.plan.Destination;
 import dev.tenon.plan.Job;
-import dev.tenon.plan.Resources;
-import dev.tenon.plan.logical.Query;
-import dev.tenon.planner.ClientFetch;
-import dev.tenon.planner.ContainerSizer;
-import dev.tenon.planner.StageGraph;
-import dev.tenon.planner.StagePlanner;
-import dev.tenon.planner.rewrite.Node;
-import dev.tenon.planner.rewrite.Optimizer;
-import dev.tenon.planner.rewrite.Rewriter;
-import dev.tenon.planner.rewrite.ScanFilters;
-import dev.tenon.planner.rewrite.StrictChecks;
+import dev.tenon.plan.task.BlockRange;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
-import dev.tenon.storage.FileSystems;
 import dev.tenon.storage.Scratch;
 import dev.tenon.storage.Table;
-import dev.tenon.storage.TableFiles;
-import dev.tenon.storage.Tables;
 import dev.tenon.storage.publish.Receipts;
 import dev.tenon.storage.publish.StagedOutput;
 import dev.tenon.storage.publish.Target;
-import dev.tenon.yarn.YarnRunner;
+import dev.tenon.vector.BatchSource;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a bound query the rest of its way: lists its tables, chooses where to run, runs it, and publishes or returns the rows. */
-final class QueryRunner implements AutoCloseable {
-    /** Without a {@code target}, the rows are for the listener. */
-    record Request(Query query, @Nullable Target target, Settings settings, Configuration configuration) {}
-
-    /** What is known before anything is started or changed. */
-    record Prepared(Query query, Map<Table, TableFiles> files, boolean onYarn, Resources resources, StageGraph graph) {}
-
-    /** A query without what it does not need, and the files that it may then read. */
-    record Listed(Query query, Map<Table, TableFiles> files) {}
-
+/** Runs requests, publishes or returns their rows, and keeps their reports. */
+final class QueryRunner {
     /** A request on its way. If {@code rehearsed}, its rows go nowhere. */
-    private record Submission(String sql, Request request, Prepared prepared, boolean rehearsed, Listener listener) {}
+    private record Submission(
+            String sql, Request request, PreparedQuery prepared, boolean rehearsed, Listener listener) {}
 
     private interface Publication {
         void perform(Listener listener);
     }
 
-    /** Without the script's settings, which containers would otherwise keep after a RESET. */
-    private final Configuration hadoop;
-
+    private final OpenResources resources;
     private final Mode mode;
     private final Function<Configuration, JobRunner> localRunners;
-    /** What the current statement has opened, newest first. Another thread may close this runner at any time. */
-    private final Deque<Runnable> cleanUps = new ArrayDeque<>();
-
     private final Receipts receipts = new Receipts();
     private final List<Entry> entries = new ArrayList<>();
-    private @Nullable YarnRunner yarn;
-    private @Nullable Scratch applicationScratch;
-    private boolean closed;
     private int jobs;
 
-    QueryRunner(Configuration hadoop, Mode mode, Function<Configuration, JobRunner> localRunners) {
-        this.hadoop = hadoop;
+    QueryRunner(OpenResources resources, Mode mode, Function<Configuration, JobRunner> localRunners) {
+        this.resources = resources;
         this.mode = mode;
         this.localRunners = localRunners;
+    }
+
+    PreparedQuery prepare(Request request) {
+        return PreparedQuery.of(request, mode, () -> resources.yarn(request).limits(request.settings()));
     }
 
     /** The queries so far: those that were done, and those that failed while their tasks ran. */
@@ -90,7 +56,7 @@ final class QueryRunner implements AutoCloseable {
     }
 
     /** Runs a request as it is, but returns and publishes nothing. The result holds its final plan. */
-    StatementReport rehearse(String sql, Request request, Prepared prepared, Listener listener) {
+    StatementReport rehearse(String sql, Request request, PreparedQuery prepared, Listener listener) {
         long started = System.nanoTime();
         Submission submission = new Submission(sql, request, prepared, true, listener);
         try {
@@ -108,11 +74,12 @@ final class QueryRunner implements AutoCloseable {
                     prepared.onYarn(),
                     null,
                     Duration.ofNanos(System.nanoTime() - started).toMillis(),
-                    outcome);
+                    outcome,
+                    request.skippedRows());
             entries.add(Entry.done(report));
             return report;
         } finally {
-            cleanUp();
+            resources.endStatement();
         }
     }
 
@@ -122,14 +89,14 @@ final class QueryRunner implements AutoCloseable {
         List<Optional<String>> appendReceipts = requests.stream()
                 .map(request -> receipts.next(sql, request.settings()))
                 .toList();
-        List<Prepared> plans = requests.stream().map(this::prepare).toList();
+        List<PreparedQuery> plans = requests.stream().map(this::prepare).toList();
         List<Publication> publications = new ArrayList<>();
         WrittenFolders written = new WrittenFolders();
         List<StatementReport> reports = new ArrayList<>();
         try {
             for (int index = 0; index < requests.size(); index++) {
                 Request request = requests.get(index);
-                Prepared prepared = plans.get(index);
+                PreparedQuery prepared = plans.get(index);
                 Target target = request.target();
                 Submission submission = new Submission(sql, request, prepared, false, listener);
                 String scratch = openScratch(submission);
@@ -149,7 +116,8 @@ final class QueryRunner implements AutoCloseable {
                         prepared.onYarn(),
                         target == null ? null : target.directory(),
                         Duration.ofNanos(ended - started).toMillis(),
-                        outcome));
+                        outcome,
+                        request.skippedRows()));
                 started = ended;
             }
             reports.forEach(report -> entries.add(Entry.done(report)));
@@ -157,13 +125,14 @@ final class QueryRunner implements AutoCloseable {
         } catch (IOException failure) {
             throw TenonException.from(failure);
         } finally {
-            cleanUp();
+            resources.endStatement();
         }
     }
 
     private String openScratch(Submission submission) {
         Request request = submission.request();
-        return open(
+        return resources
+                .openForStatement(
                         () -> Scratch.create(
                                 request.settings(), submission.prepared().onYarn(), request.configuration()),
                         Scratch::close)
@@ -174,8 +143,16 @@ final class QueryRunner implements AutoCloseable {
         Request request = submission.request();
         JobRunner.Outcome outcome = runJob(submission, scratch, null);
         try (BlockRangeReader reader = new BlockRangeReader(request.configuration())) {
+            long skipped = request.skippedRows();
+            List<BlockRange> blocks = outcome.result().blocks();
+            BatchSource rows = reader.source(BlockRange.slice(blocks, skipped, Long.MAX_VALUE - skipped));
             ResultStream.deliver(
-                    request.query().fields(), reader.source(outcome.result().blocks()), submission.listener());
+                    request.query().fields(),
+                    sink -> rows.readInto(batch -> {
+                        resources.requireOpen();
+                        sink.accept(batch);
+                    }),
+                    submission.listener());
         }
         return outcome;
     }
@@ -184,7 +161,7 @@ final class QueryRunner implements AutoCloseable {
         List<String> inputs = submission.prepared().files().keySet().stream()
                 .map(Table::location)
                 .toList();
-        return open(
+        return resources.openForStatement(
                 () -> StagedOutput.begin(
                         target, inputs, scratch, submission.request().configuration()),
                 StagedOutput::close);
@@ -208,10 +185,10 @@ final class QueryRunner implements AutoCloseable {
 
     private JobRunner.Outcome runJob(Submission submission, String scratch, @Nullable Destination destination) {
         Request request = submission.request();
-        Prepared prepared = submission.prepared();
+        PreparedQuery prepared = submission.prepared();
         JobRunner runner = prepared.onYarn()
-                ? yarn(request)
-                : open(() -> localRunners.apply(request.configuration()), JobRunner::close);
+                ? resources.yarn(request)
+                : resources.openForStatement(() -> localRunners.apply(request.configuration()), JobRunner::close);
         Job job = new Job(
                 "job" + ++jobs,
                 submission.sql(),
@@ -228,110 +205,6 @@ final class QueryRunner implements AutoCloseable {
         } catch (TenonException failure) {
             watch.failure(submission.sql(), failure).ifPresent(entries::add);
             throw failure;
-        }
-    }
-
-    static Listed list(Request request) {
-        Settings settings = request.settings();
-        Map<Table, TableFiles> files = new HashMap<>();
-        Query simplified = Optimizer.simplify(request.query(), settings);
-        StrictChecks.requirePartitionFilters(simplified, settings);
-        ScanFilters.of(simplified)
-                .forEach((table, filter) -> files.put(table, Tables.list(table, filter, request.configuration())));
-        return new Listed(simplified, files);
-    }
-
-    Prepared prepare(Request request) {
-        Settings settings = request.settings();
-        Listed listed = list(request);
-        Map<Table, TableFiles> files = listed.files();
-        Query query = Optimizer.arrange(listed.query(), files, settings);
-        StrictChecks.refuseCrossProducts(query, settings);
-        Node root = Rewriter.rewrite(query, files);
-        boolean onYarn = mode == Mode.AUTO
-                ? !(request.target() == null && ClientFetch.suits(root, settings)) && suitsYarn(request, files)
-                : mode == Mode.YARN;
-        Resources resources = onYarn
-                ? ContainerSizer.size(root, settings, yarn(request).limits(settings))
-                : LocalRunner.resources(settings);
-        return new Prepared(
-                query,
-                files,
-                onYarn,
-                resources,
-                new StagePlanner(
-                                root,
-                                settings,
-                                resources,
-                                request.target() == null ? null : new Destination("", request.target()))
-                        .initial());
-    }
-
-    private static boolean suitsYarn(Request request, Map<Table, TableFiles> files) {
-        Settings settings = request.settings();
-        boolean small = settings.get(Settings.AUTO_LOCAL)
-                && files.values().stream().mapToLong(TableFiles::fileBytes).sum()
-                        <= settings.get(Settings.LOCAL_MAX_BYTES)
-                && files.values().stream().mapToLong(TableFiles::fileCount).sum()
-                        <= settings.get(Settings.LOCAL_MAX_FILES);
-        Stream<String> paths = Stream.concat(
-                files.keySet().stream().map(Table::location),
-                Stream.ofNullable(request.target()).map(Target::directory));
-        // Containers on other machines cannot see this one's files.
-        return !small
-                && paths.noneMatch(path ->
-                        FileSystems.qualify(path, request.configuration()).startsWith("file:"))
-                && YarnRunner.isConfigured(request.configuration());
-    }
-
-    synchronized List<String> applicationIds() {
-        return yarn == null ? List.of() : yarn.applicationIds();
-    }
-
-    /** One application serves the whole script. */
-    private synchronized YarnRunner yarn(Request request) {
-        requireOpen();
-        if (applicationScratch == null) {
-            applicationScratch = Scratch.create(request.settings(), true, request.configuration());
-        }
-        if (yarn == null) {
-            yarn = new YarnRunner(hadoop, request.settings(), applicationScratch.directory());
-        }
-        return yarn;
-    }
-
-    private synchronized <T> T open(Supplier<T> opener, Consumer<T> closer) {
-        requireOpen();
-        T resource = opener.get();
-        cleanUps.push(() -> closer.accept(resource));
-        return resource;
-    }
-
-    private void requireOpen() {
-        if (closed) {
-            throw TenonException.environment("The statement was stopped.", null);
-        }
-    }
-
-    private synchronized void cleanUp() {
-        while (!cleanUps.isEmpty()) {
-            cleanUps.pop().run();
-        }
-    }
-
-    /** Stops the workers before it removes their files, so that they make no new ones. */
-    @Override
-    public synchronized void close() {
-        closed = true;
-        try {
-            if (yarn != null) {
-                yarn.close();
-            }
-        } finally {
-            cleanUp();
-            if (applicationScratch != null) {
-                applicationScratch.close();
-            }
         }
     }
 }

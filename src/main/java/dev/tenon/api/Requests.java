@@ -1,10 +1,13 @@
 package dev.tenon.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.common.Settings;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.sql.Binder;
 import dev.tenon.sql.Catalog;
 import dev.tenon.sql.Insertion;
+import dev.tenon.sql.Position;
 import dev.tenon.sql.Select;
 import dev.tenon.sql.Statement;
 import dev.tenon.storage.FileSystems;
@@ -15,11 +18,11 @@ import dev.tenon.storage.TableLayouts;
 import dev.tenon.storage.Tables;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.vector.Field;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Turns statements that run a query into what the {@link QueryRunner} takes. */
@@ -32,7 +35,7 @@ record Requests(Catalog catalog, Settings settings, Configuration configuration)
     }
 
     /** Nothing if the statement says IF NOT EXISTS of a partition that does. */
-    Optional<QueryRunner.Request> of(Statement.Execution statement, Query query) {
+    Optional<Request> of(Statement.Execution statement, Query query) {
         if (statement instanceof Statement.InsertTable insert) {
             Insertion insertion = Insertion.bind(insert, catalog.table(insert.name()), query, settings);
             return insert.ifNotExists() && TableDirectories.exists(insertion.directory(), configuration)
@@ -43,13 +46,15 @@ record Requests(Catalog catalog, Settings settings, Configuration configuration)
                                     insertion,
                                     insert.append() ? Target.Existing.KEPT : Target.Existing.REPLACED_BY_PARTITION)));
         }
-        Target target = statement instanceof Statement.InsertDirectory insert
-                ? insert.position().blame(() -> directory(insert, query))
-                : null;
-        return Optional.of(new QueryRunner.Request(query, target, settings, configuration));
+        if (statement instanceof Statement.InsertDirectory insert) {
+            return Optional.of(new Request(
+                    query, insert.position().blame(() -> directory(insert, query)), settings, configuration));
+        }
+        return Optional.of(
+                new Request(query, null, statement.query().arrangement().offset(), settings, configuration));
     }
 
-    QueryRunner.Request into(Insertion insertion, Target.Existing existing) {
+    Request into(Insertion insertion, Target.Existing existing) {
         Table table = insertion.table();
         Tables.requireNoTransactions(table);
         Target target = new Target(
@@ -58,15 +63,28 @@ record Requests(Catalog catalog, Settings settings, Configuration configuration)
                 insertion.dynamicColumns(),
                 TableLayouts.forWriting(table, configuration),
                 existing);
-        return new QueryRunner.Request(insertion.query(), target, settings, configuration);
+        return new Request(insertion.query(), target, settings, configuration);
     }
 
     /** For the inserts of a multi-insert, one query each. */
-    List<QueryRunner.Request> of(Statement.MultiInsert statement, List<Query> queries) {
-        return IntStream.range(0, queries.size())
-                .mapToObj(index -> of(statement.inserts().get(index), queries.get(index)))
-                .flatMap(Optional::stream)
-                .toList();
+    List<Request> of(Statement.MultiInsert statement, List<Query> queries) {
+        List<Request> requests = new ArrayList<>();
+        WrittenFolders written = new WrittenFolders();
+        for (int index = 0; index < queries.size(); index++) {
+            Statement.Execution insert = statement.inserts().get(index);
+            of(insert, queries.get(index))
+                    .ifPresent(request -> requests.add(positionOf(insert).blame(() -> {
+                        written.add(requireNonNull(request.target()), List.of());
+                        return request;
+                    })));
+        }
+        return requests;
+    }
+
+    private static Position positionOf(Statement.Execution insert) {
+        return insert instanceof Statement.InsertTable table
+                ? table.name().position()
+                : ((Statement.InsertDirectory) insert).position();
     }
 
     private Target directory(Statement.InsertDirectory insert, Query query) {

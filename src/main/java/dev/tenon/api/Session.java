@@ -2,20 +2,17 @@ package dev.tenon.api;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
-import dev.tenon.expression.Functions;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.Summary;
 import dev.tenon.sql.Binder;
 import dev.tenon.sql.Catalog;
 import dev.tenon.sql.Insertion;
-import dev.tenon.sql.Name;
 import dev.tenon.sql.Parser;
 import dev.tenon.sql.RawStatement;
 import dev.tenon.sql.Script;
 import dev.tenon.sql.SharedSource;
 import dev.tenon.sql.Statement;
-import dev.tenon.sql.TableText;
 import dev.tenon.storage.Table;
 import dev.tenon.storage.Tables;
 import dev.tenon.storage.publish.Target;
@@ -25,7 +22,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
@@ -34,11 +30,18 @@ final class Session implements AutoCloseable {
     private final Catalog catalog = new Catalog();
     private final SessionSettings settings;
     private final QueryRunner queries;
+    private final OpenResources resources;
     private final Warehouse warehouse;
 
-    Session(Configuration hadoop, Settings initial, Map<String, String> variables, QueryRunner queries) {
+    Session(
+            Configuration hadoop,
+            Settings initial,
+            Map<String, String> variables,
+            QueryRunner queries,
+            OpenResources resources) {
         settings = new SessionSettings(hadoop, initial, variables);
         this.queries = queries;
+        this.resources = resources;
         warehouse = new Warehouse(catalog, settings);
     }
 
@@ -50,8 +53,11 @@ final class Session implements AutoCloseable {
         try {
             for (RawStatement raw : Script.split(name, script)) {
                 try {
+                    resources.requireOpen();
                     execute(raw, Parser.parse(raw, settings.variables()), listener);
                 } catch (IOException | RuntimeException thrown) {
+                    // Being stopped explains any failure, and is not one to ignore.
+                    resources.requireOpen();
                     TenonException failure = TenonException.from(thrown);
                     if (!settings.current().get(Settings.IGNORE_ERRORS)) {
                         throw failure;
@@ -96,52 +102,12 @@ final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.DropTable drop) {
             warehouse.drop(drop.name(), listener);
         } else {
-            show(statement, listener);
-        }
-    }
-
-    private void show(Statement statement, Listener listener) throws IOException {
-        if (statement instanceof Statement.ShowSetting show) {
-            ResultStream.deliverLines("set", List.of(settings.describe(show.name())), listener);
-        } else if (statement instanceof Statement.ShowSettings) {
-            ResultStream.deliverLines("set", settings.describeAll(), listener);
-        } else if (statement instanceof Statement.DescribeSettings) {
-            ResultStream.deliverTexts(List.of("set", "meaning"), settings.describeWithMeanings(), listener);
-        } else if (statement instanceof Statement.ShowTables show) {
-            ResultStream.deliverLines("tab_name", catalog.list(show), listener);
-        } else if (statement instanceof Statement.ShowCreateTable show) {
-            ResultStream.deliverLines(
-                    "createtab_stmt",
-                    TableText.createStatement(catalog.table(show.name()))
-                            .lines()
-                            .toList(),
-                    listener);
-        } else if (statement instanceof Statement.ShowFunctions show) {
-            String pattern = Pattern.quote(show.pattern().toLowerCase(Locale.ROOT))
-                    .replaceAll("[*%]+", "\\\\E.*\\\\Q")
-                    .replace("|", "\\E|\\Q");
-            ResultStream.deliverLines(
-                    "tab_name",
-                    Functions.descriptions().keySet().stream()
-                            .filter(name -> name.matches(pattern))
-                            .toList(),
-                    listener);
-        } else if (statement instanceof Statement.DescribeFunction describe) {
-            Name name = describe.function();
-            ResultStream.deliverLines(
-                    "tab_name", List.of(name.position().blame(() -> Functions.describe(name.text()))), listener);
-        } else if (statement instanceof Statement.Describe describe) {
-            List<List<String>> columns = Binder.columnsOf(describe.name(), catalog, settings.current()).stream()
-                    .map(column -> List.of(column.name(), column.type().toString()))
-                    .toList();
-            ResultStream.deliverTexts(List.of("col_name", "data_type"), columns, listener);
-        } else {
-            throw new IllegalStateException("No way to carry out " + statement);
+            new Questions(catalog, settings, listener).answer(statement);
         }
     }
 
     private void runQuery(RawStatement raw, Statement.Execution statement, Listener listener) {
-        Consumer<QueryRunner.Request> run = request -> run(raw, List.of(request), listener);
+        Consumer<Request> run = request -> run(raw, List.of(request), listener);
         if (statement instanceof Statement.CreateTableAs create) {
             newTable(create)
                     .ifPresent(table -> warehouse.createWithRows(
@@ -151,9 +117,8 @@ final class Session implements AutoCloseable {
         }
     }
 
-    private void run(RawStatement raw, List<QueryRunner.Request> requests, Listener listener) {
+    private void run(RawStatement raw, List<Request> requests, Listener listener) {
         for (StatementReport report : queries.run(raw.text(), requests, listener)) {
-
             listener.summary(Summary.of(report));
         }
     }
@@ -161,7 +126,7 @@ final class Session implements AutoCloseable {
     private void runInserts(RawStatement raw, Statement.MultiInsert statement, Listener listener) {
         SharedSource source = Binder.bind(statement, catalog, settings.current());
         // Mistakes in any insert show before the source is computed.
-        List<QueryRunner.Request> direct = requests().of(statement, source.queries());
+        List<Request> direct = requests().of(statement, source.queries());
         if (direct.size() <= 1 || !source.isWorthStoring()) {
             run(raw, direct, listener);
             return;
@@ -183,25 +148,24 @@ final class Session implements AutoCloseable {
                     request((Statement.Execution) explain.statement()).stream().toList());
         }
         SharedSource source = Binder.bind(inserts, catalog, settings.current());
-        List<QueryRunner.Request> direct = requests().of(inserts, source.queries());
+        List<Request> direct = requests().of(inserts, source.queries());
         if (direct.size() <= 1 || !source.isWorthStoring() || explain.kind() == Statement.Explain.Kind.DEPENDENCY) {
             return explainer.lines(explain.kind(), direct);
         }
-        QueryRunner.Request storing =
-                new QueryRunner.Request(source.storing(), null, settings.current(), settings.configuration());
+        Request storing = new Request(source.storing(), null, settings.current(), settings.configuration());
         return Stream.concat(
                         explainer.lines(explain.kind(), List.of(storing)).stream(),
                         Stream.of("These rows are stored once, and " + direct.size() + " inserts read them"))
                 .toList();
     }
 
-    private Optional<QueryRunner.Request> request(Statement.Execution statement) {
+    private Optional<Request> request(Statement.Execution statement) {
         return statement instanceof Statement.CreateTableAs create
                 ? newTable(create).map(NewTable::request)
                 : requests().of(statement, requests().bind(statement));
     }
 
-    private record NewTable(Statement.CreateTable statement, Table table, QueryRunner.Request request) {}
+    private record NewTable(Statement.CreateTable statement, Table table, Request request) {}
 
     private Optional<NewTable> newTable(Statement.CreateTableAs statement) {
         Query query = requests().bind(statement);

@@ -25,13 +25,15 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread runs scripts. Any other may call {@link #close} to stop it.
  */
 public final class Tenon implements AutoCloseable {
+    private final OpenResources resources;
     private final QueryRunner queries;
     private final Session session;
 
     private Tenon(Builder builder) {
         Configuration hadoop = builder.hadoop != null ? builder.hadoop : FileSystems.newConfiguration();
-        queries = new QueryRunner(hadoop, builder.mode, builder.localRunners);
-        session = new Session(hadoop, builder.settings, builder.variables, queries);
+        resources = new OpenResources(hadoop);
+        queries = new QueryRunner(resources, builder.mode, builder.localRunners);
+        session = new Session(hadoop, builder.settings, builder.variables, queries, resources);
         builder.tables.forEach(session::registerTable);
     }
 
@@ -70,14 +72,14 @@ public final class Tenon implements AutoCloseable {
 
     /** The YARN applications submitted so far, those of failed statements included. */
     public List<String> applicationIds() {
-        return queries.applicationIds();
+        return resources.applicationIds();
     }
 
     /** Ends the application and removes all scratch files. */
     @Override
     public void close() {
         try (session) {
-            queries.close();
+            resources.close();
         }
     }
 

@@ -125,6 +125,9 @@ public final class Main {
         settings.forEach(builder::setting);
         options.variables.forEach(builder::variable);
         options.tables.forEach(builder::table);
+        if (options.sql == null && options.file == null && Options.onTerminal() && !options.silent) {
+            err.println("Type a script and end it with Ctrl-D. For other ways to give one, see --help.");
+        }
         List<Inputs.Source> scripts = Inputs.scripts(options, in, hadoop);
         ReportFile report = options.report == null ? null : ReportFile.check(options.report, hadoop);
 

@@ -91,9 +91,7 @@ record OozieAction(String id, Path configurationFile, Path outputFile, Path chil
         Map<String, String> figures = new LinkedHashMap<>();
         figures.put("formatVersion", "1");
         figures.put("statements", String.valueOf(statements.size()));
-        figures.put(
-                "rows",
-                String.valueOf(last.map(statement -> statement.result().rows()).orElse(0L)));
+        figures.put("rows", String.valueOf(last.map(StatementReport::rows).orElse(0L)));
         figures.put(
                 "hotKeys",
                 String.valueOf(

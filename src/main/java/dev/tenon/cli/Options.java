@@ -96,8 +96,7 @@ final class Options {
             names = "--format",
             paramLabel = "tsv|csv|json|table",
             description = "How rows are printed. Default: table on a terminal, else tsv.")
-    @SuppressWarnings("SystemConsoleNull") // Console.isTerminal came after Java 17.
-    Format format = System.console() == null ? Format.TSV : Format.TABLE;
+    Format format = onTerminal() ? Format.TABLE : Format.TSV;
 
     @Option(names = "--null", paramLabel = "TEXT", description = "How NULL is printed. Default: NULL.")
     String nullText = "NULL";
@@ -142,4 +141,10 @@ final class Options {
 
     @Option(names = "--version", versionHelp = true, description = "Prints the version.")
     boolean version;
+
+    /** Whether standard input and output both are. */
+    @SuppressWarnings("SystemConsoleNull") // Console.isTerminal came after Java 17.
+    static boolean onTerminal() {
+        return System.console() != null;
+    }
 }

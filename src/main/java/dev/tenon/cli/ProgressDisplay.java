@@ -50,7 +50,6 @@ final class ProgressDisplay {
     }
 
     /** Java knows only whether standard input and output are a terminal, so Linux is asked where there is one. */
-    @SuppressWarnings("SystemConsoleNull") // Console.isTerminal came after Java 17.
     private static Style suitingStandardError() {
         boolean terminal;
         try {
@@ -58,7 +57,7 @@ final class ProgressDisplay {
                     .toString()
                     .matches("/dev/(pts/|tty).*");
         } catch (IOException notLinux) {
-            terminal = System.console() != null;
+            terminal = Options.onTerminal();
         }
         return terminal && !"dumb".equals(System.getenv("TERM")) ? Style.BARS : Style.LINES;
     }

@@ -28,6 +28,8 @@ final class TablePrinter extends RowPrinter {
 
     @Override
     void begin(List<String> columns) {
+        // A result that failed midway has left its rows.
+        held.clear();
         widths = new int[columns.size()];
         hold(columns.stream().map(TablePrinter::printable).toList());
     }

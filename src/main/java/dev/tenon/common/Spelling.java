@@ -3,6 +3,7 @@ package dev.tenon.common;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Users' words in messages. */
@@ -13,18 +14,42 @@ public final class Spelling {
 
     /** A value from the user's data, cut short and unable to drive a terminal. */
     public static String quoted(String value) {
-        String shortened = value.length() > MAX_QUOTED_LENGTH ? value.substring(0, MAX_QUOTED_LENGTH) + "..." : value;
-        return "'" + shortened.replaceAll("\\p{Cc}", "?") + "'";
+        return "'" + shortened(value, MAX_QUOTED_LENGTH).replaceAll("\\p{Cc}", "?") + "'";
+    }
+
+    /** Three dots stand for what is beyond the length. Half a surrogate pair could not be written as UTF-8. */
+    public static String shortened(String text, int length) {
+        if (text.length() <= length) {
+            return text;
+        }
+        return text.substring(0, Character.isLowSurrogate(text.charAt(length)) ? length - 1 : length) + "...";
     }
 
     /** A sentence with a leading space that offers the nearest candidate, or nothing if there is none. */
     public static String suggestion(String name, Collection<String> candidates) {
-        String wanted = name.toLowerCase(Locale.ROOT);
+        return nearest(name, candidates).map(Spelling::offer).orElse("");
+    }
+
+    /** For a name that may well be right and only unknown here: the {@code remedy}, unless it looks like a slip for a candidate. */
+    public static String suggestionOr(String remedy, String name, Collection<String> candidates) {
+        return nearest(name, candidates)
+                .filter(candidate -> distance(lower(name), lower(candidate)) <= Math.max(2, name.length() / 4))
+                .map(Spelling::offer)
+                .orElse(" " + remedy);
+    }
+
+    private static Optional<String> nearest(String name, Collection<String> candidates) {
         return candidates.stream()
                 .sorted()
-                .min(Comparator.comparingInt(candidate -> distance(wanted, candidate.toLowerCase(Locale.ROOT))))
-                .map(nearest -> " Did you mean " + nearest + "?")
-                .orElse("");
+                .min(Comparator.comparingInt(candidate -> distance(lower(name), lower(candidate))));
+    }
+
+    private static String offer(String candidate) {
+        return " Did you mean " + candidate + "?";
+    }
+
+    private static String lower(String name) {
+        return name.toLowerCase(Locale.ROOT);
     }
 
     private static int distance(String from, String to) {

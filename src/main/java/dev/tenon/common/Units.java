@@ -23,10 +23,13 @@ public final class Units {
         return String.format(Locale.ROOT, "%,.0f GB", bytes / GB);
     }
 
-    /** Such as "40 ms", "3.2 s" or "12 min 5 s". */
+    /** Such as "40 ms", "3.2 s", "12 min 5 s" or "2 h 40 min". */
     public static String duration(long millis) {
         if (millis < 1000) {
             return millis + " ms";
+        }
+        if (millis >= 7_200_000) {
+            return millis / 3_600_000 + " h " + millis / 60_000 % 60 + " min";
         }
         return millis < 120_000
                 ? String.format(Locale.ROOT, "%.1f s", millis / 1000.0)

@@ -120,6 +120,8 @@ public final class Functions {
         List<String> words = descriptions().keySet().stream()
                 .filter(known -> known.matches("\\w+"))
                 .toList();
-        throw TenonException.usage("There is no function " + name + "." + Spelling.suggestion(name, words));
+        throw TenonException.usage("There is no function " + name + "."
+                + Spelling.suggestionOr(
+                        "SHOW FUNCTIONS lists those that Tenon has, and no others can be added.", name, words));
     }
 }

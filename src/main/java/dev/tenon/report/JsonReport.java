@@ -36,7 +36,7 @@ public final class JsonReport {
         json.name("mode").value(statement.onYarn() ? "yarn" : "local");
         json.name("applicationId").value(statement.outcome().applicationId());
         json.name("millis").value(statement.millis());
-        json.name("rows").value(result.rows());
+        json.name("rows").value(statement.rows());
         json.name("containers").beginObject();
         json.name("memoryMb").value(result.worker().memoryMb());
         json.name("hashTableBudgetMb").value(result.worker().hashTableBudget() / Units.MB);

@@ -4,7 +4,6 @@ import dev.tenon.common.Units;
 import dev.tenon.plan.JobResult;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** The few lines that end a statement. */
 public final class Summary {
@@ -37,13 +36,9 @@ public final class Summary {
     }
 
     public static String headline(StatementReport statement) {
-        return String.format(
-                Locale.ROOT,
-                "%s%s in %.1f s, %s",
-                Units.count(statement.result().rows(), "row"),
-                statement.target() == null ? "" : " written to " + statement.target(),
-                statement.millis() / 1000.0,
-                place(statement));
+        return Units.count(statement.rows(), "row")
+                + (statement.target() == null ? "" : " written to " + statement.target()) + " in "
+                + Units.duration(statement.millis()) + ", " + place(statement);
     }
 
     public static String place(StatementReport statement) {

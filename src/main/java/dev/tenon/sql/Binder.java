@@ -3,7 +3,6 @@ package dev.tenon.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
-import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expressions;
@@ -66,30 +65,8 @@ public final class Binder {
         List<Query> queries = statement.inserts().stream()
                 .map(insert -> binder.outermost(insert.query()))
                 .toList();
-        binder.refuseLostInserts(statement.inserts(), queries);
+
         return new SharedSource(source.relation(), queries);
-    }
-
-    /** Which dynamic partitions an insert replaces is not known until it has run. */
-    private void refuseLostInserts(List<Statement.Execution> inserts, List<Query> queries) {
-        Set<String> written = new HashSet<>();
-        for (int index = 0; index < inserts.size(); index++) {
-            if (inserts.get(index) instanceof Statement.InsertDirectory insert && !written.add(insert.path())) {
-                throw overwritten(insert.position());
-            }
-            if (inserts.get(index) instanceof Statement.InsertTable insert) {
-                Insertion insertion =
-                        Insertion.bind(insert, catalog.table(insert.name()), queries.get(index), settings);
-                if (insertion.dynamicColumns().isEmpty() && !written.add(insertion.directory()) && !insert.append()) {
-                    throw overwritten(insert.name().position());
-                }
-            }
-        }
-    }
-
-    private static TenonException overwritten(Position position) {
-        return position.error(
-                "This would overwrite what an earlier INSERT of the statement writes. Use INSERT INTO, or UNION ALL.");
     }
 
     /** Of a table or a view. */

@@ -69,6 +69,9 @@ public final class Catalog {
     /** Whether the statement has nothing to do. It is a mistake to define a table twice without saying so. */
     public boolean makesNothing(Statement.CreateTable statement) {
         TableName name = statement.name();
+        if (!statement.table().location().isEmpty() && !databases.containsKey(databaseName(name))) {
+            return false;
+        }
         boolean exists = exists(name);
         if (exists && !statement.ifNotExists()) {
             throw name.position().error("The table " + name + " exists already. DROP it first, or say IF NOT EXISTS.");
@@ -127,8 +130,12 @@ public final class Catalog {
         }
     }
 
+    /** A table with a LOCATION brings its database with it, since SHOW CREATE TABLE prints no CREATE DATABASE. */
     public void define(TableName name, Table table) {
-        databaseOf(name).tables().put(name.table(), () -> table);
+        databases
+                .computeIfAbsent(databaseName(name), absent -> new Database(null))
+                .tables()
+                .put(name.table(), () -> table);
     }
 
     /** Whether a name could be that of a table in the warehouse. */
@@ -174,21 +181,31 @@ public final class Catalog {
         Map<String, Supplier<Table>> tables = databaseOf(name).tables();
         Supplier<Table> definition = tables.get(name.table());
         if (definition == null) {
-            List<String> known = new ArrayList<>(otherNames);
-            known.addAll(databaseOf(name).views().keySet());
-            databases.forEach((database, contents) -> contents.tables()
-                    .keySet()
-                    .forEach(table -> known.add(
-                            name.database() == null && database.equals(current) ? table : database + "." + table)));
-            throw name.position()
-                    .error("There is no table " + name + "."
-                            + (known.isEmpty()
-                                    ? " Define it with CREATE EXTERNAL TABLE, or with --table " + name + "=PATH."
-                                    : Spelling.suggestion(name.toString(), known)));
+            throw name.position().error("There is no table " + name + "." + remedyForMissing(name, otherNames));
         }
         Table table = definition.get();
         tables.put(name.table(), () -> table);
         return table;
+    }
+
+    private String remedyForMissing(TableName name, Collection<String> otherNames) {
+        List<String> known = new ArrayList<>(otherNames);
+        known.addAll(databaseOf(name).views().keySet());
+        List<String> elsewhere = new ArrayList<>();
+        databases.forEach((database, contents) -> {
+            for (String table : contents.tables().keySet()) {
+                known.add(name.database() == null && database.equals(current) ? table : database + "." + table);
+                if (table.equals(name.table())) {
+                    elsewhere.add(database + "." + table);
+                }
+            }
+        });
+        return elsewhere.isEmpty()
+                ? Spelling.suggestionOr(
+                        "Define it with CREATE EXTERNAL TABLE, or with --table " + name + "=PATH.",
+                        name.toString(),
+                        known)
+                : Spelling.suggestion(name.toString(), elsewhere);
     }
 
     private String databaseName(TableName name) {
@@ -202,8 +219,11 @@ public final class Catalog {
     private Database database(String name, Position position) {
         Database database = databases.get(name);
         if (database == null) {
-            throw position.error("There is no database " + name + "." + Spelling.suggestion(name, databases.keySet())
-                    + " CREATE DATABASE makes one.");
+            throw position.error("There is no database " + name + "."
+                    + Spelling.suggestionOr(
+                            "There is no metastore, so say CREATE DATABASE " + name + " first.",
+                            name,
+                            databases.keySet()));
         }
         return database;
     }

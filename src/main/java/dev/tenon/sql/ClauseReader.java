@@ -72,7 +72,8 @@ record ClauseReader(Tokens tokens, TermReader terms) {
         return term instanceof Term.Several several ? several.terms() : List.of(term);
     }
 
-    Select.Arrangement arrangement(HiveQlParser.ArrangementContext node) {
+    /** {@code returned} is whether the rows go to the client, which alone can skip some. */
+    Select.Arrangement arrangement(HiveQlParser.ArrangementContext node, boolean returned) {
         List<Term> distribution = terms.list(node.cluster == null ? node.distribute : node.cluster);
         List<Select.SortItem> order = node.cluster != null
                 ? distribution.stream()
@@ -85,12 +86,17 @@ record ClauseReader(Tokens tokens, TermReader terms) {
                                 item.DESC() == null,
                                 item.NULLS() == null ? null : item.FIRST() != null))
                         .toList();
-        return new Select.Arrangement(
-                distribution,
-                order,
-                node.ORDER() != null,
-                node.INTEGER() == null
-                        ? OptionalLong.empty()
-                        : OptionalLong.of(tokens.integer(node.INTEGER(), "A LIMIT", 0, Long.MAX_VALUE)));
+        HiveQlParser.LimitContext limit = node.limit();
+        if (limit == null) {
+            return new Select.Arrangement(distribution, order, node.ORDER() != null, OptionalLong.empty(), 0);
+        }
+        long count = tokens.integer(limit.count, "A LIMIT", 0, Long.MAX_VALUE);
+        long offset = limit.offset == null ? 0 : tokens.integer(limit.offset, "An offset", 0, Long.MAX_VALUE);
+        if (offset > 0 && !returned) {
+            throw tokens.at(limit.offset)
+                    .unsupported("LIMIT with an offset, in a subquery or a statement that writes,");
+        }
+        long wanted = count + Math.min(offset, Long.MAX_VALUE - count);
+        return new Select.Arrangement(distribution, order, node.ORDER() != null, OptionalLong.of(wanted), offset);
     }
 }

@@ -30,7 +30,7 @@ final class QueryReader {
         if (insert != null) {
             throw tokens.at(insert).error("A subquery cannot INSERT. Move this to the outermost query.");
         }
-        return outermost(node);
+        return select(node, false);
     }
 
     /** It stands before the query, or after a FROM that comes first. */
@@ -47,6 +47,10 @@ final class QueryReader {
     }
 
     Select outermost(QueryContext node) {
+        return select(node, insertOf(node) == null);
+    }
+
+    private Select select(QueryContext node, boolean returned) {
         Select.Body first = body(node.body(0));
         List<Select.Link> rest = IntStream.range(1, node.body().size())
                 .mapToObj(index -> new Select.Link(
@@ -58,7 +62,7 @@ final class QueryReader {
                 tokens.at(node.body(0)),
                 with(node),
                 rest.isEmpty() ? first : new Select.Chain(first, rest),
-                clauses().arrangement(node.arrangement()));
+                clauses().arrangement(node.arrangement(), returned));
     }
 
     /** A later INSERT of a statement, which reads the very FROM of the first. */
@@ -67,7 +71,7 @@ final class QueryReader {
                 tokens.at(node.select()),
                 first.with(),
                 block(node.select(), ((Select.Block) first.body()).from(), node.clauses()),
-                clauses().arrangement(node.arrangement()));
+                clauses().arrangement(node.arrangement(), false));
     }
 
     private Select.SetOperator operator(HiveQlParser.SetOperatorContext node) {

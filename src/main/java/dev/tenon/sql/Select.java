@@ -62,9 +62,11 @@ public record Select(Position position, List<Named> with, Body body, Arrangement
      * What follows the body.
      *
      * @param total whether the order is that of an ORDER BY, and not of a SORT BY
+     * @param limit counts the rows of the {@code offset} too, which the client skips
      */
-    public record Arrangement(List<Term> distribution, List<SortItem> order, boolean total, OptionalLong limit) {
-        static final Arrangement NONE = new Arrangement(List.of(), List.of(), false, OptionalLong.empty());
+    public record Arrangement(
+            List<Term> distribution, List<SortItem> order, boolean total, OptionalLong limit, long offset) {
+        static final Arrangement NONE = new Arrangement(List.of(), List.of(), false, OptionalLong.empty(), 0);
 
         /** A subquery's order counts only for its LIMIT. */
         Arrangement ofSubquery() {

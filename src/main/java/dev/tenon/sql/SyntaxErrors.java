@@ -2,6 +2,7 @@ package dev.tenon.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tenon.common.Spelling;
 import dev.tenon.common.TenonException;
 import dev.tenon.sql.grammar.HiveQlLexer;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.antlr.v4.runtime.misc.IntervalSet;
 /** Says why the parser stopped: at HiveQL that Tenon does not support, which it names, or at a mistake. */
 final class SyntaxErrors {
     private static final int MAX_EXPECTED = 8;
+    private static final int MAX_TOKEN_LENGTH = 40;
 
     /** How statements that are not supported begin. */
     private static final Pattern STATEMENTS = Pattern.compile("(EXPLAIN (FORMATTED|CBO|AST"
@@ -23,7 +25,7 @@ final class SyntaxErrors {
             + "|(CREATE|DROP)( OR REPLACE| TEMPORARY)? (MATERIALIZED VIEW|FUNCTION|MACRO|INDEX|ROLE)"
             + "|DROP (DATABASE|SCHEMA)|SHOW (?!TABLES|FUNCTIONS|CREATE TABLE)\\w+|SHOW TABLES LIKE"
             + "|(ADD|ALTER|DELETE|LIST|LOAD|LOCK|MERGE|MSCK|TRUNCATE|UNLOCK) \\w+"
-            + "|UPDATE|IMPORT|EXPORT|GRANT|REVOKE|DFS|SOURCE|RELOAD|START|COMMIT|ROLLBACK) ");
+            + "|UPDATE|IMPORT|EXPORT|GRANT|REVOKE|DFS|SOURCE|RELOAD|START|COMMIT|ROLLBACK|QUIT|EXIT) ");
 
     /** Clauses that are not supported, as they look around the place where the parser stopped, which is marked @. */
     private enum Clause {
@@ -35,7 +37,9 @@ final class SyntaxErrors {
         TRANSFORM("\\) @ USING '", "TRANSFORM"),
         QUANTIFIER("[=<>] @ ALL|(ANY|SOME) (@ )?\\( (@ )?SELECT", "A comparison with ALL, ANY or SOME"),
         RECURSIVE("WITH RECURSIVE @", "WITH RECURSIVE"),
-        OFFSET("LIMIT \\d+ @ (,|OFFSET)", "LIMIT with an offset"),
+        PATTERNS("LIKE @ ALL", "LIKE ALL"),
+        TABLE_STAR("\\( \\w+ \\. @ \\* \\)", "table.* as an argument"),
+        LIST_BUCKETING("AS DIRECTORIES @", "STORED AS DIRECTORIES"),
 
         STORED_BY("STORED @ BY", "STORED BY"),
         CONSTRAINT(
@@ -57,7 +61,8 @@ final class SyntaxErrors {
         int index = found.getTokenIndex();
         Matcher statement = STATEMENTS.matcher(words(tokens, 0, 6));
         if (statement.lookingAt()) {
-            return source.at(tokens.get(0).getStartIndex()).unsupported(statement.group(1));
+            String name = statement.group(1);
+            return source.at(tokens.get(0).getStartIndex()).error(name + " is not supported." + remedy(name));
         }
         Position position = source.at(found.getStartIndex());
         String context = words(tokens, 0, 1) + words(tokens, Math.max(1, index - 8), index) + "@ "
@@ -70,6 +75,23 @@ final class SyntaxErrors {
             }
         }
         return position.error("Syntax error at " + describe(found) + "." + advice(failure));
+    }
+
+    /** For the statements that scripts from Hive often have. */
+    private static String remedy(String statement) {
+        return switch (statement) {
+            case "MSCK REPAIR", "MSCK TABLE" -> " Partitions are found from the folders, so leave it out.";
+            case "ALTER TABLE" -> " Change the CREATE TABLE. Partitions are found from the folders, and need no ADD.";
+            case "SHOW PARTITIONS" -> " SELECT DISTINCT the partition columns.";
+            case "ADD JAR", "CREATE FUNCTION", "CREATE TEMPORARY FUNCTION" ->
+                " There are only the functions that SHOW FUNCTIONS lists.";
+            case "LOAD DATA" -> " Define an EXTERNAL TABLE over the files, and INSERT from it.";
+            case "DESCRIBE FORMATTED", "DESCRIBE EXTENDED", "DESC FORMATTED", "DESC EXTENDED" ->
+                " Use SHOW CREATE TABLE.";
+            case "SOURCE" -> " Give the file with -i.";
+            case "QUIT", "EXIT" -> " Leave it out.";
+            default -> "";
+        };
     }
 
     /** The tokens in a range, each followed by a blank. A string is just its quote, so that its text matches nothing. */
@@ -89,7 +111,7 @@ final class SyntaxErrors {
         if (token.getType() == HiveQlLexer.STRAY && (first > '~' || first < ' ')) {
             return String.format(Locale.ROOT, "the character U+%04X (%s)", first, Character.getName(first));
         }
-        return text.length() > 40 ? text.substring(0, 40) + "..." : text;
+        return Spelling.shortened(text, MAX_TOKEN_LENGTH);
     }
 
     private static String advice(RecognitionException failure) {

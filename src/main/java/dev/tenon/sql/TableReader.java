@@ -129,7 +129,7 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
                         .map(sort -> new Table.SortColumn(
                                 find(tokens.name(sort.identifier()), columns).name(), sort.DESC() == null))
                         .toList(),
-                (int) tokens.integer(clause.INTEGER(), "The number of buckets", 1, Integer.MAX_VALUE));
+                (int) tokens.integer(clause.INTEGER().getSymbol(), "The number of buckets", 1, Integer.MAX_VALUE));
     }
 
     private Table.Skew skew(SkewContext clause, List<Field> columns) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -119,11 +120,11 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
 
     /** Operands wait on a stack until an operator comes that binds no tighter than the one before them. */
     private Term value(HiveQlParser.ValueContext node) {
-        List<HiveQlParser.OperandContext> operands = node.operand();
+        List<ParserRuleContext> operands = node.getRuleContexts(ParserRuleContext.class);
         Deque<Term> terms = new ArrayDeque<>();
         Deque<Token> waiting = new ArrayDeque<>();
         for (int index = 0; index < operands.size(); index++) {
-            terms.push(operand(operands.get(index)));
+            terms.push(visit(operands.get(index)));
             Token next = index < node.operators.size() ? node.operators.get(index) : null;
             while (!waiting.isEmpty() && (next == null || precedence(waiting.element()) >= precedence(next))) {
                 Token operator = waiting.pop();
@@ -145,7 +146,8 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
         return level;
     }
 
-    private Term operand(HiveQlParser.OperandContext node) {
+    @Override
+    public Term visitOperand(HiveQlParser.OperandContext node) {
         Term term = visit(node.primary());
         for (HiveQlParser.AccessContext access : node.access()) {
             term = access.word() != null
@@ -178,6 +180,9 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
         String function = tokens.name(node.identifier()).text();
         if (node.star != null && !function.equals("count")) {
             throw tokens.at(node.star).error("* as an argument is not supported. List the columns.");
+        }
+        if (function.equals("any") || function.equals("some")) {
+            throw tokens.at(node).unsupported("A comparison with " + function.toUpperCase(Locale.ROOT));
         }
         List<Term> arguments = list(node.expressions());
         if (node.FROM() != null) {
@@ -217,6 +222,16 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
                 tokens.at(node),
                 amount,
                 node.identifier().stream().map(tokens::name).toList());
+    }
+
+    @Override
+    public Term visitBareInterval(HiveQlParser.BareIntervalContext node) {
+        return Intervals.of(
+                tokens.at(node),
+                new Term.Constant(tokens.at(node), tokens.constant(node.constant())),
+                node.units.stream()
+                        .map(unit -> new Name(tokens.at(unit), lower(unit)))
+                        .toList());
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the leaves of a parse tree: places, names and literals. */
@@ -61,12 +60,12 @@ record Tokens(Substitution source) {
                 .collect(joining());
     }
 
-    long integer(TerminalNode digits, String what, long least, long most) {
+    long integer(Token digits, String what, long least, long most) {
         Long value = Literals.parseLong(digits.getText());
         if (value != null && value >= least && value <= most) {
             return value;
         }
-        throw at(digits.getSymbol()).error(what + " must be from " + least + " to " + most + ".");
+        throw at(digits).error(what + " must be from " + least + " to " + most + ".");
     }
 
     Literal literal(LiteralContext node) {

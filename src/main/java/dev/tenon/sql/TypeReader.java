@@ -62,8 +62,9 @@ record TypeReader(Tokens tokens) {
         int given = node.INTEGER().size();
         int precision = given < 1
                 ? DEFAULT_PRECISION
-                : (int) tokens.integer(node.INTEGER(0), "A decimal's precision", 1, Type.MAX_PRECISION);
-        int scale = given < 2 ? 0 : (int) tokens.integer(node.INTEGER(1), "This decimal's scale", 0, precision);
+                : (int) tokens.integer(node.INTEGER(0).getSymbol(), "A decimal's precision", 1, Type.MAX_PRECISION);
+        int scale =
+                given < 2 ? 0 : (int) tokens.integer(node.INTEGER(1).getSymbol(), "This decimal's scale", 0, precision);
         return Type.decimal(precision, scale);
     }
 
@@ -73,7 +74,7 @@ record TypeReader(Tokens tokens) {
         }
         boolean padded = name.equals("char");
         int length = (int) tokens.integer(
-                node.INTEGER(0),
+                node.INTEGER(0).getSymbol(),
                 "The length of a " + name,
                 1,
                 padded ? Casts.MAX_CHAR_LENGTH : Casts.MAX_VARCHAR_LENGTH);

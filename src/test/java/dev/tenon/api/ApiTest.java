@@ -3,6 +3,7 @@ package dev.tenon.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.engine.TestTables;
@@ -99,5 +100,47 @@ class ApiTest {
                 .isInstanceOf(TenonException.class)
                 .hasMessageContaining("stopped");
         assertThat(folder.resolve("scratch")).isEmptyDirectory();
+    }
+
+    @Test
+    void aCancelledScriptRunsNoFurtherThoughItIgnoresErrors() {
+        Tenon tenon = Tenon.builder()
+                .mode(Mode.LOCAL)
+                .setting("hive.cli.errors.ignore", "true")
+                .setting("hive.metastore.warehouse.dir", folder.toString())
+                .build();
+        Listener cancelling = new Listener() {
+            @Override
+            public void row(Row row) {
+                tenon.close();
+            }
+        };
+        assertThatThrownBy(
+                        () -> tenon.run("script", "CREATE TABLE kept (k INT); SELECT 1; DROP TABLE kept", cancelling))
+                .hasMessageContaining("stopped");
+        assertThat(folder.resolve("kept")).isDirectory();
+    }
+
+    @Test
+    void cancellingEndsTheRowsOfAFinishedQuery() {
+        TestTables.writeKeys(
+                folder.resolve("t"), IntStream.range(0, 10_000).boxed().toList(), 1);
+        Tenon tenon = Tenon.builder()
+                .mode(Mode.LOCAL)
+                .table("t", folder.resolve("t").toString())
+                .build();
+        Listener cancelling = new Listener() {
+            @Override
+            public void begin(List<String> columns) {
+                tenon.close();
+            }
+
+            @Override
+            public void row(Row row) {
+                fail("A row came after the script was cancelled");
+            }
+        };
+        assertThatThrownBy(() -> tenon.run("script", "SELECT * FROM t", cancelling))
+                .hasMessageContaining("stopped");
     }
 }

@@ -70,6 +70,16 @@ class QueryCasesTest {
             SELECT k FROM a WHERE k > 0 CLUSTER BY k LIMIT 3 => 1 1 2
             SELECT v FROM a WHERE k = 1 DISTRIBUTE BY k SORT BY v DESC => 20 10
             SELECT k FROM a ORDER BY k LIMIT 0 =>
+            SELECT k FROM a ORDER BY k LIMIT 1, 3 => 1 2 2
+            SELECT k FROM a ORDER BY k LIMIT 3 OFFSET 4 => 3 -
+            SELECT k FROM a ORDER BY k LIMIT 9223372036854775807 OFFSET 5 => -
+            SELECT k FROM a ORDER BY k LIMIT 7, 1; SELECT k FROM a LIMIT 2, 0 =>
+            SELECT 1 FROM a UNION ALL SELECT 1 FROM b LIMIT 9, 5 => 1 1
+            SELECT offset FROM (SELECT k offset FROM a ORDER BY offset LIMIT 0, 1) offset => 1
+            SELECT count(ALL v), sum(ALL v) FROM a GROUP BY () => 4|45
+            SELECT 'x' FROM empty GROUP BY (); SELECT count(*) FROM a GROUP BY () HAVING count(*) > 6 => x
+            SELECT to_date(d + 30 days), to_date(d - '1' DAY), to_date(d + (-2) days + 1 month), year(d + '1-1' YEAR TO MONTH) year FROM (SELECT DATE '2024-01-31' d) t => 2024-03-01|2024-01-30|2024-02-29|2025
+            SELECT day, days, hours FROM (SELECT '2024-01-31' day, 1 + 2 AS days, 1 + k hours FROM a WHERE k = 3) t => 2024-01-31|3|4
             SELECT a.k FROM a LEFT JOIN b ON a.k = b.k WHERE b.v IS NULL OR b.v > 8 ORDER BY 1 => 2 2 3 -
             SELECT count(*) FROM a, b WHERE (a.k = b.k AND a.v = 10) OR (a.k = b.k AND b.v = 7) => 4
             SELECT EXISTS (SELECT 1 FROM empty), NULL IN (SELECT NULL FROM empty), (SELECT count(*) FROM empty) => false|false|0
@@ -140,6 +150,35 @@ class QueryCasesTest {
                 .hasMessageContaining("would overwrite what an earlier INSERT");
         assertThat(run.apply("INTO t PARTITION (p=1)").rows()).containsExactly("12");
         assertThat(run.apply("OVERWRITE TABLE t PARTITION (p=2)").rows()).containsExactly("12");
+    }
+
+    @Test
+    void anInsertCannotOverwriteADirectoryThatHoldsAnEarlierOnesFiles(@TempDir Path out) {
+        String both = "FROM a INSERT OVERWRITE DIRECTORY '" + out + "/x/y' SELECT k INSERT OVERWRITE DIRECTORY '" + out
+                + "/%s' SELECT v";
+        for (String second : List.of("x", "x/./y/")) {
+            assertThatThrownBy(() -> Run.with(tables).run(both.formatted(second)))
+                    .hasMessageContainingAll("line 1, column", "would overwrite what an earlier INSERT");
+        }
+        assertThat(out).isEmptyDirectory();
+    }
+
+    @Test
+    void theRowsOfAnOffsetAreNotCounted() {
+        Run run = Run.with(tables).run("SELECT k FROM a LIMIT 4, 5");
+        assertThat(run.figure("rows")).isEqualTo(2);
+        assertThat(run.messages()).singleElement().asString().startsWith("2 rows in");
+        assertThat(Run.with(tables).run("EXPLAIN SELECT k FROM a LIMIT 4, 5").rows())
+                .endsWith("The client skips 4 rows");
+    }
+
+    @Test
+    void aTableWithALocationBringsItsDatabase() {
+        assertThat(Run.withoutTables()
+                        .run("CREATE EXTERNAL TABLE `sales.t` (k INT) STORED AS ORC LOCATION '" + tables.resolve("a")
+                                + "'; USE sales; SELECT max(k) FROM t")
+                        .rows())
+                .containsExactly("3");
     }
 
     @Test

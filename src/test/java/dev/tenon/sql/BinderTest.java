@@ -53,6 +53,11 @@ class BinderTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '#', textBlock = """
             SELECT a.vv FROM a => column 10: There is no column a.vv. Did you mean a.v?
+            SELECT * FROM orders => There is no table orders. Define it with CREATE EXTERNAL TABLE, or with --table orders=PATH.
+            SELECT * FROM sales.a => There is no database sales. There is no metastore, so say CREATE DATABASE sales first.
+            SELECT my_udf(k) FROM a => There is no function my_udf. SHOW FUNCTIONS lists
+            SELECT k LIKE ANY ('a%', '%b') FROM a => A comparison with ANY is not supported.
+            SELECT k + 30 days FROM a => add_interval
             SELECT * FROM aa => column 15: There is no table aa. Did you mean a?
             SELECT k FROM a, b => The column k is ambiguous. Write a.k or b.k.
             SELECT b.w FROM a LEFT SEMI JOIN b ON a.k = b.k => No table or alias b is visible here.

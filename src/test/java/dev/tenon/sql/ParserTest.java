@@ -89,7 +89,13 @@ class ParserTest {
             SELECT * FROM t LATERAL VIEW explode(a) e AS x => LATERAL VIEW
             SELECT * FROM t NATURAL JOIN u => NATURAL JOIN
             SELECT TRANSFORM(k) USING 'cat' FROM t => TRANSFORM
-            SELECT * FROM t LIMIT 1, 2 => LIMIT with an offset
+            SELECT * FROM (SELECT * FROM t LIMIT 1, 2) s => LIMIT with an offset, in a subquery or a statement that writes,
+            INSERT INTO u SELECT * FROM t LIMIT 2 OFFSET 1 => LIMIT with an offset, in a subquery or a statement that writes,
+            CREATE TABLE u AS SELECT * FROM t LIMIT 1, 2 => LIMIT with an offset, in a subquery or a statement that writes,
+            SELECT count(t.*) FROM t => table.* as an argument
+            SELECT k LIKE ALL ('a%', '%b') FROM t => LIKE ALL
+            CREATE TABLE t (k int) SKEWED BY (k) ON (1) STORED AS DIRECTORIES STORED AS ORC => STORED AS DIRECTORIES
+            quit => QUIT
             SELECT /*+ COALESCE(a) */ 1 => The hint COALESCE
             CREATE TABLE t (k int) STORED AS PARQUET => STORED AS PARQUET
             CREATE TABLE t (k int) STORED BY 'x.Handler' => STORED BY
@@ -111,6 +117,7 @@ class ParserTest {
             SELECT * FROM order => If this reserved word is a name, write `order`.
             SELECT t.k FROM t WHERE => Syntax error at the end of the statement. Expected an expression.
             SELECT (1 + 2 FROM t => Expected ')'.
+            MSCK REPAIR TABLE t => MSCK REPAIR is not supported. Partitions are found from the folders
             SELECT “a” => U+201C (LEFT DOUBLE QUOTATION MARK)
             SELECT DATE '2024-13-01' => is not a date
             CREATE TABLE t (k itn) => Did you mean int?

@@ -75,13 +75,14 @@ body
 row: '(' expressions ')';
 setOperator: kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)?;
 clauses: (WHERE where=expression)? groupBy? (HAVING having=expression)?;
-groupBy: GROUP BY (expressions (WITH kind=(ROLLUP | CUBE))? groupingSets? | groupingSets);
+groupBy: GROUP BY (expressions (WITH kind=(ROLLUP | CUBE))? groupingSets? | groupingSets | '(' ')');
 groupingSets: GROUPING SETS '(' groupingSet (',' groupingSet)* ')';
 groupingSet: '(' ')' | expression;
 arrangement
     : (ORDER BY sortItems | CLUSTER BY cluster=expressions | (DISTRIBUTE BY distribute=expressions)? (SORT BY sortItems)?)
-        (LIMIT INTEGER)?
+        limit?
     ;
+limit: LIMIT (offset=INTEGER ',' count=INTEGER | count=INTEGER (OFFSET offset=INTEGER)?);
 sortItems: sortItem (',' sortItem)*;
 sortItem: expression (ASC | DESC)? (NULLS (FIRST | LAST))?;
 
@@ -120,13 +121,18 @@ test
     ;
 
 // TermReader gives these their precedence.
-value: operand (operators+=('^' | '*' | '/' | '%' | DIV | '+' | '-' | '||' | '&' | '|') operand)*;
+value
+    : operand (operators+=('+' | '-') bareInterval
+      | operators+=('^' | '*' | '/' | '%' | DIV | '+' | '-' | '||' | '&' | '|') operand)*
+    ;
+// As in `d + 30 days`. Anywhere else, a unit after a constant is an alias.
+bareInterval: (constant | '(' constant ')') units+=TIME_UNIT (TO units+=TIME_UNIT)?;
 operand: operators+=('+' | '-' | '~')* primary access*;
 access: '.' word | '[' expression ']';
 primary
     : literal                                                                       # literalTerm
     | identifier                                                                    # name
-    | identifier '(' (star='*' | DISTINCT? expressions (FROM expression)?)? ')'  # function
+    | identifier '(' (star='*' | (ALL | DISTINCT)? expressions (FROM expression)?)? ')'  # function
     | INTERVAL (constant | '(' expression ')') identifier (TO identifier)?       # interval
     | CAST '(' expression AS type ')'                                               # cast
     | CASE subject=expression? branch+ (ELSE otherwise=expression)? END             # case
@@ -165,7 +171,7 @@ nonReserved
     | LOCAL | LOCATION | MAP | NOSCAN | NULLS | OUTPUTFORMAT | OVERWRITE | PARTITION | PARTITIONED | PRECISION
     | PURGE | REPLACE | ROLLUP | ROW | SCHEMA | SERDE | SERDEPROPERTIES | SETS | SHOW | SKEW | SKEWED | SORTED
     | STATISTICS | STORED | TABLES | TBLPROPERTIES | TEMPORARY | TERMINATED | TIME | TO | TRANSACTIONAL | USE
-    | VIEW | ZONE | DEPENDENCY | EXTENDED
+    | VIEW | ZONE | DEPENDENCY | EXTENDED | OFFSET | TIME_UNIT
     ;
 
 ALL: 'ALL'; ANALYZE: 'ANALYZE'; AND: 'AND'; ANTI: 'ANTI'; AS: 'AS'; ASC: 'ASC'; BETWEEN: 'BETWEEN'; BUCKETS: 'BUCKETS';
@@ -188,7 +194,8 @@ SKEW: 'SKEW'; SKEWED: 'SKEWED'; SORT: 'SORT'; SORTED: 'SORTED'; STATISTICS: 'STA
 TABLE: 'TABLE'; TABLES: 'TABLES'; TABLESAMPLE: 'TABLESAMPLE'; TBLPROPERTIES: 'TBLPROPERTIES'; TEMPORARY: 'TEMPORARY';
 TERMINATED: 'TERMINATED'; THEN: 'THEN'; TIME: 'TIME'; TO: 'TO'; TRANSACTIONAL: 'TRANSACTIONAL'; TRUE: 'TRUE';
 UNION: 'UNION'; USE: 'USE'; USING: 'USING'; VALUES: 'VALUES'; VIEW: 'VIEW'; WHEN: 'WHEN'; WHERE: 'WHERE';
-WINDOW: 'WINDOW'; WITH: 'WITH'; ZONE: 'ZONE'; DEPENDENCY: 'DEPENDENCY'; EXTENDED: 'EXTENDED';
+WINDOW: 'WINDOW'; WITH: 'WITH'; ZONE: 'ZONE'; DEPENDENCY: 'DEPENDENCY'; EXTENDED: 'EXTENDED'; OFFSET: 'OFFSET';
+TIME_UNIT: ('YEAR' | 'MONTH' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND') 'S'?;
 
 INTEGER: DIGITS;
 NUMBER: DIGITS [YSL] | (DIGITS ('.' DIGITS?)? | '.' DIGITS) ('E' [+-]? DIGITS)? ('BD' | [DF])?;

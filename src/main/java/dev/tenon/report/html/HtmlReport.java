@@ -3,6 +3,7 @@ package dev.tenon.report.html;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.common.Spelling;
 import dev.tenon.common.Units;
 import dev.tenon.plan.Counters;
 import dev.tenon.plan.JobResult;
@@ -67,7 +68,7 @@ public final class HtmlReport {
                     case DONE -> Summary.headline(statement);
                     case FAILED -> "Failed after " + time;
                 },
-                Markup.shortened(statement.sql().strip(), MAX_SQL_LENGTH));
+                Spelling.shortened(statement.sql().strip(), MAX_SQL_LENGTH));
         if (entry.state() == Entry.State.FAILED) {
             page.add("<p class='error'>{}</p>", entry.failure());
         }

@@ -28,10 +28,6 @@ final class Markup {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
-    static String shortened(String text, int length) {
-        return text.length() <= length ? text : text.substring(0, length - 1) + "…";
-    }
-
     @Override
     public String toString() {
         return page.toString();

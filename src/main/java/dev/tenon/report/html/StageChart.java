@@ -1,5 +1,6 @@
 package dev.tenon.report.html;
 
+import dev.tenon.common.Spelling;
 import dev.tenon.common.Units;
 import dev.tenon.plan.StageFigures;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ final class StageChart {
     private static final int HEIGHT = 58;
     private static final int COLUMN = WIDTH + 56;
     private static final int ROW = HEIGHT + 14;
-    private static final int MAX_TITLE_LENGTH = 32;
+    private static final int MAX_TITLE_LENGTH = 31;
 
     private record Place(int column, int row) {}
 
@@ -77,7 +78,7 @@ final class StageChart {
         page.add(
                 "<text class='name' x='10' y='21'>{}. {}</text>",
                 stage.number(),
-                Markup.shortened(stage.title(), MAX_TITLE_LENGTH));
+                Spelling.shortened(stage.title(), MAX_TITLE_LENGTH));
         page.add("<text x='10' y='41'>{}</text></g>", figures(stage));
     }
 

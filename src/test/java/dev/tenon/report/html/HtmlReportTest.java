@@ -1,5 +1,6 @@
 package dev.tenon.report.html;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -51,6 +52,15 @@ class HtmlReportTest {
                         "<meter")
                 .contains("&lt;img id=key&gt;&amp;", "&lt;script id=sql&gt;")
                 .doesNotContain("<img", "<script", "<b ", "http://", "https://", "refresh");
+    }
+
+    @Test
+    void aLongKeyIsCutBetweenCharacters() {
+        String page = tenon().run(
+                        "SELECT count(*) FROM a JOIN a other ON concat(repeat('x', 59), '😀', a.k) = concat(repeat('x', 59), '😀', other.k)")
+                .page();
+        assertThat(page).contains("x".repeat(59) + "...");
+        assertThat(UTF_8.newEncoder().canEncode(page)).isTrue();
     }
 
     @Test

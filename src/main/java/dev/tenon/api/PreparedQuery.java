@@ -1,0 +1,86 @@
+package dev.tenon.api;
+
+import dev.tenon.common.Settings;
+import dev.tenon.local.LocalRunner;
+import dev.tenon.plan.ClusterLimits;
+import dev.tenon.plan.Destination;
+import dev.tenon.plan.Resources;
+import dev.tenon.plan.logical.Query;
+import dev.tenon.planner.ClientFetch;
+import dev.tenon.planner.ContainerSizer;
+import dev.tenon.planner.StageGraph;
+import dev.tenon.planner.StagePlanner;
+import dev.tenon.planner.rewrite.Node;
+import dev.tenon.planner.rewrite.Optimizer;
+import dev.tenon.planner.rewrite.Rewriter;
+import dev.tenon.planner.rewrite.ScanFilters;
+import dev.tenon.planner.rewrite.StrictChecks;
+import dev.tenon.storage.FileSystems;
+import dev.tenon.storage.Table;
+import dev.tenon.storage.TableFiles;
+import dev.tenon.storage.Tables;
+import dev.tenon.storage.publish.Target;
+import dev.tenon.yarn.YarnRunner;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** What is known of a request before anything is started or changed: its files, where it is to run, and its first plan. */
+record PreparedQuery(Query query, Map<Table, TableFiles> files, boolean onYarn, Resources resources, StageGraph graph) {
+    /** A query without what it does not need, and the files that it may then read. */
+    record Listed(Query query, Map<Table, TableFiles> files) {}
+
+    static Listed list(Request request) {
+        Settings settings = request.settings();
+        Map<Table, TableFiles> files = new HashMap<>();
+        Query simplified = Optimizer.simplify(request.query(), settings);
+        StrictChecks.requirePartitionFilters(simplified, settings);
+        ScanFilters.of(simplified)
+                .forEach((table, filter) -> files.put(table, Tables.list(table, filter, request.configuration())));
+        return new Listed(simplified, files);
+    }
+
+    /** The cluster is asked for its {@code limits} only if the query is to run there. */
+    static PreparedQuery of(Request request, Mode mode, Supplier<ClusterLimits> limits) {
+        Settings settings = request.settings();
+        Listed listed = list(request);
+        Map<Table, TableFiles> files = listed.files();
+        Query query = Optimizer.arrange(listed.query(), files, settings);
+        StrictChecks.refuseCrossProducts(query, settings);
+        Node root = Rewriter.rewrite(query, files);
+        boolean onYarn = mode == Mode.AUTO
+                ? !(request.target() == null && ClientFetch.suits(root, settings)) && suitsYarn(request, files)
+                : mode == Mode.YARN;
+        Resources resources =
+                onYarn ? ContainerSizer.size(root, settings, limits.get()) : LocalRunner.resources(settings);
+        return new PreparedQuery(
+                query,
+                files,
+                onYarn,
+                resources,
+                new StagePlanner(
+                                root,
+                                settings,
+                                resources,
+                                request.target() == null ? null : new Destination("", request.target()))
+                        .initial());
+    }
+
+    private static boolean suitsYarn(Request request, Map<Table, TableFiles> files) {
+        Settings settings = request.settings();
+        boolean small = settings.get(Settings.AUTO_LOCAL)
+                && files.values().stream().mapToLong(TableFiles::fileBytes).sum()
+                        <= settings.get(Settings.LOCAL_MAX_BYTES)
+                && files.values().stream().mapToLong(TableFiles::fileCount).sum()
+                        <= settings.get(Settings.LOCAL_MAX_FILES);
+        Stream<String> paths = Stream.concat(
+                files.keySet().stream().map(Table::location),
+                Stream.ofNullable(request.target()).map(Target::directory));
+        // Containers on other machines cannot see this one's files.
+        return !small
+                && paths.noneMatch(path ->
+                        FileSystems.qualify(path, request.configuration()).startsWith("file:"))
+                && YarnRunner.isConfigured(request.configuration());
+    }
+}

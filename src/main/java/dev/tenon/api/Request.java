@@ -1,0 +1,19 @@
+package dev.tenon.api;
+
+import dev.tenon.common.Settings;
+import dev.tenon.plan.logical.Query;
+import dev.tenon.storage.publish.Target;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bound query, and where its rows go.
+ *
+ * @param target null if the rows are for the listener
+ * @param skippedRows how many of the first rows the listener does not get
+ */
+record Request(Query query, @Nullable Target target, long skippedRows, Settings settings, Configuration configuration) {
+    Request(Query query, @Nullable Target target, Settings settings, Configuration configuration) {
+        this(query, target, 0, settings, configuration);
+    }
+}
