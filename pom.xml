@@ -299,7 +299,6 @@
           <!-- The cluster runs in this JVM, with the options that bin/dev-cluster gives it. -->
           <argLine>@integration-tests/cluster-jvm.options</argLine>
           <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables>
-          <systemPropertyVariables><tenon.version>${project.version}</tenon.version></systemPropertyVariables>
           <!-- Each of these has a profile. -->
           <excludes>
             <exclude>**/OozieIT.java</exclude>
@@ -542,7 +541,7 @@
       </build>
     </profile>
 
-    <!-- Builds the last commit in a new clone, and runs the tarball that it gives. -->
+    <!-- Builds the last commit in new clones, and runs the tarball, the demo and the dev cluster. -->
     <profile>
       <id>fresh-clone</id>
       <properties><it.test>FreshCloneIT</it.test></properties>

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -50,5 +51,24 @@ class ManualSqlTest {
                 .table("users", folder.resolve("users"))
                 .run(script.replace("'/data/", "'" + folder + "/"));
         assertThat(run.rows()).hasSize(script.contains("SELECT") ? 1 : 0);
+    }
+
+    @Test
+    void theScriptsOfTheOozieExampleJoinADay() throws IOException {
+        Files.writeString(
+                Files.createDirectories(folder.resolve("incoming/events/2026-01-31"))
+                        .resolve("part"),
+                "1,7\n2,8\n");
+        Files.writeString(
+                Files.createDirectories(folder.resolve("incoming/users")).resolve("part"), "7,Ada\n");
+        StringBuilder script = new StringBuilder();
+        for (String name : List.of("tables.hql", "load.hql", "join.hql")) {
+            script.append(Files.readString(Path.of("yarn-conf/oozie", name)));
+        }
+        Run run = Run.withoutTables()
+                .variable("data", folder.toString())
+                .variable("day", "2026-01-31")
+                .run(script + "SELECT * FROM named_events");
+        assertThat(run.sortedRows()).containsExactly("1\t7\tAda\t2026-01-31", "2\t8\t\\N\t2026-01-31");
     }
 }

@@ -8,11 +8,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileUtil;
 
-/** A tarball unpacked outside the checkout, in a path with a space, and reached through a symbolic link. */
+/** A tarball unpacked as the manual says, outside the checkout, in a path with a space, and reached through a symbolic link. */
 public record Installation(Path folder) {
-    public static final String TARBALL = "target/tenon-" + System.getProperty("tenon.version") + "-bin.tar.gz";
+    /** The commands under "Install" in the manual: the first builds, and the others unpack. */
+    private static final Pattern INSTALL = Pattern.compile("(?s)## Install\n.*?\n {4}(mvn [^\n]*)\n(.*?)\n\n");
 
     private static Installation shared;
 
@@ -21,19 +24,35 @@ public record Installation(Path folder) {
         if (shared == null) {
             Path folder = Files.createTempDirectory("tenon");
             Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtil.fullyDelete(folder.toFile())));
-            shared = unpack(Path.of(TARBALL), folder);
+            shared = unpack(Path.of("").toAbsolutePath(), folder);
         }
         return shared;
     }
 
-    static Installation unpack(Path tarball, Path folder) throws IOException, InterruptedException {
-        Path home = Files.createDirectory(folder.resolve("my programs"));
-        run(new ProcessBuilder("tar", "-xzf", tarball.toAbsolutePath().toString()).directory(home.toFile()));
+    static Installation build(Path checkout, Path folder) throws IOException, InterruptedException {
+        run(bash(installCommands().group(1), checkout));
+        return unpack(checkout, folder);
+    }
+
+    private static Installation unpack(Path checkout, Path folder) throws IOException, InterruptedException {
+        ProcessBuilder install = bash(installCommands().group(2) + "\ncommand -v tenon", checkout);
+        install.environment()
+                .put(
+                        "HOME",
+                        Files.createDirectory(folder.resolve("my programs")).toString());
+        Path unpacked = Path.of(run(install).strip());
+        assertThat(unpacked).startsWithRaw(folder);
         Installation installation = new Installation(folder);
         Files.createDirectory(installation.command().getParent());
-        Files.createSymbolicLink(
-                installation.command(), home.resolve("tenon-" + System.getProperty("tenon.version") + "/bin/tenon"));
+        Files.createSymbolicLink(installation.command(), unpacked);
         return installation;
+    }
+
+    private static MatchResult installCommands() throws IOException {
+        return INSTALL.matcher(Files.readString(Path.of("docs/getting-started.md")))
+                .results()
+                .findFirst()
+                .orElseThrow();
     }
 
     public Path command() {
@@ -50,8 +69,11 @@ public record Installation(Path folder) {
     }
 
     String shell(String commands, Path directory) throws IOException, InterruptedException {
-        return run(prepare(new ProcessBuilder("bash", "-euo", "pipefail", "-c", commands))
-                .directory(directory.toFile()));
+        return run(prepare(bash(commands, directory)));
+    }
+
+    static ProcessBuilder bash(String commands, Path directory) {
+        return new ProcessBuilder("bash", "-euo", "pipefail", "-c", commands).directory(directory.toFile());
     }
 
     /** Returns all that it printed, once it has ended well. */
