@@ -71,7 +71,7 @@ public final class DevCluster {
         Configuration configuration = new YarnConfiguration(new HdfsConfiguration());
         settings.forEach(configuration::set);
 
-        hdfs = new MiniDFSCluster.Builder(configuration, data.resolve("hdfs").toFile())
+        hdfs = new MiniDFSCluster.Builder(configuration, hdfsDirectory(data).toFile())
                 .hosts(new String[] {"localhost"})
                 .build();
         settings.put(FileSystem.FS_DEFAULT_NAME_KEY, hdfs.getURI().toString());
@@ -123,6 +123,16 @@ public final class DevCluster {
         folder.toFile().deleteOnExit();
         link.toFile().deleteOnExit();
         return link;
+    }
+
+    /** A DataNode follows the link, and takes the URI of its folder for a format string, in which %20 is an error. */
+    private static Path hdfsDirectory(Path data) throws IOException {
+        if (!data.toRealPath().toUri().toString().contains("%")) {
+            return data.resolve("hdfs");
+        }
+        Path folder = Files.createTempDirectory("tenon-hdfs");
+        ShutdownHookManager.get().addShutdownHook(() -> FileUtil.fullyDelete(folder.toFile()), 0);
+        return folder;
     }
 
     private Map<String, String> settings(Path data) {

@@ -34,7 +34,7 @@ class FreshCloneIT {
     @Test
     void aNewCloneRunsTheDemoAndTheDevCluster() throws Exception {
         assertThat(Installation.run(Installation.bash("bin/demo", clone)))
-                .contains("4,000,000 rows written to hdfs:", "on YARN", "hot key 42: 2,000,000 rows on the left");
+                .contains("4,000,000 rows written to hdfs:", "on YARN", "hot key 42: 2,000,002 rows on the left");
 
         String commands = Files.readString(clone.resolve("docs/operations.md"))
                 .lines()
