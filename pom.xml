@@ -269,6 +269,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <compilerArgs>
+            <!-- Otherwise each shape of concatenation generates classes when it first runs, in every process. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -381,6 +387,21 @@
                     <exclude>**/module-info.class</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- `yarn jar` unpacks the whole jar for each run. On these platforms ORC has Zstandard in Java. -->
+                  <artifact>com.github.luben:zstd-jni</artifact>
+                  <excludes>
+                    <exclude>aix/**</exclude>
+                    <exclude>freebsd/**</exclude>
+                    <exclude>win/**</exclude>
+                    <exclude>linux/arm/**</exclude>
+                    <exclude>linux/i386/**</exclude>
+                    <exclude>linux/loongarch64/**</exclude>
+                    <exclude>linux/mips64/**</exclude>
+                    <exclude>linux/ppc64/**</exclude>
+                    <exclude>linux/riscv64/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <!-- Hadoop, Hive and Oozie bring other versions of these, and come first on the class path. -->
               <relocations>
@@ -479,7 +500,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:rawtypes,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
