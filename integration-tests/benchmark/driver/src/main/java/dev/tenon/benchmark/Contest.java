@@ -132,7 +132,7 @@ final class Contest {
             details.add("%,.0f MB resident".formatted(Run.median(runs, Run::peakBytes) / 1e6));
         }
         if (runs.get(0).outputBytes() > 0) {
-            details.add("%,.1f MB written".formatted(Run.median(runs, Run::outputBytes) / 1e6));
+            details.add("%,.3f MB written".formatted(Run.median(runs, Run::outputBytes) / 1e6));
         }
         return "%s %.2f s (%s)".formatted(contender, Run.medianSeconds(runs), String.join(", ", details));
     }

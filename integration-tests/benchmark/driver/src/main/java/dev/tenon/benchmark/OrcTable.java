@@ -64,6 +64,17 @@ record OrcTable(Path directory) implements Output {
         return columns.toString();
     }
 
+    /** Spark would spend time verifying Hadoop's local checksum files, and Tenon would not. */
+    void deleteChecksums() {
+        try {
+            for (Path file : files()) {
+                Files.deleteIfExists(file.resolveSibling("." + file.getFileName() + ".crc"));
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
     /** Applies a function to every file, in parallel. */
     private <T> Stream<T> read(FileFunction<T> function) {
         return files().parallelStream().map(file -> {

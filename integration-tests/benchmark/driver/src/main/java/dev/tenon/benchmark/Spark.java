@@ -160,6 +160,7 @@ final class Spark {
                                     Buckets.COUNT,
                                     Buckets.key(copy))));
             runStatements("spark-buckets", List.of(), statements);
+            copies.forEach(OrcTable::deleteChecksums);
         }
         return copies;
     }
