@@ -43,6 +43,8 @@ import picocli.CommandLine.Spec;
                   layout   W9 against W2, and the rows that a filtered dimension skips
                   readers  Hive and Spark read tables that Tenon wrote
 
+                bin/benchmark kernels [JMH OPTIONS] times the inner loops, by itself.
+
                 Name workloads to run only those; with no suite, they run against Spark.
                 With no names every suite runs, which takes hours.
                 Tables and logs are in target/benchmark, or in TENON_BENCHMARK_DIR.
