@@ -247,6 +247,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes><exclude>**/version.txt</exclude></excludes>
+      </resource>
+      <!-- The manifest will not do: the classes that `yarn jar` has unpacked belong to none. -->
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes><include>**/version.txt</include></includes>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <finalName>tenon</finalName>
     <plugins>
       <plugin>

@@ -1,6 +1,7 @@
 package dev.tenon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tenon.api.Listener;
 import dev.tenon.api.Progress;
@@ -66,7 +67,9 @@ public final class Main {
             if (options.help) {
                 out.write(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF).getBytes(UTF_8));
             } else if (options.version) {
-                out.write(("Tenon " + Main.class.getPackage().getImplementationVersion() + "\n").getBytes(UTF_8));
+                try (InputStream version = requireNonNull(Main.class.getResourceAsStream("version.txt"))) {
+                    version.transferTo(out);
+                }
             } else {
                 display = new ProgressDisplay(progressStyle(), err);
                 configureLogging();

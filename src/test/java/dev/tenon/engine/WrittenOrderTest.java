@@ -1,12 +1,14 @@
 package dev.tenon.engine;
 
-import java.util.Collections;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tenon.api.Run;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +20,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A shuffle join that writes files puts the rows of each key together, and they are the same rows as ever. */
 class WrittenOrderTest {
@@ -26,6 +27,7 @@ class WrittenOrderTest {
 
     /** So many users are there twice: too few for every partition to have one. */
     private static final int TWINS = 30;
+
     private static final List<List<Object>> EVENTS = new ArrayList<>();
 
     @TempDir
@@ -47,7 +49,9 @@ class WrittenOrderTest {
         TestTables.write(
                 tables.resolve("users"),
                 List.of(new Field("k", Type.INT), new Field("name", Type.STRING)),
-                LongStream.concat(LongStream.range(0, USERS), LongStream.range(0, TWINS)).mapToObj(id -> List.of(id, "user" + id)).toList(),
+                LongStream.concat(LongStream.range(0, USERS), LongStream.range(0, TWINS))
+                        .mapToObj(id -> List.of(id, "user" + id))
+                        .toList(),
                 1);
     }
 
@@ -63,9 +67,13 @@ class WrittenOrderTest {
     void rowsOfAKeyLieTogether(String type, String settings, double runsPerKey) {
         Run.with(tables)
                 .set("tenon.join.strategy=shuffle " + Objects.requireNonNullElse(settings, ""))
-                .run("INSERT OVERWRITE DIRECTORY '" + output + "' STORED AS ORC SELECT e.id, u.name FROM events e " + type
-                        + " JOIN users u ON e.k = u.k AND e.id % 5 <> u.k % 5");
-        List<String> rows = Run.withoutTables().table("written", output).set("tenon.container.vcores=1").run("SELECT * FROM written").rows();
+                .run("INSERT OVERWRITE DIRECTORY '" + output + "' STORED AS ORC SELECT e.id, u.name FROM events e "
+                        + type + " JOIN users u ON e.k = u.k AND e.id % 5 <> u.k % 5");
+        List<String> rows = Run.withoutTables()
+                .table("written", output)
+                .set("tenon.container.vcores=1")
+                .run("SELECT * FROM written")
+                .rows();
 
         assertThat(rows.stream().sorted().toList()).isEqualTo(expected(type));
         List<String> names = rows.stream()
@@ -91,7 +99,9 @@ class WrittenOrderTest {
             }
         }
         if (type.equals("RIGHT") || type.equals("FULL")) {
-            LongStream.concat(LongStream.range(0, USERS), LongStream.range(0, TWINS)).filter(user -> !matched.contains(user)).forEach(user -> rows.add("\\N\tuser" + user));
+            LongStream.concat(LongStream.range(0, USERS), LongStream.range(0, TWINS))
+                    .filter(user -> !matched.contains(user))
+                    .forEach(user -> rows.add("\\N\tuser" + user));
         }
         return rows.stream().sorted().toList();
     }

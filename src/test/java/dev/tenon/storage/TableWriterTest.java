@@ -1,9 +1,5 @@
 package dev.tenon.storage;
 
-import dev.tenon.vector.BytesVector;
-import dev.tenon.vector.Slices;
-import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.tenon.common.TenonException.Category.USAGE;
 import static dev.tenon.storage.Fixtures.CONFIGURATION;
 import static dev.tenon.storage.Fixtures.assertRefused;
@@ -18,17 +14,21 @@ import static dev.tenon.storage.Fixtures.read;
 import static dev.tenon.storage.Fixtures.row;
 import static dev.tenon.storage.Fixtures.write;
 import static dev.tenon.storage.Fixtures.writeOrc;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Units;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Field;
+import dev.tenon.vector.Slices;
 import dev.tenon.vector.Type;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -162,7 +162,7 @@ class TableWriterTest {
         assertThat(read(table)).isEqualTo(rows);
     }
 
-/** Slices may start at one place and differ in length, and ORC pads a CHAR in an array that it uses again. */
+    /** Slices may start at one place and differ in length, and ORC pads a CHAR in an array that it uses again. */
     @Test
     void stringsThatShareAnArrayKeepTheirValuesAcrossStripes() throws IOException {
         List<Field> fields = fields("s", Type.STRING, "c", Type.character(6));

@@ -48,7 +48,8 @@ final class ProbeByKey implements BatchSink {
     static boolean keysRecur(JoinTable table, long probeRows) {
         // A table with duplicates has fewer keys than rows.
         return table.longestRun() > 0
-                && probeRows * Math.min(table.longestRun(), LEAST_ROWS_PER_KEY) >= (long) LEAST_ROWS_PER_KEY * table.size();
+                && probeRows * Math.min(table.longestRun(), LEAST_ROWS_PER_KEY)
+                        >= (long) LEAST_ROWS_PER_KEY * table.size();
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.tenon.storage.orc;
 
-import dev.tenon.vector.Hashing;
-
 /**
  * Remembers which dictionary entry the string at each place of an array became. Rows that come from an input's
  * dictionary or from a hash table point at the same places again and again, so most are neither hashed nor compared.
@@ -11,7 +9,7 @@ final class KnownSlices {
 
     private static final int MOST_SLOTS = 1 << 15;
     private static final int SLOTS_PER_STRING = 3;
-    
+
     private static final long[] NONE = new long[0];
 
     /** An offset plus one, then its entry. A newcomer replaces what it collides with. */

@@ -8,13 +8,14 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.zip.CheckedInputStream;
+
 /**
  * Keeps the jar in the user's home directory, where Hive keeps its own, under a name that its content decides. Later
  * runs then upload nothing, and a NodeManager that has fetched it once keeps it.

@@ -1,6 +1,5 @@
 package dev.tenon.yarn.client;
 
-import java.util.Optional;
 import dev.tenon.common.TenonException;
 import dev.tenon.storage.FileSystems;
 import dev.tenon.yarn.launch.Deployment;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TimeZone;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -55,11 +55,16 @@ final class Staging {
     private Deployment.Upload uploadJar(java.nio.file.Path jar) throws IOException {
         JarCache cache = new JarCache(files, jar);
         Optional<FileStatus> cached = cache.find();
-        return describe(cached.isPresent() ? cached.get() : cache.adopt(upload(Deployment.JAR, out -> Files.copy(jar, out))));
+        return describe(
+                cached.isPresent() ? cached.get() : cache.adopt(upload(Deployment.JAR, out -> Files.copy(jar, out))));
     }
 
     private Deployment.Upload describe(FileStatus file) {
-        return new Deployment.Upload(file.getPath().toString(), file.getLen(), file.getModificationTime(), !file.getPath().getParent().equals(folder));
+        return new Deployment.Upload(
+                file.getPath().toString(),
+                file.getLen(),
+                file.getModificationTime(),
+                !file.getPath().getParent().equals(folder));
     }
 
     private FileStatus upload(String name, Content content) throws IOException {

@@ -78,10 +78,10 @@ public final class Worker {
                 // tasks.
                 "-XX:FreqInlineSize=100",
                 "-XX:InlineSmallCode=1000",
-// Kernels pass these at once, and the code that merely starts the process never does.
-"-XX:Tier4InvocationThreshold=50000",
-"-XX:Tier4CompileThreshold=200000",
-"-XX:Tier4BackEdgeThreshold=400000",
+                // Kernels pass these at once, and the code that merely starts the process never does.
+                "-XX:Tier4InvocationThreshold=50000",
+                "-XX:Tier4CompileThreshold=200000",
+                "-XX:Tier4BackEdgeThreshold=400000",
                 // Each thread would keep a native buffer as large as its largest read or write.
                 "-Djdk.nio.maxCachedBufferSize=262144");
     }

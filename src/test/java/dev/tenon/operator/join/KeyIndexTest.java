@@ -1,5 +1,7 @@
 package dev.tenon.operator.join;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Hashing;
 import dev.tenon.vector.KeyFormat;
@@ -17,7 +19,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class KeyIndexTest {
     private static final KeyFormat KEY = new KeyFormat(List.of(new KeyFormat.Part(0, Type.BIGINT, false)));
@@ -32,7 +33,11 @@ class KeyIndexTest {
             int range = 1 << random.nextInt(16);
             List<Long> build = draw(random, base, range, random.nextInt(80), random.nextBoolean());
             if (random.nextInt(3) == 0) {
-                build = build.stream().filter(Objects::nonNull).distinct().sorted().toList();
+                build = build.stream()
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .sorted()
+                        .toList();
             }
             List<Long> probe = new ArrayList<>(build);
             probe.addAll(draw(random, base - 40, range + 80, 100, true));
@@ -53,7 +58,8 @@ class KeyIndexTest {
                             .toList());
             assertThat(index.longestRun())
                     .isEqualTo(visited.stream().mapToInt(Slices::length).max().orElse(0));
-            exercised.add(index.getClass().getSimpleName() + " " + (index.order() != null) + " " + (index.longestRun() > 1));
+            exercised.add(
+                    index.getClass().getSimpleName() + " " + (index.order() != null) + " " + (index.longestRun() > 1));
         }
         assertThat(exercised)
                 .containsExactly(
@@ -79,7 +85,8 @@ class KeyIndexTest {
 
     private static List<Long> draw(Random random, long base, int range, int count, boolean withNulls) {
         return IntStream.range(0, count)
-                .mapToObj(row -> withNulls && random.nextInt(8) == 0 ? null : Long.valueOf(base + random.nextInt(range)))
+                .mapToObj(
+                        row -> withNulls && random.nextInt(8) == 0 ? null : Long.valueOf(base + random.nextInt(range)))
                 .toList();
     }
 

@@ -1,15 +1,17 @@
 package dev.tenon.yarn;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tenon.yarn.launch.Deployment;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.permission.FsPermission;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.yarn.api.records.URL;
-/** The jar is uploaded once, and is trusted only in a folder that nobody else can write to. */
-class JarCacheIT {
+import org.junit.jupiter.api.Test;
+
+/** The jar is uploaded once, is trusted only in a folder that nobody else can write to, and works unpacked. */
+class JarIT {
     @Test
     void laterRunsUseTheKeptJarUnlessItsFolderIsOpen() throws Exception {
         FileSystem files = FileSystem.get(Cluster.CONFIGURATION);
@@ -33,6 +35,13 @@ class JarCacheIT {
             files.setPermission(folder, new FsPermission("700"));
         }
         Cluster.awaitNoContainers();
+    }
+
+    @Test
+    void theJarKnowsItsVersionWhenUnpacked() throws Exception {
+        try (Run run = Run.unpacked("", "--version").finish(0)) {
+            assertThat(run.rows()).singleElement().asString().matches("Tenon \\d+\\.\\d+\\.\\d+.*");
+        }
     }
 
     private static URL jarOfARun() throws Exception {
