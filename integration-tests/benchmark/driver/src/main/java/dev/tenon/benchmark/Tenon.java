@@ -29,7 +29,11 @@ final class Tenon {
 
     /** The launcher builds what is out of date, which must not happen in a timed run. Starting a cluster builds too. */
     void build() {
-        Processes.run(List.of(workspace.script("tenon"), "--version"), Map.of(), workspace.fresh("build.log"));
+        build(Map.of());
+    }
+
+    private void build(Map<String, String> environment) {
+        Processes.run(List.of(workspace.script("tenon"), "--version"), environment, workspace.fresh("build.log"));
     }
 
     /** The label tells this run's log from those of the same workload with other settings. */
@@ -125,11 +129,16 @@ final class Tenon {
     }
 
     private Run writeOn(Cluster cluster, Workload workload, String name, List<String> options) {
-        List<String> all = new ArrayList<>(List.of("--mode", "yarn"));
+        List<String> all = new ArrayList<>(List.of(workspace.script("tenon"), "--mode", "yarn"));
         all.addAll(options);
         all.addAll(tables(inputs(workload), cluster::upload));
-        Processes.Ended process = cluster.submit(
-                workspace.project().resolve("target/tenon.jar"), writing(all, workload.query(), Cluster.OUTPUT), name);
+        Map<String, String> environment =
+                Map.of("HADOOP_CONF_DIR", cluster.configurationFolder().toString());
+        // For a cluster the launcher has another archive of classes.
+        build(environment);
+        cluster.awaitQuiet();
+        Processes.Ended process = Processes.run(
+                writing(all, workload.query(), Cluster.OUTPUT), environment, workspace.fresh(name + ".log"));
         return Run.checked(name, process, cluster.takeOutput(), check(workload));
     }
 
