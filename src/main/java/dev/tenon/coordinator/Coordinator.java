@@ -37,6 +37,7 @@ public final class Coordinator {
     private final WantedAttempts wanted = new WantedAttempts();
     private final FailingHosts hosts = new FailingHosts();
     private final LostNodes lostNodes = new LostNodes();
+    private final MissedFiles missedFiles = new MissedFiles();
     private final History history = new History();
     private final Map<Task, ShuffleFile> unreadableScratchFiles = new HashMap<>();
     private final Map<Integer, String> abandoned = new HashMap<>();
@@ -193,6 +194,7 @@ public final class Coordinator {
             lostScratchFile(attempt, lostFile, cause);
         } else if (lostFile != null) {
             execution.lose(lostFile).ifPresent(producer -> lostOutput(producer, lostFile, cause));
+            missedFiles.add(lostFile, attempt.worker().host()).filter(hosts::condemn).ifPresent(host -> commands.add(new Command.Avoid(host)));
             retry(attempt, null);
         } else if (cause.category().worthRetrying()) {
             retry(attempt, cause);
@@ -204,7 +206,11 @@ public final class Coordinator {
 
     private void lostOutput(Task producer, ShuffleFile file, Failure cause) {
         blame(producer, cause);
-        lostNodes.goneWith(file, producer.stage().output().shuffleFiles()).forEach(producer.stage()::lose);
+        // Or else it would run where its input is, as it did before, and its output be lost again.
+        file.host().ifPresent(producer::failedOn);
+        for (ShuffleFile gone : lostNodes.goneWith(file, producer.stage().output().shuffleFiles())) {
+            producer.stage().lose(gone).ifPresent(other -> gone.host().ifPresent(other::failedOn));
+        }
     }
 
     /** Spills and broadcasts are cut into the specs of other tasks, so one that stays unreadable cannot be replaced alone. */

@@ -125,7 +125,7 @@ final class Execution {
                 .collect(Collectors.toMap(
                         this::broadcastId,
                         probe -> JoinTable.peakBytes(
-                                stage(probe.stage()).output().measurement().size())));
+                                stage(probe.stage()).output().size())));
     }
 
     Map<Integer, TaskSpec.Broadcast> broadcasts(Task task) {

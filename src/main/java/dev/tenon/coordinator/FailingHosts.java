@@ -26,8 +26,12 @@ final class FailingHosts {
 
     /** Returns whether the host is to be avoided. */
     boolean blame(String host) {
-        int count = failures.merge(host, 1, Integer::sum);
-        if (count >= FAILURES_TO_AVOID && avoided.size() < (failures.size() + 1) / 3) {
+        return failures.merge(host, 1, Integer::sum) >= FAILURES_TO_AVOID ? condemn(host) : avoided.contains(host);
+    }
+
+    /** For a host that is known to be bad. Returns whether it is to be avoided. */
+    boolean condemn(String host) {
+        if (avoided.size() < (failures.size() + 1) / 3) {
             avoided.add(host);
         }
         return avoided.contains(host);

@@ -1,5 +1,6 @@
 package dev.tenon.coordinator;
 
+import java.util.Objects;
 import dev.tenon.plan.task.ShuffleFile;
 import java.util.HashSet;
 import java.util.List;
@@ -21,12 +22,7 @@ final class LostNodes {
     List<ShuffleFile> goneWith(ShuffleFile missed, List<ShuffleFile> ofItsStage) {
         boolean second = missed.node() != null && !servicesThatLostOne.add(missed.node());
         return ofItsStage.stream()
-                .filter(file -> {
-                    String node = file.node();
-                    return node != null
-                            && ((second && node.equals(missed.node()))
-                                    || givenUp.contains(node.substring(0, node.lastIndexOf(':'))));
-                })
+                .filter(file -> (second && Objects.equals(file.node(), missed.node())) || (!givenUp.isEmpty() && file.host().filter(givenUp::contains).isPresent()))
                 .toList();
     }
 

@@ -1,5 +1,7 @@
 package dev.tenon.coordinator;
 
+import dev.tenon.plan.task.Work;
+import dev.tenon.planner.WriteTaskPlanner;
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Literal;
 import dev.tenon.operator.skew.KeyProfiler;
@@ -45,8 +47,14 @@ final class StageOutput {
     private final long[] partitionBytes;
     private Size size = Size.ZERO;
     private List<Task> readingOrder = List.of();
-    /** Made when it is next needed, since a lost node's outputs come back one at a time. */
+    /**
+     * These are made when they are next needed, since a lost node's outputs come back one at a time. All consumers get the same
+     * list, which lets the master send it once.
+     */
     private @Nullable List<ShuffleFile> orderedFiles;
+
+    private @Nullable List<BlockRange> orderedRanges;
+    private final Map<List<Integer>, List<ShuffleFile>> shares = new HashMap<>();
 
     StageOutput(Sink sink, Settings settings) {
         this.settings = settings;
@@ -102,6 +110,7 @@ final class StageOutput {
 
     private void addRanges(Task task, List<BlockRange> more) {
         ranges.put(task, more);
+        orderedRanges = null;
         size = size.plus(BlockRange.sizeOf(more));
     }
 
@@ -134,7 +143,12 @@ final class StageOutput {
                         entry -> String.valueOf(entry.getValue().get(0).node())))
                 .map(Map.Entry::getKey)
                 .toList();
+        forgetFileLists();
+    }
+
+    private void forgetFileLists() {
         orderedFiles = null;
+        shares.clear();
     }
 
     private List<ShuffleFile> orderFiles() {
@@ -155,7 +169,7 @@ final class StageOutput {
     /** Puts a faithful rerun's files in the place of the lost ones. All else that the winner wrote still stands. */
     void replace(Task task, TaskResult.Shuffled rerun) {
         keepFiles(task, rerun.files());
-        orderedFiles = null;
+        forgetFileLists();
     }
 
     List<ShuffleFile> shuffleFiles() {
@@ -163,10 +177,18 @@ final class StageOutput {
         return orderedFiles;
     }
 
+    Work.PartitionFiles filesOf(WriteTaskPlanner.Part part) {
+        return new Work.PartitionFiles(
+                part.partition(),
+                shares.computeIfAbsent(List.of(part.share(), part.of()), unused -> part.among(shuffleFiles()).files()));
+    }
+
     /** All rows, hot or not. */
     StoredRows rows() {
-        return new StoredRows(
-                shuffleFiles(), ranges.values().stream().flatMap(List::stream).toList());
+        if (orderedRanges == null) {
+            orderedRanges = ranges.values().stream().flatMap(List::stream).toList();
+        }
+        return new StoredRows(shuffleFiles(), orderedRanges);
     }
 
     List<WrittenFile> writtenFiles() {

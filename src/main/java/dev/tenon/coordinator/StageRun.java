@@ -203,7 +203,7 @@ final class StageRun {
                                 this,
                                 () -> new Work.SortPartitions(
                                         parts.stream()
-                                                .map(part -> part.among(rows.shuffleFiles()))
+                                                .map(rows::filesOf)
                                                 .toList(),
                                         groups.writingOrder()),
                                 0,

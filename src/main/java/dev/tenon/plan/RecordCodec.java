@@ -1,5 +1,6 @@
 package dev.tenon.plan;
 
+import java.util.function.UnaryOperator;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.Serializer;
@@ -46,9 +47,9 @@ public final class RecordCodec {
 
     private final Set<Class<?>> classes = new LinkedHashSet<>(VALUES);
 
-    private final Pool<Kryo> pool = new Pool<>(true, false) {
+    private final Pool<Coder> pool = new Pool<>(true, false) {
         @Override
-        protected Kryo create() {
+        protected Coder create() {
             return newKryo();
         }
     };
@@ -58,18 +59,39 @@ public final class RecordCodec {
     }
 
     public byte[] encode(Object value) {
-        Kryo kryo = pool.obtain();
+        return encode(value, UnaryOperator.identity());
+    }
+
+    /** Writes what {@code lists} gives in the place of each list. */
+    public byte[] encode(Object value, UnaryOperator<List<?>> lists) {
+        Coder kryo = obtain(lists);
         Output output = new Output(1024, -1);
         kryo.writeClassAndObject(output, value);
-        pool.free(kryo);
+        free(kryo);
         return output.toBytes();
     }
 
     public <T> T decode(byte[] bytes, Class<T> type) {
-        Kryo kryo = pool.obtain();
+        return decode(bytes, type, UnaryOperator.identity());
+    }
+
+    /** Puts what {@code lists} gives in the place of each list that is read. */
+    public <T> T decode(byte[] bytes, Class<T> type, UnaryOperator<List<?>> lists) {
+        Coder kryo = obtain(lists);
         Object value = kryo.readClassAndObject(new Input(bytes));
-        pool.free(kryo);
+        free(kryo);
         return type.cast(value);
+    }
+
+    private Coder obtain(UnaryOperator<List<?>> lists) {
+        Coder kryo = pool.obtain();
+        kryo.lists = lists;
+        return kryo;
+    }
+
+    private void free(Coder kryo) {
+        kryo.lists = UnaryOperator.identity();
+        pool.free(kryo);
     }
 
     private void walk(java.lang.reflect.Type type) {
@@ -103,27 +125,31 @@ public final class RecordCodec {
         }
     }
 
-    private Kryo newKryo() {
-        Kryo kryo = new Kryo() {
-            @Override
-            @SuppressWarnings("rawtypes") // Kryo's signature.
-            public Registration getRegistration(Class type) {
-                // The JDK has dozens of private collection classes. Each travels as its interface.
-                for (Class<?> collection : COLLECTIONS) {
-                    if (collection.isAssignableFrom(type)) {
-                        return super.getRegistration(collection);
-                    }
-                }
-                return super.getRegistration(type);
-            }
-        };
+    private Coder newKryo() {
+        Coder kryo = new Coder();
         kryo.setRegistrationRequired(true);
         kryo.setReferences(true);
-        kryo.register(List.class, new Elements(Collections::unmodifiableList));
+        kryo.register(List.class, new Elements(list -> kryo.lists.apply(Collections.unmodifiableList(list))));
         kryo.register(Set.class, new Elements(list -> Collections.unmodifiableSet(new LinkedHashSet<>(list))));
         kryo.register(Map.class, new Entries());
         classes.stream().filter(type -> !type.isInterface()).forEach(kryo::register);
         return kryo;
+    }
+
+    private static final class Coder extends Kryo {
+        private UnaryOperator<List<?>> lists = UnaryOperator.identity();
+
+        @Override
+        @SuppressWarnings("rawtypes") // Kryo's signature.
+        public Registration getRegistration(Class type) {
+            // The JDK has dozens of private collection classes. Each travels as its interface.
+            for (Class<?> collection : COLLECTIONS) {
+                if (collection.isAssignableFrom(type)) {
+                    return super.getRegistration(collection);
+                }
+            }
+            return super.getRegistration(type);
+        }
     }
 
     private static final class Elements extends Serializer<Collection<?>> {
@@ -134,7 +160,8 @@ public final class RecordCodec {
         }
 
         @Override
-        public void write(Kryo kryo, Output output, Collection<?> elements) {
+        public void write(Kryo kryo, Output output, Collection<?> given) {
+            Collection<?> elements = given instanceof List<?> list ? ((Coder) kryo).lists.apply(list) : given;
             output.writeVarInt(elements.size(), true);
             for (Object element : elements) {
                 kryo.writeClassAndObject(output, element);

@@ -1,12 +1,14 @@
 package dev.tenon.coordinator;
 
+import java.util.stream.Stream;
+import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.tenon.common.TenonException;
 import dev.tenon.plan.Job;
 import dev.tenon.plan.JobResult;
-import dev.tenon.plan.Wire;
+
 import dev.tenon.plan.task.Failure;
 import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
@@ -63,13 +65,19 @@ final class ModelCluster {
     final Map<Fault, Integer> injected = new EnumMap<>(Fault.class);
     final Set<String> avoided = new HashSet<>();
     final Set<String> broken = new HashSet<>();
+    /** Hosts whose tasks run well, but whose shuffle service answers nobody. */
+    final Set<String> unserved = new HashSet<>();
+    /** Hosts whose tasks run well, but reach no other host's shuffle service. */
+    final Set<String> cutOff = new HashSet<>();
+
     long now;
     int attempts;
     int lostOutputs;
     int redoneScans;
     long coordinatorNanos;
     long coordinatorBytes;
-    int largestJoinSpecBytes;
+    /** Sees every spec that is launched. */
+    Consumer<TaskSpec> observer = spec -> {};
 
     private final ModelJoin join;
     private final Job job;
@@ -179,9 +187,7 @@ final class ModelCluster {
         attempts++;
         running.add(spec.attempt());
         String host = hosts.get(worker);
-        if (spec.work() instanceof Work.JoinPartitions && largestJoinSpecBytes == 0) {
-            largestJoinSpecBytes = Wire.encode(spec).length;
-        }
+        observer.accept(spec);
         if (inject(Fault.BROKEN_NODE)) {
             broken.add(host);
         }
@@ -195,7 +201,7 @@ final class ModelCluster {
             });
         } else {
             TaskResult done = join.run(spec, host + ":13562", ROWS_PER_MILLI);
-            long millis = LAUNCH_MILLIS + done.millis() * (inject(Fault.SLOW_ATTEMPT) ? 30 : 1);
+            long millis = LAUNCH_MILLIS + (outOfReach(spec, host).isPresent() ? 0 : done.millis() * (inject(Fault.SLOW_ATTEMPT) ? 30 : 1));
             after(millis, () -> finish(worker, host, spec, done));
             disturb(worker, host, millis);
         }
@@ -226,16 +232,25 @@ final class ModelCluster {
     /** The result of a worker that has gone arrives all the same, as one may that was already on its way. */
     private void finish(int worker, String host, TaskSpec spec, TaskResult done) {
         Optional<ShuffleFile> missing = spec.work() instanceof Work.JoinPartitions work
-                ? firstLost(work.left()).or(() -> firstLost(work.right()))
+                ? outOfReach(spec, host).or(() -> firstLost(work.left())).or(() -> firstLost(work.right()))
                 : Optional.empty();
         if (done.output() instanceof TaskResult.Shuffled shuffled && hosts.containsKey(worker)) {
             outputs.computeIfAbsent(host, unused -> new ArrayList<>()).addAll(shuffled.files());
+            if (unserved.contains(host)) {
+                lose(shuffled.files());
+            }
             redoneScans += scanned.add(((Work.Scan) spec.work()).chunks().get(0)) ? 0 : 1;
         }
         end(
                 spec.attempt(),
                 missing.map(file -> failure(spec.attempt(), new LostOutputException(file, new IOException("Gone"))))
                         .orElse(new Event.AttemptSucceeded(spec.attempt(), done)));
+    }
+
+    private Optional<ShuffleFile> outOfReach(TaskSpec spec, String host) {
+        return cutOff.contains(host) && spec.work() instanceof Work.JoinPartitions work
+                ? Stream.concat(work.left().stream(), work.right().stream()).filter(file -> !file.node().startsWith(host + ":")).findFirst()
+                : Optional.empty();
     }
 
     private Optional<ShuffleFile> firstLost(List<ShuffleFile> files) {

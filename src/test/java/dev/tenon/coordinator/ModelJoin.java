@@ -1,5 +1,6 @@
 package dev.tenon.coordinator;
 
+import dev.tenon.plan.Destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
@@ -89,7 +90,12 @@ final class ModelJoin {
     }
 
     Job job(int nodes, int slots, Settings given) {
-        Settings settings = given.with("tenon.join.strategy", "shuffle").with("mapred.max.split.size", "1");
+        return job("SELECT * FROM events e LEFT JOIN users u ON e.k = u.k", null, nodes, slots, given.with("tenon.join.strategy", "shuffle"));
+    }
+
+    /** Any query over the two tables, for a test that answers the specs itself. */
+    Job job(String text, Destination destination, int nodes, int slots, Settings given) {
+        Settings settings = given.with("mapred.max.split.size", "1");
         Catalog catalog = new Catalog();
         Map<Table, TableFiles> files = new HashMap<>();
         for (Side side : Side.values()) {
@@ -101,11 +107,11 @@ final class ModelJoin {
             catalog.register(name, () -> table);
             files.put(table, files(side, nodes));
         }
-        RawStatement sql = Script.split("model", "SELECT * FROM events e LEFT JOIN users u ON e.k = u.k")
+        RawStatement sql = Script.split("model", text)
                 .get(0);
         Query query = Binder.bind(((Statement.Fetch) Parser.parse(sql, Variables.NONE)).query(), catalog, settings);
         Resources resources = new Resources(WorkerSize.container(4096, slots, settings), nodes, "");
-        return new Job("job1", "", false, query, files, settings, resources, "model:/scratch", null);
+        return new Job("job1", "", false, query, files, settings, resources, "model:/scratch", destination);
     }
 
     private TableFiles files(Side side, int nodes) {

@@ -1,5 +1,8 @@
 package dev.tenon.coordinator;
 
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import dev.tenon.plan.task.Work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
@@ -31,7 +34,7 @@ class ScaleTest {
     }
 
     @Test
-    void aHundredThousandTasksSurviveAThousandFaultyNodes() {
+    void aHundredThousandTasksSurviveAThousandFaultyNodes(@TempDir Path scratch) {
         long before = liveBytes();
         ModelJoin join = new ModelJoin(
                 new ModelJoin.Input(90_000, 4_000_000),
@@ -39,12 +42,18 @@ class ScaleTest {
                 List.of(key(1, 90_000_000_000L, 1), key(2, 9_000_000_000L, 1), key(3, 900_000_000, 20)));
         ModelCluster cluster = new ModelCluster(join, join.job(1000, 2, Settings.DEFAULTS), 1, 1);
 
+        Traffic traffic = new Traffic(scratch);
+        cluster.observer = spec -> {
+            if (!(spec.work() instanceof Work.Scan)) {
+                traffic.send(spec);
+            }
+        };
         JobResult result = cluster.run();
 
         // With all that the model itself holds.
         long liveMb = (liveBytes() - before) / Units.MB;
         System.out.printf(
-                "Simulated: %d attempts, %s, %d outputs lost, %d scans redone, %d hosts avoided, %s, coordinator %.1f s, %d MB live, join spec %d KB%n",
+                "Simulated: %d attempts, %s, %d outputs lost, %d scans redone, %d hosts avoided, %s, coordinator %.1f s, %d MB live, %d MB for %d specs of joins%n",
                 cluster.attempts,
                 cluster.injected,
                 cluster.lostOutputs,
@@ -53,11 +62,13 @@ class ScaleTest {
                 cluster.placement(),
                 cluster.coordinatorNanos / 1e9,
                 liveMb,
-                cluster.largestJoinSpecBytes / Units.KB);
+                traffic.bytes() / Units.MB, traffic.specs());
         assertThat(result.rows()).isEqualTo(join.outputRows());
         assertThat(result.joins().get(0).hotKeys())
                 .extracting(JobResult.HotKey::leftRows)
                 .containsExactly(90_000_000_000L, 900_000_000L, 9_000_000_000L);
+        // Less than a bit for each pair of a producer and a consumer.
+        assertThat(traffic.bytes()).isLessThan(100_000L * traffic.specs() / 10);
         assertThat(cluster.injected).containsOnlyKeys(ModelCluster.Fault.values());
         assertThat(result.profile().attempts()).hasSize(cluster.attempts);
         StatementReport report = new StatementReport(
@@ -86,6 +97,20 @@ class ScaleTest {
                             .rows())
                     .as("seed %d", seed)
                     .isEqualTo(join.outputRows());
+        }
+    }
+
+    /** Every task succeeds there, so only the shuffle shows that the host is bad. */
+    @ParameterizedTest
+    @CsvSource({"true,3", "true,20", "false,3", "false,20"})
+    void aHostThatFailsOnlyAtShufflingDoesNotFailTheJoin(boolean serving, int nodes) {
+        for (int bad = 0; bad < 3; bad++) {
+            ModelJoin join = new ModelJoin(new ModelJoin.Input(200, 4_000_000), new ModelJoin.Input(40, 4_000_000), List.of());
+            ModelCluster cluster = new ModelCluster(join, join.job(nodes, 2, Settings.DEFAULTS), 1, 0);
+            (serving ? cluster.unserved : cluster.cutOff).add("host" + bad);
+
+            assertThat(cluster.run().rows()).isEqualTo(join.outputRows());
+            assertThat(cluster.avoided).containsExactly("host" + bad);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tenon.plan.task;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ public record ShuffleFile(String name, @Nullable String node, int partitions) {
     /** Names a file of {@link BlockRange}s, such as a spill or a broadcast, when it is lost. */
     public static ShuffleFile ofRanges(String path) {
         return new ShuffleFile(path, null, 0);
+    }
+
+    /** That of its shuffle service. */
+    public Optional<String> host() {
+        return Optional.ofNullable(node).map(address -> address.substring(0, address.lastIndexOf(':')));
     }
 
     public boolean holdsRanges() {

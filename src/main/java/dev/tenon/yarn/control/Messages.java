@@ -1,5 +1,6 @@
 package dev.tenon.yarn.control;
 
+import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.common.Units;
 import dev.tenon.plan.RecordCodec;
 import java.util.List;
@@ -12,7 +13,7 @@ final class Messages {
     /** A job lists every stripe of its tables, which can exceed what Hadoop allows by default. */
     private static final int MOST_BYTES = (int) Units.GB;
 
-    private static final RecordCodec CODEC = new RecordCodec(List.of(Request.class, Reply.class));
+    static final RecordCodec CODEC = new RecordCodec(List.of(Request.class, Reply.class, TaskSpec.class));
 
     private Messages() {}
 

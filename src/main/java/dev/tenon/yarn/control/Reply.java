@@ -3,7 +3,7 @@ package dev.tenon.yarn.control;
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.plan.JobProgress;
 import dev.tenon.plan.task.Failure;
-import dev.tenon.plan.task.TaskSpec;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ public sealed interface Reply {
     record JobFailed(Failure failure, JobRunner.@Nullable Outcome soFar) implements Reply {}
 
     /** A worker is to start some attempts, and then to interrupt others. */
-    record Orders(List<TaskSpec> launch, List<Integer> cancel) implements Reply {}
+    record Orders(List<PackedSpec> launch, List<Integer> cancel) implements Reply {}
 
     /** A worker is to exit. */
     record Dismissed() implements Reply {}

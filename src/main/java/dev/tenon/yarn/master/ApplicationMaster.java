@@ -41,6 +41,7 @@ public final class ApplicationMaster {
     private static final Duration FAREWELL = Duration.ofMillis(200);
 
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+    private final Configuration hadoop;
     private final Duration timeout;
     private final Containers containers;
     private final WorkerPool pool;
@@ -71,6 +72,7 @@ public final class ApplicationMaster {
     }
 
     private ApplicationMaster(Configuration hadoop, Duration timeout) throws IOException, YarnException {
+        this.hadoop = hadoop;
         this.timeout = timeout;
         Credentials credentials = ThisContainer.credentials();
         String bindAddress = hadoop.getTrimmed(YarnConfiguration.NM_BIND_HOST, ThisContainer.host());
@@ -232,7 +234,7 @@ public final class ApplicationMaster {
         LOG.info("{} begins", jobId);
         page.admitViewersOf(submit.deployment());
         try {
-            job = new RunningJob(submit.job(), submit.deployment(), containers, pool);
+            job = new RunningJob(submit.job(), submit.deployment(), containers, pool, hadoop);
         } catch (RuntimeException | StackOverflowError failure) {
             conclude(new Reply.JobFailed(Failure.of(failure), null));
         }

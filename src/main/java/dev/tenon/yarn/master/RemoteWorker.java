@@ -1,6 +1,8 @@
 package dev.tenon.yarn.master;
 
-import dev.tenon.plan.task.TaskSpec;
+
+import dev.tenon.yarn.control.PackedSpec;
+import java.util.function.Predicate;
 import dev.tenon.yarn.control.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +33,10 @@ final class RemoteWorker {
     private final Container container;
     private final Shape shape;
     private final Set<Integer> running = new HashSet<>();
-    private final List<TaskSpec> toLaunch = new ArrayList<>();
+    private final List<PackedSpec> toLaunch = new ArrayList<>();
+    /** These name a list that is still being written. */
+    private final List<PackedSpec> heldBack = new ArrayList<>();
+
     private final Set<Integer> toCancel = new HashSet<>();
 
     private @Nullable CompletableFuture<Reply> poll;
@@ -87,9 +92,9 @@ final class RemoteWorker {
         nextWord = Deadline.after(timeout);
     }
 
-    void launch(TaskSpec spec) {
+    void launch(PackedSpec spec) {
         running.add(spec.attempt());
-        toLaunch.add(spec);
+        heldBack.add(spec);
     }
 
     void cancel(int attempt) {
@@ -109,8 +114,16 @@ final class RemoteWorker {
         toCancel.remove(attempt);
     }
 
+    /** Lets go of the attempts that can start, and sends whatever orders there are. */
+    void sendOrders(Predicate<PackedSpec> isReady) {
+        List<PackedSpec> released = heldBack.stream().filter(isReady).toList();
+        heldBack.removeAll(released);
+        toLaunch.addAll(released);
+        sendOrders();
+    }
+
     void sendOrders() {
-        if (!toLaunch.isEmpty() || !toCancel.isEmpty()) {
+        if (!toLaunch.isEmpty() || !dueCancellations().isEmpty()) {
             answerPoll();
         }
     }
@@ -118,11 +131,19 @@ final class RemoteWorker {
     /** Answers with whatever orders there are. Even none tell the worker that the master is alive. */
     void answerPoll() {
         if (poll != null) {
-            poll.complete(new Reply.Orders(List.copyOf(toLaunch), List.copyOf(toCancel)));
+            List<Integer> cancellations = dueCancellations();
+            poll.complete(new Reply.Orders(List.copyOf(toLaunch), cancellations));
             poll = null;
             toLaunch.clear();
-            toCancel.clear();
+            cancellations.forEach(toCancel::remove);
         }
+    }
+
+    /** One that overtook its attempt would be lost. */
+    private List<Integer> dueCancellations() {
+        return toCancel.stream()
+                .filter(attempt -> heldBack.stream().noneMatch(spec -> spec.attempt() == attempt))
+                .toList();
     }
 
     void dismiss() {

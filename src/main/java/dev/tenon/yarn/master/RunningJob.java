@@ -1,5 +1,7 @@
 package dev.tenon.yarn.master;
 
+import dev.tenon.yarn.control.SpecPacker;
+import org.apache.hadoop.conf.Configuration;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
@@ -54,6 +56,7 @@ final class RunningJob {
     private final Containers containers;
     private final WorkerPool pool;
     private final Coordinator coordinator;
+    private final SpecPacker specs;
     private final Duration containerWait;
     private final List<String> notes = new ArrayList<>();
 
@@ -72,12 +75,13 @@ final class RunningJob {
 
     private @Nullable Reply verdict;
 
-    RunningJob(Job job, Deployment deployment, Containers containers, WorkerPool pool) {
+    RunningJob(Job job, Deployment deployment, Containers containers, WorkerPool pool, Configuration hadoop) {
         this.job = job;
         this.deployment = deployment;
         this.containers = containers;
         this.pool = pool;
         coordinator = new Coordinator(job);
+        specs = new SpecPacker(job.scratch(), hadoop, write -> new Thread(write, "list-writer").start());
         containerWait = Duration.ofSeconds(job.settings().get(Settings.CONTAINER_WAIT_SECONDS));
         deadline = Deadline.after(containerWait);
         warmWorkers = job.settings().get(Settings.PREWARM)
@@ -137,6 +141,7 @@ final class RunningJob {
 
     /** Asks for what is missing and enforces the limits. It reads the whole demand, so it is not called per event. */
     void tick() {
+        pool.all().forEach(worker -> worker.sendOrders(specs::isReady));
         if (verdict != null) {
             if (deadline.hasPassed()) {
                 pool.all().stream()
@@ -145,6 +150,7 @@ final class RunningJob {
             }
             return;
         }
+        specs.check();
         advanceClock();
         handle(new Event.Tick(millis));
         containers.setProgress(coordinator.progress());
@@ -315,7 +321,7 @@ final class RunningJob {
         for (Command command : commands) {
             if (command instanceof Command.Launch launch) {
                 pool.find(launch.worker()).ifPresent(worker -> {
-                    worker.launch(launch.spec());
+                    worker.launch(specs.pack(launch.spec()));
                     ordered.add(worker);
                 });
             } else if (command instanceof Command.Cancel cancel) {
@@ -330,7 +336,7 @@ final class RunningJob {
                 fail(fail.failure());
             }
         }
-        ordered.forEach(RemoteWorker::sendOrders);
+        ordered.forEach(worker -> worker.sendOrders(specs::isReady));
         // Last, because the coordinator will answer it.
         for (Command command : commands) {
             if (command instanceof Command.Avoid avoid && verdict == null) {

@@ -1,10 +1,12 @@
 package dev.tenon.yarn.worker;
 
+import dev.tenon.yarn.control.PackedSpec;
+import dev.tenon.yarn.control.SpecUnpacker;
 import dev.tenon.common.Settings;
 import dev.tenon.plan.WorkerSize;
 import dev.tenon.plan.task.Failure;
 import dev.tenon.plan.task.TaskResult;
-import dev.tenon.plan.task.TaskSpec;
+
 import dev.tenon.task.TaskRunner;
 import dev.tenon.yarn.control.ControlClient;
 import dev.tenon.yarn.control.Reply;
@@ -36,6 +38,7 @@ public final class Worker {
     private final ControlClient master;
     private final @Nullable ServiceShuffleStore shuffle;
     private final TaskRunner runner;
+    private final SpecUnpacker specs;
     private final Map<Integer, Thread> running = new ConcurrentHashMap<>();
     /** An attempt's own thread may be interrupted at any moment, which would break the connection. */
     private final Executor reporter = Executors.newSingleThreadExecutor();
@@ -105,6 +108,7 @@ public final class Worker {
                         secret)
                 : null;
         runner = new TaskRunner(hadoop, shuffle, ThisContainer.localDirectories());
+        specs = new SpecUnpacker(hadoop);
     }
 
     private void serve() throws IOException {
@@ -124,7 +128,7 @@ public final class Worker {
         }
     }
 
-    private void launch(TaskSpec spec) {
+    private void launch(PackedSpec spec) {
         // Jobs run one at a time, so nobody will ask for the outputs of the last one again.
         if (shuffle != null && !spec.job().equals(job)) {
             new Thread(shuffle.discardOutputs(), "discard").start();
@@ -136,7 +140,7 @@ public final class Worker {
         thread.start();
     }
 
-    private void run(TaskSpec spec) {
+    private void run(PackedSpec spec) {
         Request report = attempt(spec);
         running.remove(spec.attempt());
         reporter.execute(() -> {
@@ -148,9 +152,9 @@ public final class Worker {
         });
     }
 
-    private Request attempt(TaskSpec spec) {
+    private Request attempt(PackedSpec spec) {
         try {
-            TaskResult result = runner.run(spec);
+            TaskResult result = runner.run(specs.unpack(spec));
             LOG.info("Attempt {} of {} took {} ms", spec.attempt(), spec.job(), result.millis());
             return new Request.Succeeded(number, spec.attempt(), result);
         } catch (OutOfMemoryError fatal) {
