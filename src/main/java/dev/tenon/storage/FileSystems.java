@@ -16,6 +16,8 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 public final class FileSystems {
     private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
+    private static final int EMPTY_FILE_BUFFER_BYTES = 512;
+
     private FileSystems() {}
 
     /** Hadoop's configuration, from the class path, tuned for writing many short-lived files. */
@@ -80,6 +82,11 @@ public final class FileSystems {
         if (!fileSystem.delete(path, true) && fileSystem.exists(path)) {
             throw new IOException("some of its files remain");
         }
+    }
+
+    /** Writes an empty file, but never its directory: one that another run has moved away must stay away. */
+    public static void writeEmpty(FileSystem fileSystem, Path file) throws IOException {
+        fileSystem.createNonRecursive(file, true, EMPTY_FILE_BUFFER_BYTES, fileSystem.getDefaultReplication(file), fileSystem.getDefaultBlockSize(file), null).close();
     }
 
     private static TenonException badPath(String path, Exception cause) {

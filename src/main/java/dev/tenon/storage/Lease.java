@@ -31,7 +31,7 @@ public final class Lease implements AutoCloseable {
         taken = fileSystem.getFileStatus(file).getModificationTime();
         renewals = new Repeater(renewal, () -> {
             if (isHeld()) {
-                fileSystem.create(file, true).close();
+                FileSystems.writeEmpty(fileSystem, file);
             }
         });
     }

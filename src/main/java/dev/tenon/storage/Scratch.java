@@ -58,12 +58,29 @@ public final class Scratch implements AutoCloseable {
                 parent = FileSystems.child(parent, "tenon-" + user);
                 PrivateDirectory.create(fileSystem, parent);
             }
-            return new Scratch(PrivateDirectory.create(fileSystem, new Path(parent, "tenon-" + UUID.randomUUID())));
+            PrivateDirectory directory = PrivateDirectory.create(fileSystem, new Path(parent, "tenon-" + UUID.randomUUID()));
+            try {
+                if (chosen.isEmpty() && onCluster) {
+                    requireOwnParent(directory);
+                }
+                return new Scratch(directory);
+            } catch (IOException failure) {
+                directory.remove();
+                throw failure;
+            }
         } catch (IOException failure) {
             throw TenonException.environment(
                     "Cannot create a scratch directory in " + parent + ": " + TenonException.firstLine(failure)
                             + ". Set " + Settings.SCRATCH_DIRECTORY.name() + " to a directory that you may write to.",
                     failure);
+        }
+    }
+
+    /** Anybody can make a name in {@code /tmp} first, and could then put another jar in the place of the one that is to run. */
+    private static void requireOwnParent(PrivateDirectory directory) throws IOException {
+        String owner = directory.fileSystem().getFileStatus(directory.path().getParent()).getOwner();
+        if (!owner.equals(directory.fileSystem().getFileStatus(directory.path()).getOwner())) {
+            throw new IOException("it belongs to " + owner);
         }
     }
 

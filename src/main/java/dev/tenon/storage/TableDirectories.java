@@ -55,6 +55,8 @@ public final class TableDirectories {
 
     public static void delete(String location, Configuration configuration) {
         at(location, "delete", configuration, (fileSystem, path) -> {
+            // Or else the undoing of a dead writer would later bring the old files back.
+            StagedOutput.settleWritersOf(fileSystem, path);
             FileSystems.delete(fileSystem, path);
             return true;
         });

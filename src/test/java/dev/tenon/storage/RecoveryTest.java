@@ -1,5 +1,8 @@
 package dev.tenon.storage;
 
+import org.apache.hadoop.util.Progressable;
+import java.util.function.Predicate;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static dev.tenon.storage.Fixtures.CONFIGURATION;
 import static dev.tenon.storage.Fixtures.fields;
 import static dev.tenon.storage.Fixtures.names;
@@ -169,6 +172,98 @@ class RecoveryTest {
         }
     }
 
+    /** Returns whether it got as far as that step, before which {@code others} then ran. */
+    private static boolean isSuspendedAt(int step, Callable<?> run, Callable<?> others) throws Exception {
+        Dying.stepsLeft = step;
+        Dying.meanwhile = others;
+        try {
+            run.call();
+            return Dying.meanwhile == null;
+        } finally {
+            Dying.meanwhile = null;
+            Dying.stepsLeft = Integer.MAX_VALUE;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Target.Existing.class)
+    void aWriterThatWakesAfterItWasTakenForDeadChangesNothing(Target.Existing existing) throws Exception {
+        boolean suspended = true;
+        for (int step = 1; suspended; step++) {
+            Path target = folder.resolve("step" + step + "/t");
+            write(target, Target.Existing.REPLACED, "old", 1, 2);
+            Writer sleeper = Writer.begin("dying:" + target, existing, "sleeper", 2, 3);
+            suspended = isSuspendedAt(step, () -> catchThrowable(() -> sleeper.publish(Optional.empty())), () -> {
+                letHoursPass(target.getParent());
+                write(target, Target.Existing.REPLACED, "later", 2, 4);
+                return null;
+            });
+
+            if (suspended) {
+                assertThat(content(target)).as("after sleep at step %d", step).containsExactly("day=2 later", "day=4 later");
+                assertThat(names(target.getParent())).containsExactly("t");
+            }
+        }
+    }
+
+    /** Leaves a writer dead at the first step that gives the target this look. */
+    private Path targetOfDeadWriter(String name, Predicate<Path> look) throws IOException {
+        for (int step = 0; ; step++) {
+            Path target = folder.resolve(name + "-" + step + "/t");
+            write(target, Target.Existing.REPLACED, "old", 1);
+            assertThat(diesAt(step, target.toString(), Target.Existing.REPLACED, 2)).isTrue();
+            if (look.test(target)) {
+                letHoursPass(target.getParent());
+                return target;
+            }
+        }
+    }
+
+    @Test
+    void twoRunsThatUndoOneDeadWriterKeepTheOldOutput() throws Exception {
+        Configuration configuration = new Configuration(CONFIGURATION);
+        configuration.setClass("fs.dying.impl", Dying.class, FileSystem.class);
+        boolean suspended = true;
+        for (int step = 0; suspended; step++) {
+            Path target = targetOfDeadWriter("step" + step, path -> Files.exists(path.resolve("day=2")));
+            suspended = isSuspendedAt(step, () -> TableDirectories.create("dying:" + target, false, configuration), () -> {
+                letHoursPass(target.getParent());
+                return content(target);
+            });
+
+            assertThat(content(target)).as("after sleep at step %d", step).containsExactly("day=1 old");
+        }
+    }
+
+    @Test
+    void aPartitionsWriterFindsTheTableThatADeadWriterHadMovedAway() throws IOException {
+        Path table = targetOfDeadWriter("moved", Files::notExists);
+        write(table.resolve("day=3"), Target.Existing.REPLACED_BY_PARTITION, "later");
+
+        assertThat(content(table)).containsExactly("day=1 old", "day=3 later");
+    }
+
+    @Test
+    void theOldOutputSurvivesADirectoryThatIsMadeInItsPlace() throws IOException {
+        Path empty = targetOfDeadWriter("empty", Files::notExists);
+        Files.createDirectories(empty.resolve("day=3"));
+        assertThat(content(empty)).containsExactly("day=1 old");
+
+        Path filled = targetOfDeadWriter("filled", Files::notExists);
+        Files.writeString(Files.createDirectories(filled.resolve("day=3")).resolve("file"), "foreign");
+        assertThat(content(filled)).containsExactly("day=3 foreign");
+        assertThat(content(filled.resolveSibling(names(filled.getParent()).get(0)))).containsExactly("day=1 old");
+    }
+
+    @Test
+    void aDroppedTableDoesNotComeBackWhenItsDeadWriterIsUndone() throws IOException {
+        Path table = targetOfDeadWriter("dropped", Files::notExists);
+        TableDirectories.delete(table.toString(), CONFIGURATION);
+
+        assertThat(TableDirectories.create(table.toString(), false, CONFIGURATION)).isTrue();
+        assertThat(content(table)).isEmpty();
+    }
+
     @ParameterizedTest
     @EnumSource(Target.Existing.class)
     void writersThatPublishAtOnceTakeTurns(Target.Existing existing) throws Exception {
@@ -253,7 +348,20 @@ class RecoveryTest {
     public static final class Dying extends RawLocalFileSystem {
         static volatile int stepsLeft = Integer.MAX_VALUE;
 
-        private static synchronized void step() throws IOException {
+        /** Runs once instead of the death, as what others do while the process is suspended. */
+        static volatile Callable<?> meanwhile;
+
+        private static void step() throws IOException {
+            Callable<?> others = meanwhile;
+            if (others != null && stepsLeft == 0) {
+                meanwhile = null;
+                stepsLeft = Integer.MAX_VALUE;
+                try {
+                    others.call();
+                } catch (Exception failure) {
+                    throw new AssertionError(failure);
+                }
+            }
             if (--stepsLeft < 0) {
                 throw new IOException("Dead");
             }
@@ -279,6 +387,12 @@ class RecoveryTest {
         public FSDataOutputStream create(org.apache.hadoop.fs.Path path, boolean overwrite) throws IOException {
             step();
             return super.create(path, overwrite);
+        }
+
+        @Override
+        public FSDataOutputStream createNonRecursive(org.apache.hadoop.fs.Path path, boolean overwrite, int buffer, short replication, long block, Progressable progress) throws IOException {
+            step();
+            return super.createNonRecursive(path, overwrite, buffer, replication, block, progress);
         }
 
         @Override

@@ -23,17 +23,18 @@ final class Silence {
         long start = System.nanoTime();
         long touched = -1;
         try {
-            // By this machine's clock alone, since the file system's may differ, though hardly by a lease's term.
-            for (long since = start; System.nanoTime() - since < LIMIT.toNanos(); pause(POLL.toMillis())) {
+            // Looks are counted, not seconds: while the file system stands still, the writer cannot give a sign either.
+            for (long quietLooks = 0; quietLooks < LIMIT.dividedBy(POLL); pause(POLL.toMillis())) {
                 long modified = fileSystem.getFileStatus(file).getModificationTime();
+                // The clocks of two machines may differ, though hardly by a lease's term.
                 if (System.currentTimeMillis() - modified > Lease.TERM.toMillis()) {
                     break;
                 }
                 if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                    throw new IOException("Waited " + PATIENCE.toMinutes() + " minutes for the writer in "
-                            + file.getParent() + " to finish publishing");
+                    throw new IOException(
+                            "Waited " + PATIENCE.toMinutes() + " minutes for the writer of " + file + " to finish publishing");
                 }
-                since = modified == touched ? since : System.nanoTime();
+                quietLooks = modified == touched ? quietLooks + 1 : 0;
                 touched = modified;
             }
             return true;

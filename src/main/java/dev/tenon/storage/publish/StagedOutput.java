@@ -1,5 +1,6 @@
 package dev.tenon.storage.publish;
 
+import dev.tenon.storage.Repeater;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -40,13 +41,13 @@ import org.jspecify.annotations.Nullable;
  * Changes a target as a whole, or not at all. The work is done in a hidden directory beside it:
  *
  * <pre>
- *   out                    the target
+ *   out                              the target
+ *   .tenon-HASH-RANDOM.publishing-1  the writer's {@link Flag}, during its {@link Turn}
  *   .tenon-HASH-RANDOM
- *       attempts           what any attempt writes
- *       .ready-N           the winners' files for one directory, or one file to append; renamed into the target
- *       .replaced-N        the old directory, from just before that rename
- *       renames-1.pending  the {@link Renames}, while they are under way
- *     publishing-1       the writer's {@link Turn}
+ *     attempts           what any attempt writes
+ *     .ready-N           the winners' files for one directory, or one file to append; renamed into the target
+ *     .replaced-N        the old directory, from just before that rename
+ *     renames-1.pending  the {@link Renames}, while they are under way
  *     lease-1            the {@link Lease}, by which later writers tell whether this one is dead
  * </pre>
  *
@@ -56,8 +57,6 @@ public final class StagedOutput implements AutoCloseable {
     /** Stands in for the files of an ORC result without rows, so that {@code --table} still finds its columns. */
     public static final String SCHEMA_FILE = "_SCHEMA";
 
-    private static final String PREFIX = ".tenon-";
-    private static final Pattern STAGING_NAME = Pattern.compile("\\.tenon-\\p{XDigit}+-[-\\p{XDigit}]{36}");
     private static final String SUCCESS = "_SUCCESS";
     private static final String ATTEMPTS = "attempts";
 
@@ -66,6 +65,7 @@ public final class StagedOutput implements AutoCloseable {
     private final Target target;
     private final PrivateDirectory staging;
     private final Renames renames;
+    private final Flag flag;
 
     /** Outermost first. */
     private final List<Path> createdParents = new ArrayList<>();
@@ -79,8 +79,9 @@ public final class StagedOutput implements AutoCloseable {
         this.fileSystem = fileSystem;
         this.root = root;
         this.target = target;
-        staging = new PrivateDirectory(fileSystem, new Path(root.getParent(), prefixOf(root) + UUID.randomUUID()));
+        staging = new PrivateDirectory(fileSystem, new Path(root.getParent(), Neighbours.prefixOf(root) + UUID.randomUUID()));
         renames = new Renames(fileSystem, staging.path());
+        flag = new Flag(fileSystem, staging.path());
     }
 
     /** Checks the target and makes the staging directory. The target keeps its content until {@link #publish}. */
@@ -107,14 +108,10 @@ public final class StagedOutput implements AutoCloseable {
         }
     }
 
-    static String prefixOf(Path directory) {
-        byte[] name = directory.getName().getBytes(UTF_8);
-        return PREFIX + Long.toHexString(Hashing.ofBytes(name, 0, name.length)) + "-";
-    }
-
     private void prepare() throws IOException {
-        makeParents(root);
+        // First, since a parent may be missing only because its writer died.
         settleWritersOf(fileSystem, root);
+        makeParents(root);
         PrivateDirectory.create(fileSystem, staging.path());
         lease = Lease.take(staging);
         makeDirectory(new Path(staging.path(), ATTEMPTS));
@@ -123,57 +120,29 @@ public final class StagedOutput implements AutoCloseable {
 
     /** Those of other targets too, since a directory named for a day is rarely written again. */
     private void reclaimNeighbours(Lease own) throws IOException {
-        for (FileStatus other : stagingIn(fileSystem, root.getParent(), PREFIX)) {
-            if (own.hasOutlived(other) && !Renames.areUnfinished(fileSystem, other.getPath())) {
+        for (FileStatus other : Neighbours.in(fileSystem, root.getParent(), Neighbours.PREFIX)) {
+            if (Neighbours.isOwnStaging(other) && own.hasOutlived(other) && !Renames.areUnfinished(fileSystem, other.getPath())) {
+                // Or else its flag, if it has one, would stay until that target is used again.
+                new Flag(fileSystem, other.getPath()).settle();
                 new PrivateDirectory(fileSystem, other.getPath()).remove();
             }
         }
     }
 
-    /** Returns once no change to a directory is half done, as far as this user can see. */
+    /** Returns once no change to a directory is half done, and fails if only another user can bring that about. */
     public static void settleWritersOf(FileSystem fileSystem, Path directory) throws IOException {
-        if (directory.isRoot()) {
-            return;
-        }
-
-        for (FileStatus other : stagingIn(fileSystem, directory.getParent(), prefixOf(directory))) {
-            settle(fileSystem, other);
-        }
-        // A partition is also changed by the writers of its table.
-        if (directory.getName().contains("=")) {
-            settleWritersOf(fileSystem, directory.getParent());
+        for (Flag flag : Flag.over(fileSystem, directory)) {
+            flag.settle();
         }
     }
 
-    /** This user's staging directories whose names start with the prefix. */
-    static List<FileStatus> stagingIn(FileSystem fileSystem, Path parent, String prefix) throws IOException {
-        List<FileStatus> own = new ArrayList<>();
-        try {
-            for (FileStatus entry :
-                    fileSystem.listStatus(parent, path -> path.getName().startsWith(prefix))) {
-                if (isOwnStaging(entry)) {
-                    own.add(entry);
-                }
-            }
-        } catch (FileNotFoundException | AccessControlException unseen) {
-            // Then no writer of this user's can have staged anything there.
-        }
-        return own;
-    }
-
-    private static boolean isOwnStaging(FileStatus entry) throws IOException {
-        return entry.isDirectory()
-                && STAGING_NAME.matcher(entry.getPath().getName()).matches()
-                && entry.getOwner().equals(UserGroupInformation.getCurrentUser().getShortUserName());
-    }
-
-    /** Whether an entry of a directory is a staging directory whose renames had to be undone just now. */
+    /** Whether an entry of a directory showed that a writer was changing it. If so, that is over, and the listing is stale. */
     public static boolean settle(FileSystem fileSystem, FileStatus entry) throws IOException {
-        boolean undone = isOwnStaging(entry) && Renames.settle(fileSystem, entry.getPath());
-        if (undone) {
-            new PrivateDirectory(fileSystem, entry.getPath()).remove();
+        boolean isFlag = Neighbours.isFlag(entry);
+        if (isFlag) {
+            Flag.of(fileSystem, entry).settle();
         }
-        return undone;
+        return isFlag;
     }
 
     /** The qualified name of the directory in which attempts write, each under names of its own. */
@@ -199,12 +168,11 @@ public final class StagedOutput implements AutoCloseable {
                         TreeMap::new,
                         Collectors.toList()));
 
-        try (Turn unused = Turn.take(fileSystem, root, staging.path())) {
+        try (Turn turn = Turn.take(flag, root, parentsOf(byFolder.keySet()))) {
             if (!requireNonNull(lease).isHeld()) {
                 throw new IOException("This run was silent for so long that another removed its files");
             }
-            settleWritersOf(fileSystem, root);
-            settlePartitions(byFolder.keySet());
+            
             boolean repeated = dropReceipted(byFolder);
             boolean whole = target.existing() == Target.Existing.REPLACED
                     || !fileSystem.exists(root)
@@ -214,7 +182,7 @@ public final class StagedOutput implements AutoCloseable {
             } else {
                 stageInside(byFolder);
             }
-            commit();
+            commit(turn);
             createdParents.clear();
             return repeated;
         } catch (IOException failure) {
@@ -226,19 +194,14 @@ public final class StagedOutput implements AutoCloseable {
         }
     }
 
-    /** Or else the undoing of a dead writer of one partition would later take this writer's files for its own. */
-    private void settlePartitions(Set<String> folders) throws IOException {
+    private Set<Path> parentsOf(Set<String> folders) {
         Set<Path> parents = new LinkedHashSet<>();
         for (String folder : folders) {
             for (int slash = folder.indexOf('/'); slash >= 0; slash = folder.indexOf('/', slash + 1)) {
                 parents.add(FileSystems.path(root + folder.substring(0, slash)));
             }
         }
-        for (Path parent : parents) {
-            for (FileStatus other : stagingIn(fileSystem, parent, PREFIX)) {
-                settle(fileSystem, other);
-            }
-        }
+        return parents;
     }
 
     private boolean dropReceipted(Map<String, List<WrittenFile>> byFolder) throws IOException {
@@ -334,17 +297,33 @@ public final class StagedOutput implements AutoCloseable {
         fileSystem.create(new Path(ready, SUCCESS), false).close();
     }
 
-    private void commit() throws IOException {
+    private void commit(Turn turn) throws IOException {
         holdsOnlyCopy = true;
         try {
-            renames.apply();
+            renames.apply(requireNonNull(lease));
         } catch (IOException failure) {
-            // A run that took this one for dead has undone them already, and may have published since.
-            if (requireNonNull(lease).isHeld()) {
-                renames.undo();
-            }
-            holdsOnlyCopy = false;
+            turn.leaveFlag();
+            takeBack();
             throw failure;
+        }
+        holdsOnlyCopy = false;
+    }
+
+    private void takeBack() throws IOException {
+        // A run that took this one for dead undoes the renames itself, and may have published since.
+        if (!requireNonNull(lease).isHeld()) {
+            holdsOnlyCopy = false;
+            return;
+        }
+        try (Repeater unused = flag.keepAlive()) {
+            renames.undo();
+        } catch (IOException failure) {
+            flag.abandon();
+            throw failure;
+        }
+        // The undoing may have seen nothing left to do only because the directory was seized meanwhile.
+        if (requireNonNull(lease).isHeld()) {
+            flag.lower();
         }
         holdsOnlyCopy = false;
     }
