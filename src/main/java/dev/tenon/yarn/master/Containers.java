@@ -1,5 +1,6 @@
 package dev.tenon.yarn.master;
 
+import java.util.ArrayList;
 import dev.tenon.common.TenonException;
 import dev.tenon.yarn.launch.ThisContainer;
 import java.io.IOException;
@@ -149,16 +150,21 @@ final class Containers {
     /** Asks YARN to grant no more containers there. */
     void avoid(String host) {
         if (avoidedHosts.add(host)) {
-            resourceManager.updateBlacklist(List.of(host), List.of());
+            updateBlacklist(Set.of(host), Set.of());
         }
     }
 
     void avoidNoHost() {
         if (!avoidedHosts.isEmpty()) {
-            resourceManager.updateBlacklist(List.of(), List.copyOf(avoidedHosts));
+            updateBlacklist(Set.of(), avoidedHosts);
             avoidedHosts.clear();
-            changes.release();
         }
+    }
+
+    private void updateBlacklist(Set<String> added, Set<String> removed) {
+        // Hadoop changes the lists that it is given.
+        resourceManager.updateBlacklist(new ArrayList<>(added), new ArrayList<>(removed));
+        changes.release();
     }
 
     /** Whether a granted container is still wanted. If not, it is given back. */
