@@ -322,6 +322,7 @@
             <exclude>**/OozieIT.java</exclude>
             <exclude>**/KerberosIT.java</exclude>
             <exclude>**/SoakIT.java</exclude>
+            <exclude>**/ReplicasIT.java</exclude>
             <exclude>**/FreshCloneIT.java</exclude>
             <exclude>**/HadoopVersionsIT.java</exclude>
           </excludes>
@@ -563,10 +564,10 @@
       </build>
     </profile>
 
-    <!-- A hundred skewed joins while processes are killed at random. bin/soak runs it. -->
+    <!-- Bad replicas, and a hundred skewed joins while processes are killed at random. bin/soak runs it. -->
     <profile>
       <id>soak</id>
-      <properties><it.test>SoakIT</it.test></properties>
+      <properties><it.test>ReplicasIT,SoakIT</it.test></properties>
       <build>
         <plugins>
           <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>

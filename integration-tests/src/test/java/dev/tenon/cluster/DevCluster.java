@@ -1,5 +1,6 @@
 package dev.tenon.cluster;
 
+import java.net.InetAddress;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -217,38 +218,51 @@ public final class DevCluster {
 
     /** Stops a node, with its containers and its shuffle service, and starts one with empty disks in its place. */
     public void replaceNode(NodeManager old) throws IOException {
-        NodeId id = old.getNMContext().getNodeId();
-        Configuration configuration = new YarnConfiguration(old.getConfig());
-        old.getNMContext().getAuxServices().stop();
-        new Thread(old::stop, "stopping-node").start();
+        stopNode(old);
+        nodes.set(nodes.indexOf(old), startNode(old, "localhost", Map.of()));
+    }
+
+    public void stopNode(NodeManager node) {
+        NodeId id = node.getNMContext().getNodeId();
+        node.getNMContext().getAuxServices().stop();
+        new Thread(node::stop, "stopping-node").start();
         // The ResourceManager would come to this by itself, in ten minutes.
         resourceManager()
                 .getRMContext()
                 .getDispatcher()
                 .getEventHandler()
                 .handle(new RMNodeEvent(id, RMNodeEventType.EXPIRE));
+    }
 
+    /** Starts a node like another, with empty disks. The host must be a loopback address, of which Linux has many. */
+    public NodeManager startNode(NodeManager model, String host, Map<String, String> settings) throws IOException {
+        Configuration configuration = new YarnConfiguration(model.getConfig());
         for (String disks : List.of(YarnConfiguration.NM_LOCAL_DIRS, YarnConfiguration.NM_LOG_DIRS)) {
             configuration.set(
                     disks,
-                    Files.createDirectory(Path.of(configuration.get(disks) + "-new"))
+                    Files.createDirectory(Path.of(configuration.get(disks) + "-" + host))
                             .toString());
         }
         for (String address : List.of(
                 YarnConfiguration.NM_ADDRESS,
                 YarnConfiguration.NM_LOCALIZER_ADDRESS,
                 YarnConfiguration.NM_WEBAPP_ADDRESS)) {
-            configuration.set(address, "localhost:0");
+            configuration.set(address, host + ":0");
         }
+        configuration.set(YarnConfiguration.NM_BIND_HOST, InetAddress.getByName(host).getHostAddress());
         configuration.set("mapreduce.shuffle.port", "0");
         configuration.set(
                 YarnConfiguration.RM_RESOURCE_TRACKER_ADDRESS,
                 yarn.getConfig().get(YarnConfiguration.RM_RESOURCE_TRACKER_ADDRESS));
+        settings.forEach(configuration::set);
         NodeManager fresh = new NodeManager();
-
         fresh.init(configuration);
         fresh.start();
-        nodes.set(nodes.indexOf(old), fresh);
+        return fresh;
+    }
+
+    public MiniDFSCluster hdfs() {
+        return hdfs;
     }
 
     /** The folder of the {@code *-site.xml} files. */

@@ -1,5 +1,6 @@
 package dev.tenon.cluster;
 
+import java.time.Duration;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
@@ -28,6 +29,9 @@ import org.apache.kerby.kerberos.kerb.client.KrbClient;
  * with that one's address, and three ways to log in: {@code alice.keytab}, {@code alice.tokens} and {@code bob.ticket}.
  */
 public final class SecureCluster {
+    /** How long a token of the second HDFS lasts unless it is renewed. */
+    public static final Duration SECOND_TOKEN_LIFE = Duration.ofSeconds(20);
+
     private SecureCluster() {}
 
     /** Takes the directory, whose {@code conf} must be on the class path for the NodeManagers' localizers to find. */
@@ -57,6 +61,7 @@ public final class SecureCluster {
         DevCluster cluster = new DevCluster(directory, settings);
         Configuration configuration = new HdfsConfiguration();
         settings.forEach(configuration::set);
+        configuration.setLong("dfs.namenode.delegation.token.renew-interval", SECOND_TOKEN_LIFE.toMillis());
         MiniDFSCluster second = new MiniDFSCluster.Builder(
                         configuration, directory.resolve("cluster-data/second").toFile())
                 .hosts(new String[] {"localhost"})

@@ -148,6 +148,10 @@ final class Cluster {
                 .toList();
     }
 
+    static void signal(ProcessHandle process, String signal) throws Exception {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid()).inheritIO().start().waitFor()).isZero();
+    }
+
     static void await(String what, Callable<Boolean> condition) throws Exception {
         long start = System.nanoTime();
         while (!condition.call()) {

@@ -1,5 +1,9 @@
 package dev.tenon.yarn;
 
+import java.io.BufferedReader;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -95,6 +99,11 @@ final class ForkedCluster implements AutoCloseable {
     }
 
     Result tenon(Map<String, String> environment, String script, String... options) throws Exception {
+        return tenon(environment, Duration.ZERO, script, options);
+    }
+
+    /** Leaves the first rows unread for a while, so that a script whose first query has many stands still after it. */
+    Result tenon(Map<String, String> environment, Duration pause, String script, String... options) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 JAVA,
                 "-XX:TieredStopAtLevel=1",
@@ -107,23 +116,30 @@ final class ForkedCluster implements AutoCloseable {
                 "-e",
                 script));
         Collections.addAll(command, options);
-        Path out = Files.createTempFile(directory, "client", ".out");
+        
         Path err = Files.createTempFile(directory, "client", ".err");
         ProcessBuilder builder =
-                new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+                new ProcessBuilder(command).redirectError(err.toFile());
         builder.environment().put("HADOOP_CLIENT_SKIP_UNJAR", "true");
         // Or else the client would find the ticket of whoever runs the tests.
         builder.environment().put("KRB5CCNAME", directory.resolve("no.ticket").toString());
         builder.environment().putAll(environment);
         Process client = builder.start();
+        FutureTask<List<String>> rows = new FutureTask<>(() -> {
+            BufferedReader out = client.inputReader(UTF_8);
+            String first = out.readLine();
+            Thread.sleep(pause.toMillis());
+            return Stream.concat(Stream.ofNullable(first), out.lines()).toList();
+        });
+        new Thread(rows).start();
         try {
             assertThat(client.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
                     .as("ended in time")
                     .isTrue();
+            return new Result(client.exitValue(), rows.get(), Files.readString(err));
         } finally {
             client.destroy();
         }
-        return new Result(client.exitValue(), Files.readAllLines(out), Files.readString(err));
     }
 
     @Override

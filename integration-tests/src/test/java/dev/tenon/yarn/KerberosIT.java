@@ -1,5 +1,6 @@
 package dev.tenon.yarn;
 
+import java.util.regex.Pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.cluster.SecureCluster;
@@ -48,6 +49,29 @@ class KerberosIT {
     @Test
     void aKeytabServesEveryFileSystemOfAJoin() {
         withKeytab.assertJoinedOnYarn();
+    }
+
+    /** Other options mean new workers, which must show the token when it would have expired. */
+    @Test
+    void yarnRenewsTheTokensOfALongScript() throws Exception {
+        ForkedCluster.Result result = cluster.tenon(
+                Map.of(),
+                SecureCluster.SECOND_TOKEN_LIFE.plusSeconds(1),
+                "CREATE EXTERNAL TABLE joined (id BIGINT, score BIGINT) STORED AS ORC LOCATION '"
+                        + Files.readString(cluster.directory.resolve("second-hdfs")) + "/tmp/joined';" + ON_YARN
+                        + "SELECT repeat('x', 1000) FROM joined;"
+                        + "SET tenon.container.java.opts=-XX:TieredStopAtLevel=2; SELECT sum(id) FROM joined",
+                "--principal=alice",
+                "--keytab=" + cluster.directory.resolve("alice.keytab"));
+
+        assertThat(result.status()).as(result.messages()).isZero();
+        assertThat(result.rows().get(ForkedCluster.EVENTS)).isEqualTo("1999000");
+        List<String> applications = Pattern.compile("on YARN as (application_\\w+)")
+                .matcher(result.messages())
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+        assertThat(applications).hasSize(2).containsOnly(applications.get(0));
     }
 
     @Test

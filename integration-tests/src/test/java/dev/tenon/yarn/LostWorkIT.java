@@ -83,7 +83,7 @@ class LostWorkIT {
     }
 
     private static void freeze(Class<?> main) throws Exception {
-        run("sh", "-c", "kill -STOP " + Cluster.processes(main).get(0).pid());
+        Cluster.signal(Cluster.processes(main).get(0), "STOP");
     }
 
     /** One of the current statement's, since those of dead workers stay until the application ends. */
