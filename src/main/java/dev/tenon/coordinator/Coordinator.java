@@ -194,7 +194,10 @@ public final class Coordinator {
             lostScratchFile(attempt, lostFile, cause);
         } else if (lostFile != null) {
             execution.lose(lostFile).ifPresent(producer -> lostOutput(producer, lostFile, cause));
-            missedFiles.add(lostFile, attempt.worker().host()).filter(hosts::condemn).ifPresent(host -> commands.add(new Command.Avoid(host)));
+            missedFiles
+                    .add(lostFile, attempt.worker().host())
+                    .filter(hosts::condemn)
+                    .ifPresent(host -> commands.add(new Command.Avoid(host)));
             retry(attempt, null);
         } else if (cause.category().worthRetrying()) {
             retry(attempt, cause);
@@ -208,7 +211,8 @@ public final class Coordinator {
         blame(producer, cause);
         // Or else it would run where its input is, as it did before, and its output be lost again.
         file.host().ifPresent(producer::failedOn);
-        for (ShuffleFile gone : lostNodes.goneWith(file, producer.stage().output().shuffleFiles())) {
+        for (ShuffleFile gone :
+                lostNodes.goneWith(file, producer.stage().output().shuffleFiles())) {
             producer.stage().lose(gone).ifPresent(other -> gone.host().ifPresent(other::failedOn));
         }
     }

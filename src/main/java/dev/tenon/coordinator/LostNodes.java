@@ -1,9 +1,9 @@
 package dev.tenon.coordinator;
 
-import java.util.Objects;
 import dev.tenon.plan.task.ShuffleFile;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -22,7 +22,9 @@ final class LostNodes {
     List<ShuffleFile> goneWith(ShuffleFile missed, List<ShuffleFile> ofItsStage) {
         boolean second = missed.node() != null && !servicesThatLostOne.add(missed.node());
         return ofItsStage.stream()
-                .filter(file -> (second && Objects.equals(file.node(), missed.node())) || (!givenUp.isEmpty() && file.host().filter(givenUp::contains).isPresent()))
+                .filter(file -> (second && Objects.equals(file.node(), missed.node()))
+                        || (!givenUp.isEmpty()
+                                && file.host().filter(givenUp::contains).isPresent()))
                 .toList();
     }
 

@@ -28,7 +28,8 @@ final class MissedFiles {
             if (first == null) {
                 Set<ShuffleFile> alone = filesOf(missedAlone, reader);
                 alone.add(file);
-                boolean fromSeveral = alone.stream().anyMatch(other -> !other.host().equals(file.host()));
+                boolean fromSeveral =
+                        alone.stream().anyMatch(other -> !other.host().equals(file.host()));
                 return Optional.of(reader).filter(unused -> fromSeveral && alone.size() >= MISSES_TO_AVOID);
             }
             if (first.equals(reader)) {

@@ -1,7 +1,5 @@
 package dev.tenon.coordinator;
 
-import dev.tenon.plan.task.Work;
-import dev.tenon.planner.WriteTaskPlanner;
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Literal;
 import dev.tenon.operator.skew.KeyProfiler;
@@ -13,7 +11,9 @@ import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.StoredRows;
 import dev.tenon.plan.task.TaskResult;
+import dev.tenon.plan.task.Work;
 import dev.tenon.planner.Measurement;
+import dev.tenon.planner.WriteTaskPlanner;
 import dev.tenon.storage.WrittenFile;
 import dev.tenon.vector.KeyFormat;
 import java.util.Arrays;
@@ -180,7 +180,9 @@ final class StageOutput {
     Work.PartitionFiles filesOf(WriteTaskPlanner.Part part) {
         return new Work.PartitionFiles(
                 part.partition(),
-                shares.computeIfAbsent(List.of(part.share(), part.of()), unused -> part.among(shuffleFiles()).files()));
+                shares.computeIfAbsent(
+                        List.of(part.share(), part.of()),
+                        unused -> part.among(shuffleFiles()).files()));
     }
 
     /** All rows, hot or not. */

@@ -202,10 +202,7 @@ final class StageRun {
                         .map(parts -> new Task(
                                 this,
                                 () -> new Work.SortPartitions(
-                                        parts.stream()
-                                                .map(rows::filesOf)
-                                                .toList(),
-                                        groups.writingOrder()),
+                                        parts.stream().map(rows::filesOf).toList(), groups.writingOrder()),
                                 0,
                                 List.of(),
                                 0))

@@ -1,6 +1,5 @@
 package dev.tenon.plan;
 
-import java.util.function.UnaryOperator;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Registration;
 import com.esotericsoftware.kryo.Serializer;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Turns trees of records into bytes and back, with Kryo. It knows just the classes that can be reached from its roots,

@@ -86,7 +86,15 @@ public final class FileSystems {
 
     /** Writes an empty file, but never its directory: one that another run has moved away must stay away. */
     public static void writeEmpty(FileSystem fileSystem, Path file) throws IOException {
-        fileSystem.createNonRecursive(file, true, EMPTY_FILE_BUFFER_BYTES, fileSystem.getDefaultReplication(file), fileSystem.getDefaultBlockSize(file), null).close();
+        fileSystem
+                .createNonRecursive(
+                        file,
+                        true,
+                        EMPTY_FILE_BUFFER_BYTES,
+                        fileSystem.getDefaultReplication(file),
+                        fileSystem.getDefaultBlockSize(file),
+                        null)
+                .close();
     }
 
     private static TenonException badPath(String path, Exception cause) {

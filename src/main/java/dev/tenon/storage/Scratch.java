@@ -58,7 +58,8 @@ public final class Scratch implements AutoCloseable {
                 parent = FileSystems.child(parent, "tenon-" + user);
                 PrivateDirectory.create(fileSystem, parent);
             }
-            PrivateDirectory directory = PrivateDirectory.create(fileSystem, new Path(parent, "tenon-" + UUID.randomUUID()));
+            PrivateDirectory directory =
+                    PrivateDirectory.create(fileSystem, new Path(parent, "tenon-" + UUID.randomUUID()));
             try {
                 if (chosen.isEmpty() && onCluster) {
                     requireOwnParent(directory);
@@ -78,7 +79,10 @@ public final class Scratch implements AutoCloseable {
 
     /** Anybody can make a name in {@code /tmp} first, and could then put another jar in the place of the one that is to run. */
     private static void requireOwnParent(PrivateDirectory directory) throws IOException {
-        String owner = directory.fileSystem().getFileStatus(directory.path().getParent()).getOwner();
+        String owner = directory
+                .fileSystem()
+                .getFileStatus(directory.path().getParent())
+                .getOwner();
         if (!owner.equals(directory.fileSystem().getFileStatus(directory.path()).getOwner())) {
             throw new IOException("it belongs to " + owner);
         }

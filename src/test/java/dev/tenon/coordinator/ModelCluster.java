@@ -1,14 +1,11 @@
 package dev.tenon.coordinator;
 
-import java.util.stream.Stream;
-import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.tenon.common.TenonException;
 import dev.tenon.plan.Job;
 import dev.tenon.plan.JobResult;
-
 import dev.tenon.plan.task.Failure;
 import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
@@ -30,7 +27,9 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Drives the real coordinator through a {@link ModelJoin} in simulated time, with one worker a node and seeded faults. */
 final class ModelCluster {
@@ -201,7 +200,8 @@ final class ModelCluster {
             });
         } else {
             TaskResult done = join.run(spec, host + ":13562", ROWS_PER_MILLI);
-            long millis = LAUNCH_MILLIS + (outOfReach(spec, host).isPresent() ? 0 : done.millis() * (inject(Fault.SLOW_ATTEMPT) ? 30 : 1));
+            long millis = LAUNCH_MILLIS
+                    + (outOfReach(spec, host).isPresent() ? 0 : done.millis() * (inject(Fault.SLOW_ATTEMPT) ? 30 : 1));
             after(millis, () -> finish(worker, host, spec, done));
             disturb(worker, host, millis);
         }
@@ -249,7 +249,9 @@ final class ModelCluster {
 
     private Optional<ShuffleFile> outOfReach(TaskSpec spec, String host) {
         return cutOff.contains(host) && spec.work() instanceof Work.JoinPartitions work
-                ? Stream.concat(work.left().stream(), work.right().stream()).filter(file -> !file.node().startsWith(host + ":")).findFirst()
+                ? Stream.concat(work.left().stream(), work.right().stream())
+                        .filter(file -> !file.node().startsWith(host + ":"))
+                        .findFirst()
                 : Optional.empty();
     }
 

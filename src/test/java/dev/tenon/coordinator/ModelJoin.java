@@ -1,10 +1,10 @@
 package dev.tenon.coordinator;
 
-import dev.tenon.plan.Destination;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
 import dev.tenon.plan.Counters;
+import dev.tenon.plan.Destination;
 import dev.tenon.plan.Job;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.Side;
@@ -90,7 +90,12 @@ final class ModelJoin {
     }
 
     Job job(int nodes, int slots, Settings given) {
-        return job("SELECT * FROM events e LEFT JOIN users u ON e.k = u.k", null, nodes, slots, given.with("tenon.join.strategy", "shuffle"));
+        return job(
+                "SELECT * FROM events e LEFT JOIN users u ON e.k = u.k",
+                null,
+                nodes,
+                slots,
+                given.with("tenon.join.strategy", "shuffle"));
     }
 
     /** Any query over the two tables, for a test that answers the specs itself. */
@@ -107,8 +112,7 @@ final class ModelJoin {
             catalog.register(name, () -> table);
             files.put(table, files(side, nodes));
         }
-        RawStatement sql = Script.split("model", text)
-                .get(0);
+        RawStatement sql = Script.split("model", text).get(0);
         Query query = Binder.bind(((Statement.Fetch) Parser.parse(sql, Variables.NONE)).query(), catalog, settings);
         Resources resources = new Resources(WorkerSize.container(4096, slots, settings), nodes, "");
         return new Job("job1", "", false, query, files, settings, resources, "model:/scratch", destination);

@@ -1,24 +1,24 @@
 package dev.tenon.coordinator;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.tenon.plan.task.Work;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
 import dev.tenon.plan.JobResult;
 import dev.tenon.plan.WorkerSize;
+import dev.tenon.plan.task.Work;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
 import dev.tenon.report.html.HtmlReport;
 import dev.tenon.vector.Hashing;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -62,7 +62,8 @@ class ScaleTest {
                 cluster.placement(),
                 cluster.coordinatorNanos / 1e9,
                 liveMb,
-                traffic.bytes() / Units.MB, traffic.specs());
+                traffic.bytes() / Units.MB,
+                traffic.specs());
         assertThat(result.rows()).isEqualTo(join.outputRows());
         assertThat(result.joins().get(0).hotKeys())
                 .extracting(JobResult.HotKey::leftRows)
@@ -105,7 +106,8 @@ class ScaleTest {
     @CsvSource({"true,3", "true,20", "false,3", "false,20"})
     void aHostThatFailsOnlyAtShufflingDoesNotFailTheJoin(boolean serving, int nodes) {
         for (int bad = 0; bad < 3; bad++) {
-            ModelJoin join = new ModelJoin(new ModelJoin.Input(200, 4_000_000), new ModelJoin.Input(40, 4_000_000), List.of());
+            ModelJoin join =
+                    new ModelJoin(new ModelJoin.Input(200, 4_000_000), new ModelJoin.Input(40, 4_000_000), List.of());
             ModelCluster cluster = new ModelCluster(join, join.job(nodes, 2, Settings.DEFAULTS), 1, 0);
             (serving ? cluster.unserved : cluster.cutOff).add("host" + bad);
 

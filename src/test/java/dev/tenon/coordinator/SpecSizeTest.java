@@ -1,9 +1,5 @@
 package dev.tenon.coordinator;
 
-import dev.tenon.storage.OutputFormat;
-import dev.tenon.storage.Table;
-import dev.tenon.vector.Field;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +8,6 @@ import dev.tenon.plan.Counters;
 import dev.tenon.plan.Destination;
 import dev.tenon.plan.Job;
 import dev.tenon.plan.Size;
-
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.KeyProfile;
@@ -22,8 +17,10 @@ import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.plan.task.Work;
 import dev.tenon.storage.FileSystems;
-
+import dev.tenon.storage.OutputFormat;
+import dev.tenon.storage.Table;
 import dev.tenon.storage.publish.Target;
+import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import dev.tenon.yarn.control.PackedSpec;
 import dev.tenon.yarn.control.SpecPacker;
@@ -37,6 +34,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,7 +66,12 @@ class SpecSizeTest {
     private static Job job(Consumer consumer) {
         Target target = new Target(
                 "model:/out",
-                new OutputFormat(Stream.of("k", "a", "b").map(name -> new Field(name, Type.BIGINT)).toList(), Table.Format.ORC, Map.of()),
+                new OutputFormat(
+                        Stream.of("k", "a", "b")
+                                .map(name -> new Field(name, Type.BIGINT))
+                                .toList(),
+                        Table.Format.ORC,
+                        Map.of()),
                 List.of(new Field("c", Type.BIGINT)),
                 null,
                 Target.Existing.KEPT);
@@ -86,7 +89,8 @@ class SpecSizeTest {
         Job job = job(consumer);
         Coordinator coordinator = new Coordinator(job);
         Deque<Command> commands = new ArrayDeque<>(coordinator.start());
-        commands.addAll(coordinator.handle(new Event.WorkerJoined(1, "host", job.resources().size())));
+        commands.addAll(coordinator.handle(
+                new Event.WorkerJoined(1, "host", job.resources().size())));
         List<TaskSpec> specs = new ArrayList<>();
         while (commands.remove() instanceof Command.Launch launch) {
             TaskSpec spec = launch.spec();
@@ -113,7 +117,8 @@ class SpecSizeTest {
                     KeyProfile.NONE);
         }
         return spec.sink() instanceof Sink.Collect
-                ? new TaskResult.Collected(List.of(new BlockRange(name, 0, 0, new Size(10, 320))), KeyProfile.NONE, null)
+                ? new TaskResult.Collected(
+                        List.of(new BlockRange(name, 0, 0, new Size(10, 320))), KeyProfile.NONE, null)
                 : new TaskResult.Written(List.of());
     }
 
@@ -141,14 +146,20 @@ class SpecSizeTest {
 
     @Test
     void aWorkerReadsAListOnceAndReportsOneThatIsLost() throws IOException {
-        List<PackedSpec> packed = specsOf(Consumer.GROUPING).stream().map(new Traffic(scratch)::send).toList();
+        List<PackedSpec> packed = specsOf(Consumer.GROUPING).stream()
+                .map(new Traffic(scratch)::send)
+                .toList();
         SpecUnpacker worker = new SpecUnpacker(FileSystems.newConfiguration());
-        Work.AggregatePartitions first = (Work.AggregatePartitions) worker.unpack(packed.get(100)).work();
+        Work.AggregatePartitions first =
+                (Work.AggregatePartitions) worker.unpack(packed.get(100)).work();
         FileUtil.fullyDeleteContents(scratch.toFile());
 
-        assertThat(((Work.AggregatePartitions) worker.unpack(packed.get(101)).work()).files()).isSameAs(first.files());
+        assertThat(((Work.AggregatePartitions) worker.unpack(packed.get(101)).work()).files())
+                .isSameAs(first.files());
         assertThatThrownBy(() -> new SpecUnpacker(FileSystems.newConfiguration()).unpack(packed.get(101)))
-                .isInstanceOfSatisfying(LostOutputException.class, lost -> assertThat(lost.file().holdsRanges()).isTrue());
+                .isInstanceOfSatisfying(
+                        LostOutputException.class,
+                        lost -> assertThat(lost.file().holdsRanges()).isTrue());
     }
 
     @Test
@@ -156,7 +167,8 @@ class SpecSizeTest {
         List<Runnable> writes = new ArrayList<>();
         SpecPacker packer = new SpecPacker(
                 "file:" + Files.createFile(scratch.resolve("plain")), FileSystems.newConfiguration(), writes::add);
-        List<PackedSpec> packed = specsOf(Consumer.GROUPING).stream().map(packer::pack).toList();
+        List<PackedSpec> packed =
+                specsOf(Consumer.GROUPING).stream().map(packer::pack).toList();
 
         assertThat(packer.isReady(packed.get(0))).isTrue();
         assertThat(packer.isReady(packed.get(100))).isFalse();

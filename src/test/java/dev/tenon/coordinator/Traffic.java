@@ -34,6 +34,9 @@ final class Traffic {
 
     /** Of the specs, and of the lists that were stored for them. */
     long bytes() {
-        return specBytes + Stream.of(scratch.toFile().listFiles()).mapToLong(File::length).sum();
+        return specBytes
+                + Stream.of(scratch.toFile().listFiles())
+                        .mapToLong(File::length)
+                        .sum();
     }
 }

@@ -1,8 +1,5 @@
 package dev.tenon.storage;
 
-import org.apache.hadoop.util.Progressable;
-import java.util.function.Predicate;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static dev.tenon.storage.Fixtures.CONFIGURATION;
 import static dev.tenon.storage.Fixtures.fields;
 import static dev.tenon.storage.Fixtures.names;
@@ -10,6 +7,7 @@ import static dev.tenon.storage.Fixtures.orc;
 import static dev.tenon.storage.Fixtures.qualified;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tenon.api.Run;
 import dev.tenon.common.Settings;
@@ -38,6 +36,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -46,6 +45,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.Progressable;
 import org.apache.log4j.Level;
 import org.apache.log4j.Logger;
 import org.junit.jupiter.api.Test;
@@ -200,7 +200,9 @@ class RecoveryTest {
             });
 
             if (suspended) {
-                assertThat(content(target)).as("after sleep at step %d", step).containsExactly("day=2 later", "day=4 later");
+                assertThat(content(target))
+                        .as("after sleep at step %d", step)
+                        .containsExactly("day=2 later", "day=4 later");
                 assertThat(names(target.getParent())).containsExactly("t");
             }
         }
@@ -211,7 +213,8 @@ class RecoveryTest {
         for (int step = 0; ; step++) {
             Path target = folder.resolve(name + "-" + step + "/t");
             write(target, Target.Existing.REPLACED, "old", 1);
-            assertThat(diesAt(step, target.toString(), Target.Existing.REPLACED, 2)).isTrue();
+            assertThat(diesAt(step, target.toString(), Target.Existing.REPLACED, 2))
+                    .isTrue();
             if (look.test(target)) {
                 letHoursPass(target.getParent());
                 return target;
@@ -226,10 +229,11 @@ class RecoveryTest {
         boolean suspended = true;
         for (int step = 0; suspended; step++) {
             Path target = targetOfDeadWriter("step" + step, path -> Files.exists(path.resolve("day=2")));
-            suspended = isSuspendedAt(step, () -> TableDirectories.create("dying:" + target, false, configuration), () -> {
-                letHoursPass(target.getParent());
-                return content(target);
-            });
+            suspended =
+                    isSuspendedAt(step, () -> TableDirectories.create("dying:" + target, false, configuration), () -> {
+                        letHoursPass(target.getParent());
+                        return content(target);
+                    });
 
             assertThat(content(target)).as("after sleep at step %d", step).containsExactly("day=1 old");
         }
@@ -252,7 +256,8 @@ class RecoveryTest {
         Path filled = targetOfDeadWriter("filled", Files::notExists);
         Files.writeString(Files.createDirectories(filled.resolve("day=3")).resolve("file"), "foreign");
         assertThat(content(filled)).containsExactly("day=3 foreign");
-        assertThat(content(filled.resolveSibling(names(filled.getParent()).get(0)))).containsExactly("day=1 old");
+        assertThat(content(filled.resolveSibling(names(filled.getParent()).get(0))))
+                .containsExactly("day=1 old");
     }
 
     @Test
@@ -260,7 +265,8 @@ class RecoveryTest {
         Path table = targetOfDeadWriter("dropped", Files::notExists);
         TableDirectories.delete(table.toString(), CONFIGURATION);
 
-        assertThat(TableDirectories.create(table.toString(), false, CONFIGURATION)).isTrue();
+        assertThat(TableDirectories.create(table.toString(), false, CONFIGURATION))
+                .isTrue();
         assertThat(content(table)).isEmpty();
     }
 
@@ -351,7 +357,7 @@ class RecoveryTest {
         /** Runs once instead of the death, as what others do while the process is suspended. */
         static volatile Callable<?> meanwhile;
 
-        private static void step() throws IOException {
+        private static synchronized void step() throws IOException {
             Callable<?> others = meanwhile;
             if (others != null && stepsLeft == 0) {
                 meanwhile = null;
@@ -390,7 +396,14 @@ class RecoveryTest {
         }
 
         @Override
-        public FSDataOutputStream createNonRecursive(org.apache.hadoop.fs.Path path, boolean overwrite, int buffer, short replication, long block, Progressable progress) throws IOException {
+        public FSDataOutputStream createNonRecursive(
+                org.apache.hadoop.fs.Path path,
+                boolean overwrite,
+                int buffer,
+                short replication,
+                long block,
+                Progressable progress)
+                throws IOException {
             step();
             return super.createNonRecursive(path, overwrite, buffer, replication, block, progress);
         }

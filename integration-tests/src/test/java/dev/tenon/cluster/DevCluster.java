@@ -1,8 +1,8 @@
 package dev.tenon.cluster;
 
-import java.net.InetAddress;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -249,7 +249,8 @@ public final class DevCluster {
                 YarnConfiguration.NM_WEBAPP_ADDRESS)) {
             configuration.set(address, host + ":0");
         }
-        configuration.set(YarnConfiguration.NM_BIND_HOST, InetAddress.getByName(host).getHostAddress());
+        configuration.set(
+                YarnConfiguration.NM_BIND_HOST, InetAddress.getByName(host).getHostAddress());
         configuration.set("mapreduce.shuffle.port", "0");
         configuration.set(
                 YarnConfiguration.RM_RESOURCE_TRACKER_ADDRESS,

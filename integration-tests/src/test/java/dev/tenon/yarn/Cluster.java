@@ -149,7 +149,11 @@ final class Cluster {
     }
 
     static void signal(ProcessHandle process, String signal) throws Exception {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid()).inheritIO().start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid())
+                        .inheritIO()
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     static void await(String what, Callable<Boolean> condition) throws Exception {

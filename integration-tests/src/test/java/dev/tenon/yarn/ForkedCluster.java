@@ -1,11 +1,9 @@
 package dev.tenon.yarn;
 
-import java.io.BufferedReader;
-import java.util.concurrent.FutureTask;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,8 +13,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
 
 /** A cluster in a JVM of its own, for what the shared one cannot be: secure, or of another Hadoop. */
@@ -116,10 +116,9 @@ final class ForkedCluster implements AutoCloseable {
                 "-e",
                 script));
         Collections.addAll(command, options);
-        
+
         Path err = Files.createTempFile(directory, "client", ".err");
-        ProcessBuilder builder =
-                new ProcessBuilder(command).redirectError(err.toFile());
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(err.toFile());
         builder.environment().put("HADOOP_CLIENT_SKIP_UNJAR", "true");
         // Or else the client would find the ticket of whoever runs the tests.
         builder.environment().put("KRB5CCNAME", directory.resolve("no.ticket").toString());

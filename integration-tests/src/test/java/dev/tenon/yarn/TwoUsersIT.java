@@ -119,7 +119,8 @@ class TwoUsersIT {
 
     private static List<String> ownersOfFiles(String table) throws IOException {
         List<String> owners = new ArrayList<>();
-        for (RemoteIterator<LocatedFileStatus> files = Cluster.HDFS.listFiles(new Path(table), true); files.hasNext(); ) {
+        for (RemoteIterator<LocatedFileStatus> files = Cluster.HDFS.listFiles(new Path(table), true);
+                files.hasNext(); ) {
             LocatedFileStatus file = files.next();
             if (file.getLen() > 0) {
                 owners.add(file.getOwner());
@@ -158,7 +159,8 @@ class TwoUsersIT {
                 throw new IOException("Dead");
             }
         };
-        assertThatThrownBy(() -> write("alice", table, Target.Existing.REPLACED_BY_PARTITION)).hasMessageContaining("Dead");
+        assertThatThrownBy(() -> write("alice", table, Target.Existing.REPLACED_BY_PARTITION))
+                .hasMessageContaining("Dead");
         removeTheHook();
 
         String refusal = "A run of alice stopped while it was publishing";

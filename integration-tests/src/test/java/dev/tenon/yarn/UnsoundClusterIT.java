@@ -1,22 +1,15 @@
 package dev.tenon.yarn;
 
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.JsonObject;
 import dev.tenon.api.Progress;
 import dev.tenon.yarn.worker.Worker;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.hadoop.hdfs.DFSTestUtil;
-import org.apache.hadoop.hdfs.MiniDFSCluster;
-import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceOption;
 import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
@@ -30,21 +23,19 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** Workers and nodes that are bad before a statement starts. One application with two workers serves all. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UnsoundClusterIT {
-    
 
     private static Client client;
 
     @BeforeAll
     static void connect() throws Exception {
         Cluster.awaitNoContainers();
-        client = new Client(
-                "tenon.containers.max=2",
-                "tenon.container.vcores=1",
-                "tenon.container.idle.seconds=1000");
+        client = new Client("tenon.containers.max=2", "tenon.container.vcores=1", "tenon.container.idle.seconds=1000");
     }
 
     @AfterAll
@@ -110,7 +101,10 @@ class UnsoundClusterIT {
     void yarnIsToldToAvoidAHostWhereContainersKeepFailing() throws Exception {
         RMContext yarn = Cluster.DAEMONS.resourceManager().getRMContext();
         SchedulerApplicationAttempt attempt = ((AbstractYarnScheduler<?, ?>) yarn.getScheduler())
-                .getApplicationAttempt(yarn.getRMApps().get(client.application()).getCurrentAppAttempt().getAppAttemptId());
+                .getApplicationAttempt(yarn.getRMApps()
+                        .get(client.application())
+                        .getCurrentAppAttempt()
+                        .getAppAttemptId());
         NodeManager model = Cluster.DAEMONS.nodes().get(0);
         Resource room = yarn.getRMNodes().get(model.getNMContext().getNodeId()).getTotalCapability();
         NodeManager broken = Cluster.DAEMONS.startNode(
@@ -119,14 +113,18 @@ class UnsoundClusterIT {
         try {
             // Until YARN has been told, only the broken node has room for the larger worker.
             offerOnSoundNodes(Resource.newInstance(1024, 1));
-            Future<JsonObject> statement =
-                    client.start("SET tenon.container.memory=2048; SET tenon.containers.max=1;" + Events.insertInto("/avoided/out"));
-            Cluster.await("YARN has been told", () -> statement.isDone() || attempt.getBlacklistedNodes().contains(host));
+            Future<JsonObject> statement = client.start(
+                    "SET tenon.container.memory=2048; SET tenon.containers.max=1;" + Events.insertInto("/avoided/out"));
+            Cluster.await(
+                    "YARN has been told",
+                    () -> statement.isDone() || attempt.getBlacklistedNodes().contains(host));
             offerOnSoundNodes(room);
 
             assertThat(Client.finish(statement).get("notes").getAsString()).contains("kept failing on " + host);
             Events.assertPublished("/avoided/out");
-            Cluster.await("the next statement may use the host again", () -> attempt.getBlacklistedNodes().isEmpty());
+            Cluster.await(
+                    "the next statement may use the host again",
+                    () -> attempt.getBlacklistedNodes().isEmpty());
         } finally {
             offerOnSoundNodes(room);
             Cluster.DAEMONS.stopNode(broken);
@@ -143,7 +141,10 @@ class UnsoundClusterIT {
                             id, ResourceOption.newInstance(room, ResourceOption.OVER_COMMIT_TIMEOUT_MILLIS_DEFAULT)));
             Cluster.await(
                     "the scheduler knows",
-                    () -> yarn.getScheduler().getSchedulerNode(id).getTotalResource().equals(room));
+                    () -> yarn.getScheduler()
+                            .getSchedulerNode(id)
+                            .getTotalResource()
+                            .equals(room));
         }
     }
 }

@@ -36,7 +36,8 @@ final class Neighbours {
     static List<FileStatus> in(FileSystem fileSystem, Path parent, String prefix) throws IOException {
         for (int tried = 1; ; tried++) {
             try {
-                return List.of(fileSystem.listStatus(parent, path -> path.getName().startsWith(prefix)));
+                return List.of(
+                        fileSystem.listStatus(parent, path -> path.getName().startsWith(prefix)));
             } catch (AccessControlException unseen) {
                 return List.of();
             } catch (FileNotFoundException gone) {
@@ -57,7 +58,9 @@ final class Neighbours {
     }
 
     static boolean isOwnStaging(FileStatus entry) throws IOException {
-        return entry.isDirectory() && STAGING_NAME.matcher(entry.getPath().getName()).matches() && isOwn(entry);
+        return entry.isDirectory()
+                && STAGING_NAME.matcher(entry.getPath().getName()).matches()
+                && isOwn(entry);
     }
 
     static boolean isOwn(FileStatus entry) throws IOException {

@@ -47,7 +47,9 @@ final class Renames {
         try (OutputStream out = fileSystem.create(draft, false)) {
             out.write(new Gson()
                     .toJson(renames.stream()
-                            .map(rename -> List.of(rename.source().toUri().getPath(), rename.destination().toUri().getPath()))
+                            .map(rename -> List.of(
+                                    rename.source().toUri().getPath(),
+                                    rename.destination().toUri().getPath()))
                             .toList())
                     .getBytes(UTF_8));
         }
@@ -86,7 +88,10 @@ final class Renames {
             Path aside = new Path(staging.getParent(), ".tenon-old-" + UUID.randomUUID());
             move(fileSystem, old, aside);
             LoggerFactory.getLogger(Renames.class)
-                    .warn("{} was written by another program while it was being replaced. What it held before is in {}", directory, aside);
+                    .warn(
+                            "{} was written by another program while it was being replaced. What it held before is in {}",
+                            directory,
+                            aside);
         } else {
             move(fileSystem, directory, new Path(staging, ".empty-" + UUID.randomUUID()));
             place(old, directory);
@@ -95,7 +100,8 @@ final class Renames {
 
     private boolean holdsOutput(FileStatus entry) throws IOException {
         if (entry.isDirectory()) {
-            for (FileStatus inner : fileSystem.listStatus(entry.getPath(), path -> !path.getName().startsWith("."))) {
+            for (FileStatus inner : fileSystem.listStatus(
+                    entry.getPath(), path -> !path.getName().startsWith("."))) {
                 if (holdsOutput(inner)) {
                     return true;
                 }
@@ -133,7 +139,9 @@ final class Renames {
         while (target != null && !staging.getParent().equals(target.getParent())) {
             target = target.getParent();
         }
-        if (!staging.equals(inside.getParent()) || target == null || !staging.getName().startsWith(Neighbours.prefixOf(target))) {
+        if (!staging.equals(inside.getParent())
+                || target == null
+                || !staging.getName().startsWith(Neighbours.prefixOf(target))) {
             throw new IOException(staging + "* lists a rename outside its target. Remove it");
         }
     }

@@ -31,8 +31,8 @@ final class Silence {
                     break;
                 }
                 if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                    throw new IOException(
-                            "Waited " + PATIENCE.toMinutes() + " minutes for the writer of " + file + " to finish publishing");
+                    throw new IOException("Waited " + PATIENCE.toMinutes() + " minutes for the writer of " + file
+                            + " to finish publishing");
                 }
                 quietLooks = modified == touched ? quietLooks + 1 : 0;
                 touched = modified;

@@ -1,7 +1,5 @@
 package dev.tenon.storage.publish;
 
-import dev.tenon.storage.Repeater;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.TenonException;
@@ -9,13 +7,12 @@ import dev.tenon.storage.FileSystems;
 import dev.tenon.storage.Lease;
 import dev.tenon.storage.Partitions;
 import dev.tenon.storage.PrivateDirectory;
+import dev.tenon.storage.Repeater;
 import dev.tenon.storage.Table;
 import dev.tenon.storage.TableDirectories;
 import dev.tenon.storage.TableWriter;
 import dev.tenon.storage.WrittenFile;
 import dev.tenon.storage.layout.BucketNames;
-import dev.tenon.vector.Hashing;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,15 +23,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.security.AccessControlException;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +73,8 @@ public final class StagedOutput implements AutoCloseable {
         this.fileSystem = fileSystem;
         this.root = root;
         this.target = target;
-        staging = new PrivateDirectory(fileSystem, new Path(root.getParent(), Neighbours.prefixOf(root) + UUID.randomUUID()));
+        staging = new PrivateDirectory(
+                fileSystem, new Path(root.getParent(), Neighbours.prefixOf(root) + UUID.randomUUID()));
         renames = new Renames(fileSystem, staging.path());
         flag = new Flag(fileSystem, staging.path());
     }
@@ -121,7 +116,9 @@ public final class StagedOutput implements AutoCloseable {
     /** Those of other targets too, since a directory named for a day is rarely written again. */
     private void reclaimNeighbours(Lease own) throws IOException {
         for (FileStatus other : Neighbours.in(fileSystem, root.getParent(), Neighbours.PREFIX)) {
-            if (Neighbours.isOwnStaging(other) && own.hasOutlived(other) && !Renames.areUnfinished(fileSystem, other.getPath())) {
+            if (Neighbours.isOwnStaging(other)
+                    && own.hasOutlived(other)
+                    && !Renames.areUnfinished(fileSystem, other.getPath())) {
                 // Or else its flag, if it has one, would stay until that target is used again.
                 new Flag(fileSystem, other.getPath()).settle();
                 new PrivateDirectory(fileSystem, other.getPath()).remove();
@@ -172,7 +169,7 @@ public final class StagedOutput implements AutoCloseable {
             if (!requireNonNull(lease).isHeld()) {
                 throw new IOException("This run was silent for so long that another removed its files");
             }
-            
+
             boolean repeated = dropReceipted(byFolder);
             boolean whole = target.existing() == Target.Existing.REPLACED
                     || !fileSystem.exists(root)

@@ -1,8 +1,8 @@
 package dev.tenon.yarn.control;
 
-import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.common.Units;
 import dev.tenon.plan.RecordCodec;
+import dev.tenon.plan.task.TaskSpec;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;

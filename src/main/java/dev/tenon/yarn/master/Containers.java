@@ -1,9 +1,9 @@
 package dev.tenon.yarn.master;
 
-import java.util.ArrayList;
 import dev.tenon.common.TenonException;
 import dev.tenon.yarn.launch.ThisContainer;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;

@@ -1,8 +1,6 @@
 package dev.tenon.yarn.master;
 
-
 import dev.tenon.yarn.control.PackedSpec;
-import java.util.function.Predicate;
 import dev.tenon.yarn.control.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package dev.tenon.yarn.master;
 
-import dev.tenon.yarn.control.SpecPacker;
-import org.apache.hadoop.conf.Configuration;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
@@ -18,6 +16,7 @@ import dev.tenon.plan.task.Failure;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
 import dev.tenon.yarn.control.Reply;
+import dev.tenon.yarn.control.SpecPacker;
 import dev.tenon.yarn.launch.Deployment;
 import dev.tenon.yarn.launch.Diagnostics;
 import dev.tenon.yarn.launch.ThisContainer;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;

@@ -1,16 +1,15 @@
 package dev.tenon.yarn.worker;
 
-import dev.tenon.yarn.control.PackedSpec;
-import dev.tenon.yarn.control.SpecUnpacker;
 import dev.tenon.common.Settings;
 import dev.tenon.plan.WorkerSize;
 import dev.tenon.plan.task.Failure;
 import dev.tenon.plan.task.TaskResult;
-
 import dev.tenon.task.TaskRunner;
 import dev.tenon.yarn.control.ControlClient;
+import dev.tenon.yarn.control.PackedSpec;
 import dev.tenon.yarn.control.Reply;
 import dev.tenon.yarn.control.Request;
+import dev.tenon.yarn.control.SpecUnpacker;
 import dev.tenon.yarn.launch.Secret;
 import dev.tenon.yarn.launch.ThisContainer;
 import dev.tenon.yarn.shuffle.ServiceShuffleStore;
