@@ -323,6 +323,7 @@
             <exclude>**/KerberosIT.java</exclude>
             <exclude>**/SoakIT.java</exclude>
             <exclude>**/ReplicasIT.java</exclude>
+            <exclude>**/TwoWorkersIT.java</exclude>
             <exclude>**/FreshCloneIT.java</exclude>
             <exclude>**/HadoopVersionsIT.java</exclude>
           </excludes>
@@ -564,10 +565,10 @@
       </build>
     </profile>
 
-    <!-- Bad replicas, and a hundred skewed joins while processes are killed at random. bin/soak runs it. -->
+    <!-- Slower faults, and a hundred skewed joins while processes are killed at random. bin/soak runs it. -->
     <profile>
       <id>soak</id>
-      <properties><it.test>ReplicasIT,SoakIT</it.test></properties>
+      <properties><it.test>ReplicasIT,TwoWorkersIT,SoakIT</it.test></properties>
       <build>
         <plugins>
           <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>

@@ -222,7 +222,7 @@ public final class DevCluster {
         nodes.set(nodes.indexOf(old), startNode(old, "localhost", Map.of()));
     }
 
-    public void stopNode(NodeManager node) {
+    private void stopNode(NodeManager node) {
         NodeId id = node.getNMContext().getNodeId();
         node.getNMContext().getAuxServices().stop();
         new Thread(node::stop, "stopping-node").start();
