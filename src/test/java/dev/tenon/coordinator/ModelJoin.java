@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
 import dev.tenon.plan.Counters;
+import dev.tenon.plan.Destination;
 import dev.tenon.plan.Job;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.Side;
@@ -89,7 +90,17 @@ final class ModelJoin {
     }
 
     Job job(int nodes, int slots, Settings given) {
-        Settings settings = given.with("tenon.join.strategy", "shuffle").with("mapred.max.split.size", "1");
+        return job(
+                "SELECT * FROM events e LEFT JOIN users u ON e.k = u.k",
+                null,
+                nodes,
+                slots,
+                given.with("tenon.join.strategy", "shuffle"));
+    }
+
+    /** Any query over the two tables, for a test that answers the specs itself. */
+    Job job(String text, Destination destination, int nodes, int slots, Settings given) {
+        Settings settings = given.with("mapred.max.split.size", "1");
         Catalog catalog = new Catalog();
         Map<Table, TableFiles> files = new HashMap<>();
         for (Side side : Side.values()) {
@@ -101,11 +112,10 @@ final class ModelJoin {
             catalog.register(name, () -> table);
             files.put(table, files(side, nodes));
         }
-        RawStatement sql = Script.split("model", "SELECT * FROM events e LEFT JOIN users u ON e.k = u.k")
-                .get(0);
+        RawStatement sql = Script.split("model", text).get(0);
         Query query = Binder.bind(((Statement.Fetch) Parser.parse(sql, Variables.NONE)).query(), catalog, settings);
         Resources resources = new Resources(WorkerSize.container(4096, slots, settings), nodes, "");
-        return new Job("job1", "", false, query, files, settings, resources, "model:/scratch", null);
+        return new Job("job1", "", false, query, files, settings, resources, "model:/scratch", destination);
     }
 
     private TableFiles files(Side side, int nodes) {

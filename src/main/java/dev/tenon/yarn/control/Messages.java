@@ -2,6 +2,7 @@ package dev.tenon.yarn.control;
 
 import dev.tenon.common.Units;
 import dev.tenon.plan.RecordCodec;
+import dev.tenon.plan.task.TaskSpec;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
@@ -12,7 +13,7 @@ final class Messages {
     /** A job lists every stripe of its tables, which can exceed what Hadoop allows by default. */
     private static final int MOST_BYTES = (int) Units.GB;
 
-    private static final RecordCodec CODEC = new RecordCodec(List.of(Request.class, Reply.class));
+    static final RecordCodec CODEC = new RecordCodec(List.of(Request.class, Reply.class, TaskSpec.class));
 
     private Messages() {}
 
