@@ -67,7 +67,8 @@ public final class Worker {
     /** Options for throughput, within the memory that a container leaves beside the heap. */
     public static List<String> javaOptions(WorkerSize size) {
         return List.of(
-                "-Xms" + size.heapMb() + "m",
+                // Collecting a small heap again and again is cheaper than having the kernel clear a large one.
+                "-Xms" + size.heapMb() / 4 + "m",
                 "-Xmx" + size.heapMb() + "m",
                 // Nobody waits on a pause, and this collector has the cheapest barriers and the smallest side tables.
                 "-XX:+UseParallelGC",
