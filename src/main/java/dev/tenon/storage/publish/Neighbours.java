@@ -1,5 +1,6 @@
 package dev.tenon.storage.publish;
 
+import java.util.zip.CRC32C;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tenon.vector.Hashing;
@@ -27,9 +28,11 @@ final class Neighbours {
 
     private Neighbours() {}
 
+    /** A later release must find what a dead run of this one left, so the checksum is a standard one. */
     static String prefixOf(Path target) {
-        byte[] name = target.getName().getBytes(UTF_8);
-        return PREFIX + Long.toHexString(Hashing.ofBytes(name, 0, name.length)) + "-";
+        CRC32C checksum = new CRC32C();
+        checksum.update(target.getName().getBytes(UTF_8));
+        return PREFIX + Long.toHexString(checksum.getValue()) + "-";
     }
 
     /** The entries whose names start with the prefix. */
