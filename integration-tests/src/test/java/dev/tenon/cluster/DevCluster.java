@@ -148,6 +148,9 @@ public final class DevCluster {
 
         settings.put("hadoop.tmp.dir", data.resolve("tmp").toString());
         settings.put("dfs.replication", "1");
+        // Otherwise every client but Tenon would sleep for 400 ms at the end of most small files.
+        settings.put("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "5");
+        settings.put("dfs.client.block.write.locateFollowingBlock.retries", "16");
         settings.put("yarn.application.classpath", configurationDirectory() + "," + HADOOP_JARS + "/*");
         // Containers inherit the variable. The setting is second best, since it is appended to a container's own value.
         if (System.getenv("JAVA_HOME") == null) {
