@@ -1,13 +1,12 @@
 package dev.tenon.storage.publish;
 
-import java.util.zip.CRC32C;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tenon.vector.Hashing;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
