@@ -74,7 +74,7 @@ class ContainersIT {
         String script = Events.tables() + Events.SLOWLY
                 + "SET hive.cli.errors.ignore=true; SET tenon.container.memory=512; SET tenon.container.memory.max=512;"
                 + GREEDY + Events.insertInto("/out/never")
-                + "SET tenon.container.memory.max=1024; SET tenon.container.java.opts=-Xms12m -Xmx12m;"
+                + "SET tenon.container.memory.max=1024; SET tenon.container.java.opts=-Xms6m -Xmx6m;"
                 + Events.insertInto("/out/never")
                 + "SET tenon.container.java.opts=-XX:+NoSuchOption;" + SMALL_JOIN
                 + "RESET;" + SMALL_JOIN;
