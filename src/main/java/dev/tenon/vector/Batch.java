@@ -3,6 +3,7 @@ package dev.tenon.vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -17,8 +18,12 @@ public record Batch(int size, List<Vector> columns) {
 
     /** The rows of one or more batches, end to end. */
     public static Batch concatenate(List<Batch> parts) {
+        return concatenate(parts, Vectors::concatenate);
+    }
+
+    static Batch concatenate(List<Batch> parts, Function<List<Vector>, Vector> ofColumn) {
         List<Vector> columns = IntStream.range(0, parts.get(0).columns.size())
-                .mapToObj(index -> Vectors.concatenate(
+                .mapToObj(index -> ofColumn.apply(
                         parts.stream().map(part -> part.column(index)).toList()))
                 .toList();
         return new Batch(Math.toIntExact(parts.stream().mapToLong(Batch::size).sum()), columns);

@@ -64,7 +64,7 @@ public final class Vectors {
         return new StructVector(size, members, nulls);
     }
 
-    private static boolean @Nullable [] concatenateNulls(List<? extends Vector> parts, int size) {
+    static boolean @Nullable [] concatenateNulls(List<? extends Vector> parts, int size) {
         boolean[] all = null;
         int position = 0;
         for (Vector part : parts) {

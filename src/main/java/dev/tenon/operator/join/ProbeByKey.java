@@ -4,6 +4,7 @@ import dev.tenon.common.Units;
 import dev.tenon.plan.Size;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
+import dev.tenon.vector.Dictionaries;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.MemoryLedger;
 import dev.tenon.vector.Rows;
@@ -85,7 +86,7 @@ final class ProbeByKey implements BatchSink {
         if (batches.isEmpty()) {
             return;
         }
-        Batch all = Batch.concatenate(batches);
+        Batch all = Dictionaries.concatenate(batches);
         long[] found = ((LongVector) Vectors.concatenate(runs)).values();
         batches.clear();
         runs.clear();

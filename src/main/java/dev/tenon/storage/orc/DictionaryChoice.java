@@ -1,6 +1,7 @@
 package dev.tenon.storage.orc;
 
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.StringSet;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +17,7 @@ final class DictionaryChoice {
     private DictionaryChoice() {}
 
     static boolean pays(List<BytesVector> sample) {
-        FlatDictionary values = new FlatDictionary();
+        StringSet values = new StringSet();
         int[] runs = new int[sample.stream().mapToInt(Vector::size).sum()];
         int previous = -1;
         for (BytesVector part : sample) {

@@ -1,4 +1,4 @@
-package dev.tenon.storage.orc;
+package dev.tenon.vector;
 
 /**
  * Remembers which dictionary entry the string at each place of an array became. Rows that come from an input's
@@ -7,7 +7,7 @@ package dev.tenon.storage.orc;
 final class KnownSlices {
     static final int UNKNOWN = -1;
 
-    private static final int MOST_SLOTS = 1 << 15;
+    static final int MOST_SLOTS = 1 << 15;
     private static final int SLOTS_PER_STRING = 3;
 
     private static final long[] NONE = new long[0];
@@ -24,7 +24,7 @@ final class KnownSlices {
     void moveTo(byte[] next, long strings) {
         if (next != current) {
             current = next;
-            clear();
+            slots = NONE;
         } else if (slots.length == 0 && strings > 0 && strings <= MOST_SLOTS) {
             slots = new long[(int) Math.min(MOST_SLOTS, SLOTS_PER_STRING * strings)];
             density = ((long) slots.length << Integer.SIZE) / (current.length + 1L);
@@ -50,9 +50,5 @@ final class KnownSlices {
 
     long bytes() {
         return (long) Long.BYTES * slots.length;
-    }
-
-    void clear() {
-        slots = NONE;
     }
 }
