@@ -19,7 +19,6 @@ import dev.tenon.storage.Tables;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.vector.Field;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -96,9 +95,6 @@ record Requests(Catalog catalog, Settings settings, Configuration configuration)
     }
 
     private OutputFormat format(List<Field> fields, Table.Format format, Map<String, String> own) {
-        Map<String, String> properties = new HashMap<>(settings.values());
-        properties.keySet().removeIf(name -> !name.startsWith("orc."));
-        properties.putAll(own);
-        return new OutputFormat(fields, format, properties);
+        return OutputFormat.of(fields, format, own, settings, configuration);
     }
 }

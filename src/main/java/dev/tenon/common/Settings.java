@@ -155,6 +155,11 @@ public record Settings(Map<String, String> values) {
             "The most partitions that one task may write. Unset, no limit");
     public static final Setting<Long> MAX_FILES =
             known(number("hive.exec.max.created.files", 100_000, 1, ANY), "The most files that a statement may write");
+    public static final Setting<Boolean> COMPRESS_OUTPUT =
+            known(flag("hive.exec.compress.output", false), "Compresses the text files that a statement writes");
+    public static final Setting<String> OUTPUT_CODEC = known(
+            text("mapreduce.output.fileoutputformat.compress.codec", "").alsoNamed("mapred.output.compression.codec"),
+            "The class of the codec that compresses them. Unset, the site's, or else Hadoop's DefaultCodec");
 
     // Containers.
     public static final Setting<Long> CONTAINER_MB = known(

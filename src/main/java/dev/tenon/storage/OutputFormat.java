@@ -1,10 +1,13 @@
 package dev.tenon.storage;
 
+import dev.tenon.common.Settings;
 import dev.tenon.storage.orc.OrcSettings;
 import dev.tenon.storage.text.TextFormat;
 import dev.tenon.vector.Field;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * The form of the files to write. Making one checks its properties, so that a mistake shows before anything runs.
@@ -19,6 +22,24 @@ public record OutputFormat(List<Field> fields, Table.Format format, Map<String, 
             case ORC -> OrcSettings.check(properties);
             case TEXT -> TextFormat.of(fields, properties);
         }
+    }
+
+    /** The format of a table or directory with these properties of its {@code own}, as a script's settings complete it. */
+    public static OutputFormat of(
+            List<Field> fields,
+            Table.Format format,
+            Map<String, String> own,
+            Settings settings,
+            Configuration configuration) {
+        Map<String, String> properties = new HashMap<>(settings.values());
+        properties.keySet().removeIf(name -> !name.startsWith("orc."));
+        properties.putAll(own);
+        return new OutputFormat(fields, format, properties);
+    }
+
+    /** What the names of its files end with. */
+    public String extension() {
+        return "";
     }
 
     /** A header would end up among the rows. */

@@ -3,15 +3,12 @@ package dev.tenon.storage;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.common.Units;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.storage.orc.ColumnMapping;
 import dev.tenon.storage.orc.OrcFooter;
 import dev.tenon.storage.orc.SchemaMerger;
 import dev.tenon.storage.publish.StagedOutput;
-import dev.tenon.storage.text.TextFormat;
-import dev.tenon.storage.text.TextSample;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Values;
 import dev.tenon.vector.Vectors;
@@ -19,7 +16,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -35,12 +31,6 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Finds out what a table holds, from its folders and the footers of its files. */
 public final class Tables {
-    private static final long TEXT_CHUNK_BYTES = 4 * Units.MB;
-    private static final int MOST_CHUNKS_PER_TEXT_FILE = 1024;
-
-    /** Only a CSV file that is read whole can have line ends within quotes. */
-    private static final long CSV_CHUNK_BYTES = 256 * Units.MB;
-
     /** The footers that discovery read, kept for the table's first listing. */
     private static final Map<Table, Map<DataFile, OrcFooter>> DISCOVERED =
             Collections.synchronizedMap(new WeakHashMap<>());
@@ -107,7 +97,7 @@ public final class Tables {
             long[] storedBytes = new long[table.columns().size()];
             List<Chunk> chunks = switch (table.format()) {
                 case ORC -> orcChunks(table, files, storedBytes, footers, configuration);
-                case TEXT -> textChunks(table, files, storedBytes, configuration);
+                case TEXT -> TextChunks.of(table, files, storedBytes, configuration);
             };
             LongStream partitionBytes = IntStream.range(
                             0, table.partitionColumns().size())
@@ -198,32 +188,6 @@ public final class Tables {
         Map<DataFile, OrcFooter> footers = new LinkedHashMap<>();
         files.forEach(file -> footers.put(file, known.containsKey(file) ? known.get(file) : read.next()));
         return footers;
-    }
-
-    private static List<Chunk> textChunks(
-            Table table, List<DataFile> files, long[] columnBytes, Configuration configuration) throws IOException {
-        TextFormat format = TextFormat.of(table.columns(), table.properties());
-        List<Chunk> chunks = new ArrayList<>();
-        if (files.isEmpty()) {
-            return chunks;
-        }
-        DataFile largest = Collections.max(files, Comparator.comparingLong(DataFile::length));
-        TextSample sample = TextSample.take(format, largest.path(), largest.length(), configuration);
-        for (DataFile file : files) {
-            List<Literal> partition = Partitions.values(table.partitionColumns(), file);
-            long step = sample.isCompressed(file.path())
-                    ? file.length()
-                    : Math.max(
-                            format.csv() == null ? TEXT_CHUNK_BYTES : CSV_CHUNK_BYTES,
-                            Units.divideRoundingUp(file.length(), MOST_CHUNKS_PER_TEXT_FILE));
-            for (long offset = 0; offset < file.length(); offset += step) {
-                long length = Math.min(step, file.length() - offset);
-                chunks.add(file.chunk(offset, length, sample.rows(file.path(), length), partition));
-            }
-        }
-        long rows = chunks.stream().mapToLong(Chunk::rows).sum();
-        Arrays.setAll(columnBytes, column -> sample.columnBytes(column, rows));
-        return chunks;
     }
 
     private static long partitionBytes(List<Chunk> chunks, int column) {
