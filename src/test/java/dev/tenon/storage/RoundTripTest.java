@@ -182,8 +182,14 @@ class RoundTripTest {
                 LocalDateTime.of(1, 1, 1, 0, 0)
                         .plusSeconds(random.nextLong(3_652_000L * 86_400))
                         .withNano(pick(0, 999_999, 1_000_000, random.nextInt(1_000_000_000)));
-            case ARRAY, MAP ->
-                Stream.generate(() -> nullElements && type.kind() == Type.Kind.ARRAY
+            case MAP ->
+                Stream.generate(() -> value(type.children().get(0).type(), nullElements))
+                        .limit(random.nextInt(4))
+                        .distinct()
+                        .map(key -> row(key, valueOrNull(type.children().get(1).type(), nullElements)))
+                        .toList();
+            case ARRAY ->
+                Stream.generate(() -> nullElements
                                 ? valueOrNull(type.elementType(), true)
                                 : value(type.elementType(), nullElements))
                         .limit(random.nextInt(4))

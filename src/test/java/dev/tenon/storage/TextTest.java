@@ -90,6 +90,14 @@ class TextTest {
                         row(row(), null, row(8L, null)));
     }
 
+    @Test
+    void aMapHasEachKeyOnce() throws IOException {
+        Map<String, String> properties = Map.of("collection.delim", ",", "mapkey.delim", ":");
+        assertThat(read(text(
+                        "1:a,01:b,\\N:c,2:d,1:e\n2:f\n", fields("m", Type.map(Type.INT, Type.STRING)), properties)))
+                .containsExactly(List.of(row(row(1L, "a"), row(2L, "d"))), List.of(List.of(row(2L, "f"))));
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
     void rangesGiveEachLineOnceWhereverTheyAreCut(int headerLines) throws IOException {

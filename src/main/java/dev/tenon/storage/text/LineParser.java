@@ -83,7 +83,9 @@ final class LineParser {
                 ListVector items = items(text, level);
                 BytesVector entries = (BytesVector) items.elements();
                 List<Vector> members = members(type, cut(entries, level + 1, 2, true), level + 2);
-                yield new ListVector(new StructVector(entries.size(), members, null), items.slices(), text.nulls());
+                yield MapKeys.distinct(
+                        type,
+                        new ListVector(new StructVector(entries.size(), members, null), items.slices(), text.nulls()));
             }
             case STRUCT ->
                 new StructVector(
