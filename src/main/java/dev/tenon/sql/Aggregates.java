@@ -33,7 +33,7 @@ final class Aggregates {
     static final Set<String> FUNCTIONS = Set.of("count", "sum", "avg", "min", "max");
 
     /** A count has any number of arguments, and the others have one. */
-    record Measure(Aggregation.Kind kind, boolean counts, boolean distinct, List<Expression> arguments) {}
+    record Measure(Aggregation.Kind kind, boolean counts, boolean distinct, List<Expression> arguments, Type type) {}
 
     private final TermBinder terms;
     private final Context rows;
@@ -142,9 +142,9 @@ final class Aggregates {
                             call.function().equals("min") ? Aggregation.Kind.MIN : Aggregation.Kind.MAX,
                             false,
                             false,
-                            arguments),
-                    name,
-                    argument.type());
+                            arguments,
+                            argument.type()),
+                    name);
         }
         Type type = argument.type();
         if (!type.isNumeric() && !type.isText() && !type.equals(Type.VOID)) {
@@ -165,16 +165,18 @@ final class Aggregates {
         return terms.call(
                 position,
                 "coalesce",
-                measure(new Measure(Aggregation.Kind.SUM, true, distinct, counted), name, Type.BIGINT),
+                measure(new Measure(Aggregation.Kind.SUM, true, distinct, counted, Type.BIGINT), name),
                 new Literal(Type.BIGINT, 0L));
     }
 
     private Expression sum(Expression argument, boolean distinct, String name, Position position) {
-        Column total = total(argument, distinct, name);
         Type type = argument.type();
         if (type.kind() != Type.Kind.DECIMAL) {
-            return total;
+            return type.isIntegral()
+                    ? total(argument, Type.BIGINT, distinct, name)
+                    : total(Coercions.cast(argument, Type.DOUBLE), Type.DOUBLE, distinct, name);
         }
+        Expression total = exactTotal(argument, distinct, name, position);
         Type result = Type.decimal(Math.min(Type.MAX_PRECISION, type.precision() + 10), type.scale());
         // Arithmetic and casts make NULL of what is out of range.
         return result.equals(total.type())
@@ -182,27 +184,33 @@ final class Aggregates {
                 : position.blame(() -> Coercions.cast(total, result));
     }
 
-    private Column total(Expression argument, boolean distinct, String name) {
-        Type type = argument.type();
-        Type total = type.isIntegral()
-                ? Type.BIGINT
-                : type.kind() == Type.Kind.DECIMAL ? Type.decimal(Type.MAX_PRECISION, type.scale()) : Type.DOUBLE;
-        return measure(
-                new Measure(
-                        Aggregation.Kind.SUM,
-                        false,
-                        distinct,
-                        List.of(total.equals(Type.DOUBLE) ? Coercions.cast(argument, total) : argument)),
-                name,
-                total);
+    /** Of integers or decimals: NULL if the whole sum needs over 128 bits, whatever its parts needed on the way. */
+    private Expression exactTotal(Expression argument, boolean distinct, String name, Position position) {
+        Type total = Type.decimal(Type.MAX_PRECISION, argument.type().scale());
+        if (argument.type().layout() == Type.Layout.LONG) {
+            return total(argument, total, distinct, name);
+        }
+        Column wide = total(argument, Aggregation.wideSum(total.scale()), distinct, name);
+        List<Expression> parts = wide.type().children().stream()
+                .map(part -> terms.call(position, Call.FIELD, wide, new Literal(Type.STRING, part.name())))
+                .toList();
+        Expression fits = terms.call(position, Call.EQUAL, parts.get(1), new Literal(Type.BIGINT, 0L));
+        return terms.call(position, Call.IF, fits, parts.get(0), new Literal(total, null));
+    }
+
+    private Column total(Expression argument, Type type, boolean distinct, String name) {
+        return measure(new Measure(Aggregation.Kind.SUM, false, distinct, List.of(argument), type), name);
     }
 
     private Expression mean(Expression argument, boolean distinct, String name, Position position) {
         Type type = argument.type();
-        Expression number = type.kind() == Type.Kind.DECIMAL ? argument : Coercions.cast(argument, Type.DOUBLE);
-        Column total = total(number, distinct, name);
+        boolean exact = type.isIntegral() || type.kind() == Type.Kind.DECIMAL;
+        Expression number = exact ? argument : Coercions.cast(argument, Type.DOUBLE);
         Expression count = count(List.of(number), distinct, "count(" + Expressions.toSql(argument) + ")", position);
         if (type.kind() != Type.Kind.DECIMAL) {
+            Expression total = exact
+                    ? Coercions.cast(exactTotal(number, distinct, name, position), Type.DOUBLE)
+                    : total(number, Type.DOUBLE, distinct, name);
             return terms.call(position, "/", total, Coercions.cast(count, Type.DOUBLE));
         }
         int integerDigits = type.precision() - type.scale();
@@ -213,8 +221,8 @@ final class Aggregates {
                 List.of(sum(argument, distinct, name, position), count));
     }
 
-    private Column measure(Measure measure, String name, Type type) {
-        return measures.computeIfAbsent(measure, absent -> terms.newColumn(name, type));
+    private Column measure(Measure measure, String name) {
+        return measures.computeIfAbsent(measure, absent -> terms.newColumn(name, measure.type()));
     }
 
     /** {@code GROUPING__ID} if there are no arguments, and otherwise its bits for those keys. */

@@ -7,14 +7,18 @@ import dev.tenon.vector.Vector;
 import java.util.Arrays;
 
 /** The running value of one {@link Aggregation} for every group. It takes arguments and its own results alike. */
-abstract sealed class Accumulator permits WordAccumulator, PairAccumulator, Extremes.OfBytes {
+abstract sealed class Accumulator permits WordAccumulator, PairAccumulator, Sums.OfWideDecimals, Extremes.OfBytes {
     /** Whether each group has had a value. */
     boolean[] seen = new boolean[0];
 
     static Accumulator of(Aggregation aggregation) {
         Type type = aggregation.output().type();
         if (aggregation.kind() == Aggregation.Kind.SUM) {
-            return type.layout() == Type.Layout.PAIR ? new Sums.OfDecimals() : new Sums.OfWords(type.isFloatingPoint());
+            return switch (type.layout()) {
+                case STRUCT -> new Sums.OfWideDecimals();
+                case PAIR -> new Sums.OfDecimals();
+                default -> new Sums.OfWords(type.isFloatingPoint());
+            };
         }
         int sign = aggregation.kind() == Aggregation.Kind.MAX ? 1 : -1;
         return switch (type.layout()) {
