@@ -92,7 +92,8 @@ record Flow(Origin origin, List<Step> steps, Set<StageId> after, long broadcastB
 
     /** Filters the table, as it is read, by the keys that the other side of a join turned out to have. */
     Flow filteredBy(Node.Join join, Side side, Measurement other) {
-        if (!(origin instanceof Scanned scanned)) {
+        // A check sees the same rows whatever the strategy, or the statement would fail only under some.
+        if (!(origin instanceof Scanned scanned) || steps.stream().anyMatch(Step.Forbid.class::isInstance)) {
             return this;
         }
         Node.Scan scan = scanned.scan();

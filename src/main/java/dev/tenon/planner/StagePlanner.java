@@ -144,16 +144,16 @@ public final class StagePlanner {
                 return sort(sort, flow(sort.input()));
             }
             if (node instanceof Node.Union union) {
-                StageId[] branches = union.branches().stream()
-                        .map(branch -> add(
-                                new StageId(branch.id(), StageId.Role.BRANCH),
-                                branch.input(),
-                                flow(branch.input()),
-                                Sink.Collect.ALL))
-                        .toArray(StageId[]::new);
+                StageId[] branches = union.branches().stream().map(this::stored).toArray(StageId[]::new);
                 return Flow.from(new Source.Collected(List.of(branches), false), branches);
             }
             return node instanceof Node.Join join ? join(join) : Flow.from(new Source.SingleRow());
+        }
+
+        /** Once, however many read it. */
+        private StageId stored(Node.Branch branch) {
+            StageId id = new StageId(branch.id(), StageId.Role.BRANCH);
+            return estimates.containsKey(id) ? id : add(id, branch.input(), flow(branch.input()), Sink.Collect.ALL);
         }
 
         private Flow aggregate(Node.Aggregate node) {

@@ -44,6 +44,8 @@ public final class Binder {
     /** The FROM of a multi-insert, which is bound once for all its queries. */
     private final IdentityHashMap<From, Bound> shared = new IdentityHashMap<>();
 
+    private final IdentityHashMap<Object, Integer> sharedIds = new IdentityHashMap<>();
+
     private int relationCount;
 
     private Binder(Catalog catalog, Settings settings) {
@@ -80,6 +82,16 @@ public final class Binder {
 
     TermBinder terms() {
         return terms;
+    }
+
+    /** Makes a relation have the same rows as every other that was given with this very {@code origin}. */
+    Relation sameAsOtherCopies(Object origin, Relation relation) {
+        return Relation.Shared.ifVarying(sharedIds.computeIfAbsent(origin, unused -> sharedIds.size()), relation);
+    }
+
+    private Bound use(Select.Named definition, Definitions visible) {
+        Bound bound = nested(definition.query(), visible, null);
+        return renamed(new Bound(sameAsOtherCopies(definition, bound.relation()), bound.scope()), definition.columns());
     }
 
     private Query outermost(Select select) {
@@ -205,8 +217,7 @@ public final class Binder {
         TableName name = reference.name();
         Optional<Definitions.Found> found = name.database() == null ? definitions.find(name.table()) : Optional.empty();
         if (found.isPresent()) {
-            Select.Named definition = found.get().definition();
-            return renamed(nested(definition.query(), found.get().visible(), null), definition.columns());
+            return use(found.get().definition(), found.get().visible());
         }
         countRelation(name.position());
         TableName qualified = name.database() == null && definitions.database() != null
@@ -224,9 +235,9 @@ public final class Binder {
             throw name.position()
                     .error("The view " + name + " is defined in terms of itself. Give the new one another name.");
         }
-        Bound bound = nested(definition.query(), new Definitions(Map.of(), null, view.database()), null);
+        Bound bound = use(definition, new Definitions(Map.of(), null, view.database()));
         openViews.remove(definition);
-        return renamed(bound, definition.columns());
+        return bound;
     }
 
     private static Bound renamed(Bound bound, List<Name> names) {

@@ -87,9 +87,10 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
                         : List.of(equal, equal);
         Aggregation nulls = count(terms().call(position, Call.IS_NULL, operands.get(1)));
         Aggregation matches = count(Literal.TRUE);
-        summarize(inner.relation(), inner.correlated(), List.of(nulls), null, position);
+        Relation members = binder.sameAsOtherCopies(inner, inner.relation());
+        summarize(members, inner.correlated(), List.of(nulls), null, position);
         summarize(
-                inner.relation(),
+                members,
                 Stream.concat(inner.correlated().stream(), Stream.of(equal)).toList(),
                 List.of(matches),
                 null,

@@ -56,6 +56,8 @@ class QueryCasesTest {
             SELECT k FROM a WHERE 0 = (SELECT count(*) FROM b WHERE b.k = a.k) ORDER BY k => 3 -
             SELECT k FROM a WHERE EXISTS (SELECT count(*) FROM b WHERE b.k = a.k HAVING count(*) = 0) ORDER BY k => 3 -
             SELECT k, (SELECT v FROM b WHERE b.k = a.k) FROM a WHERE k <> 2 ORDER BY k => 1|7 1|7 3|-
+            SELECT k, v FROM a WHERE k <> 2 AND v > (SELECT v FROM b WHERE b.k = a.k) ORDER BY v => 1|10 1|20
+            SELECT * FROM (SELECT k, (SELECT v FROM b WHERE b.k = a.k) FROM a) t WHERE k = 3 => 3|-
             SELECT (SELECT DISTINCT k FROM b WHERE k = 2), (SELECT k FROM b WHERE k = 9) => 2|-
             SELECT k FROM a GROUP BY k HAVING sum(v) > (SELECT max(v) FROM b WHERE b.k = a.k) ORDER BY k => 1 2
             SELECT k, k IN (SELECT k FROM b), k NOT IN (SELECT k FROM b WHERE k > 0), k IN (SELECT k FROM b WHERE k > 9) FROM a WHERE v IS NULL OR v = 5 ORDER BY k => 2|true|false|false 3|-|true|false -|-|-|false
@@ -130,6 +132,7 @@ class QueryCasesTest {
             strings = {
                 "SELECT (SELECT k FROM b)",
                 "SELECT k FROM a WHERE v > (SELECT v FROM b WHERE b.k = a.k) + 100",
+                "SELECT w FROM (SELECT k, (SELECT v FROM b WHERE b.k = a.k) w FROM a) t JOIN (SELECT max(k) k FROM a) u ON t.k = u.k",
                 "SELECT (SELECT DISTINCT v FROM a WHERE k = 2)"
             })
     void aScalarSubqueryOfSeveralRowsFails(String sql) {

@@ -100,6 +100,9 @@ public final class Playground {
             return input.select(
                     Evaluator.compile(filter.condition(), filter.columns()).matching(input));
         }
+        if (relation instanceof Relation.Shared shared) {
+            return run(shared.input());
+        }
         if (relation instanceof Relation.Limit limit) {
             Batch input = run(limit.input());
             return input.slice(0, (int) Math.min(input.size(), limit.count()));

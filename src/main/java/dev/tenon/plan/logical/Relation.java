@@ -42,6 +42,15 @@ public sealed interface Relation {
         return all;
     }
 
+    /** Whether two evaluations could give different rows. The last digits of a floating-point sum depend on its order. */
+    default boolean canVary() {
+        return descendants().stream()
+                .anyMatch(relation -> relation instanceof Limit
+                        || relation instanceof Draw
+                        || (relation instanceof Aggregate aggregate
+                                && aggregate.aggregations().stream().anyMatch(Aggregation::rounds)));
+    }
+
     /** A node with one input. Unless it says otherwise, it has that input's columns. */
     sealed interface Unary extends Relation {
         Relation input();
@@ -206,6 +215,24 @@ public sealed interface Relation {
         @Override
         public Relation over(Relation other) {
             return new Limit(other, count);
+        }
+    }
+
+    /**
+     * One of several copies of a relation that must all have the same rows, and so are computed once.
+     *
+     * @param id the same in every copy
+     * @param columns those of the input, in an order that is the same in every copy
+     */
+    record Shared(int id, Relation input, List<Column> columns) implements Unary {
+        /** Any other relation is better computed for each reader, with that reader's filters. */
+        public static Relation ifVarying(int id, Relation input) {
+            return input.canVary() ? new Shared(id, input, input.columns()) : input;
+        }
+
+        @Override
+        public Relation over(Relation other) {
+            return new Shared(id, other, columns);
         }
     }
 

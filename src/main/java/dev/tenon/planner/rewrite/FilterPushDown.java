@@ -82,7 +82,9 @@ final class FilterPushDown {
             keys.keySet().removeIf(key -> key.type().isFloatingPoint());
             return aggregate.grandTotal() == null ? keys : null;
         }
-        if (relation instanceof Relation.Limit || relation instanceof Relation.Expand) {
+        if (relation instanceof Relation.Limit
+                || relation instanceof Relation.Expand
+                || relation instanceof Relation.Shared) {
             return null;
         }
         Map<Column, Expression> same = Expressions.definitions(

@@ -56,6 +56,7 @@ public sealed interface Node {
     record Sort(int id, Node input, KeyFormat distribution, Ordering ordering, List<Column> columns, Estimate estimate)
             implements Node {}
 
+    /** The stored rows of its branches. A shared relation is a branch that several of these have as their only one. */
     record Union(List<Branch> branches, List<Column> columns, Estimate estimate) implements Node {}
 
     record Branch(int id, Node input) {}
@@ -124,7 +125,7 @@ public sealed interface Node {
             return "the grouping of " + aggregate.input().label();
         }
         if (!inputs().isEmpty()) {
-            return this instanceof Union ? "the union" : inputs().get(0).label();
+            return inputs().size() > 1 ? "the union" : inputs().get(0).label();
         }
         return this instanceof Scan scan ? scan.scan().table().name() : "a single row";
     }

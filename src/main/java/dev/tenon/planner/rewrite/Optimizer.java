@@ -12,17 +12,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The rules that change how a query is computed and not its rows. {@code tenon.planner.rules=false} turns them all off. */
+/** The rules that change how a query is computed and not its rows. {@code tenon.planner.rules=false} turns them off. */
 public final class Optimizer {
     private Optimizer() {}
 
     /** The rules that need nothing but the query. They come before listing, so that their filters prune partitions. */
     public static Query simplify(Query query, Settings settings) {
-        if (!settings.get(Settings.RULES)) {
-            return query;
+        Relation root = Sharing.settle(query.root());
+        // Where the filters stand decides which rows a check sees, and so whether the statement fails.
+        if (!settings.get(Settings.RULES) && root.descendants().stream().noneMatch(Relation.Forbid.class::isInstance)) {
+            return query.withRoot(root);
         }
         // The second push carries across join keys what the first has brought to light.
-        return query.withRoot(FilterPushDown.apply(OuterJoins.simplify(FilterPushDown.apply(query.root()))));
+        return query.withRoot(Sharing.narrow(FilterPushDown.apply(OuterJoins.simplify(FilterPushDown.apply(root)))));
     }
 
     /** The rules that go by what the tables hold. */

@@ -24,11 +24,13 @@ import dev.tenon.vector.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +41,18 @@ public final class Rewriter {
     private final Query query;
     private final Map<Table, TableFiles> files;
     private final Cardinality cardinality;
+    /** For each shared relation, the places of the columns that any of its readers needs. */
+    private final Map<Integer, Set<Integer>> sharedColumns;
+
+    private final Map<Integer, Node.Branch> stored = new HashMap<>();
+    private boolean foundMoreSharedColumns;
     private int joins;
     private int otherNodes;
     /** The binder's columns count up from zero, and these count down. */
     private int keyColumns;
 
-    private Rewriter(Query query, Map<Table, TableFiles> files) {
+    private Rewriter(Query query, Map<Table, TableFiles> files, Map<Integer, Set<Integer>> sharedColumns) {
+        this.sharedColumns = sharedColumns;
         this.query = query;
         this.files = files;
         cardinality = new Cardinality(files);
@@ -52,7 +60,13 @@ public final class Rewriter {
 
     /** The root's columns are the query's output. Joins are numbered from 1, in the order in which they run. */
     public static Node rewrite(Query query, Map<Table, TableFiles> files) {
-        Node root = new Rewriter(query, files).lower(query.root(), Set.copyOf(query.output()));
+        Map<Integer, Set<Integer>> sharedColumns = new HashMap<>();
+        Rewriter rewriter;
+        Node root;
+        do {
+            rewriter = new Rewriter(query, files, sharedColumns);
+            root = rewriter.lower(query.root(), Set.copyOf(query.output()));
+        } while (rewriter.foundMoreSharedColumns);
         return project(root, query.output(), List.copyOf(query.output()));
     }
 
@@ -100,6 +114,9 @@ public final class Rewriter {
         }
         if (relation instanceof Relation.Union union) {
             return lowerUnion(union, needed);
+        }
+        if (relation instanceof Relation.Shared shared) {
+            return keep(needed, lowerShared(shared, needed));
         }
         if (relation instanceof Relation.Project project) {
             List<Column> kept = only(needed, project.columns());
@@ -197,6 +214,26 @@ public final class Rewriter {
                 parts.stream().mapToLong(Estimate::fileBytes).sum(),
                 false);
         return new Node.Union(List.copyOf(branches), kept, estimate);
+    }
+
+    /** A reader that needs more than was stored for those before it spoils this pass, and the next one knows better. */
+    private Node lowerShared(Relation.Shared shared, Set<Column> needed) {
+        Set<Integer> places = sharedColumns.computeIfAbsent(shared.id(), unused -> new TreeSet<>());
+        if (places.addAll(only(needed, shared.columns()).stream()
+                .map(shared.columns()::indexOf)
+                .toList())) {
+            foundMoreSharedColumns |= stored.remove(shared.id()) != null;
+        }
+        List<Column> columns = places.stream().map(shared.columns()::get).toList();
+        Node.Branch branch = stored.get(shared.id());
+        if (branch == null) {
+            Node rows = project(lower(shared.input(), Set.copyOf(columns)), columns, List.copyOf(columns));
+            branch = new Node.Branch(--otherNodes, rows);
+            stored.put(shared.id(), branch);
+        }
+        Estimate estimate =
+                branch.input().estimate().projected(columns, branch.input().columns());
+        return new Node.Union(List.of(branch), columns, estimate.withRows(estimate.rows()));
     }
 
     private Node lowerScan(Relation.Scan scan, Set<Column> needed) {
