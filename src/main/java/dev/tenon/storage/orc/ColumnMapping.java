@@ -18,21 +18,29 @@ public final class ColumnMapping {
     public static final int MISSING = -1;
 
     private static final Pattern PLACEHOLDER = Pattern.compile("_col\\d+");
-    private static final String BY_POSITION = OrcConf.FORCE_POSITIONAL_EVOLUTION.getAttribute();
 
     private ColumnMapping() {}
 
     /** For each of {@link Table#columns}, an index into the footer's fields, or {@link #MISSING}. */
     public static int[] of(Table table, OrcFooter footer, Configuration configuration) {
-        if (Boolean.parseBoolean(table.properties().getOrDefault(BY_POSITION, configuration.get(BY_POSITION)))) {
-            return byPosition(table.columns(), footer.fields());
+        ReadSettings settings = new ReadSettings(table, configuration);
+        Matching matching = Matching.of(settings);
+        if (matching.rule() != Matching.Rule.POSITION
+                && isNameless(footer.fields())
+                && !settings.flagOrDefault(OrcConf.TOLERATE_MISSING_SCHEMA)) {
+            throw TenonException.data(
+                    footer.path() + " does not name its columns. To match them by position, set "
+                            + OrcConf.TOLERATE_MISSING_SCHEMA.getAttribute() + " to true.",
+                    null);
         }
-        int[] sources = of(table.columns(), footer.fields());
-        if (sources.length > 0 && Arrays.stream(sources).allMatch(source -> source == MISSING)) {
+        int[] sources = matching.sources(table.columns(), footer.fields());
+        if (matching.rule() == Matching.Rule.UNDECIDED
+                && sources.length > 0
+                && Arrays.stream(sources).allMatch(source -> source == MISSING)) {
             throw TenonException.data(
                     footer.path() + " has none of the columns of table " + table.name() + ", but "
                             + footer.fields().stream().map(Field::name).limit(8).toList()
-                            + ". Use the file's names, or match by position with TBLPROPERTIES ('" + BY_POSITION
+                            + ". Use the file's names, or match by position with TBLPROPERTIES ('" + Matching.SETTING
                             + "'='true').",
                     null);
         }
@@ -58,7 +66,7 @@ public final class ColumnMapping {
                 .allMatch(field -> PLACEHOLDER.matcher(field.name()).matches());
     }
 
-    private static int[] byPosition(List<Field> wanted, List<Field> stored) {
+    static int[] byPosition(List<Field> wanted, List<Field> stored) {
         return IntStream.range(0, wanted.size())
                 .map(index -> index < stored.size() ? index : MISSING)
                 .toArray();

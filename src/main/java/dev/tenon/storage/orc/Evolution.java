@@ -1,6 +1,7 @@
 package dev.tenon.storage.orc;
 
 import dev.tenon.expression.Casts;
+import dev.tenon.vector.Field;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Type;
@@ -13,33 +14,34 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** Brings a column from the type that a file has to the type that its table declares. */
-final class Evolution {
+/** Brings a column from the type that a file has to the type that its table declares, with the values that Hive reads. */
+record Evolution(String file, String column) {
     private static final List<Type> INTEGERS = List.of(Type.TINYINT, Type.SMALLINT, Type.INT, Type.BIGINT);
 
-    private Evolution() {}
-
-    /** Nothing if the change is not one that a table can have gone through. */
-    static Optional<UnaryOperator<Vector>> between(Type stored, Type declared) {
+    /** Nothing if the change is not one that a table can have gone through. {@code matching} is for the type's members. */
+    Optional<UnaryOperator<Vector>> between(Type stored, Type declared, Matching matching) {
         if (stored.equals(declared)) {
             return Optional.of(vector -> vector);
         }
         if (!stored.isNested() && !declared.isNested()) {
             return isAllowed(stored, declared) && Casts.isPossible(stored, declared)
-                    ? Optional.of(vector -> Casts.cast(vector, stored, declared))
+                    ? Optional.of(vector -> convert(vector, stored, declared))
                     : Optional.empty();
         }
         if (stored.kind() != declared.kind()) {
             return Optional.empty();
         }
         if (stored.layout() == Type.Layout.LIST) {
-            return between(stored.elementType(), declared.elementType()).map(elements -> vector -> {
-                ListVector lists = (ListVector) vector;
-                return new ListVector(elements.apply(lists.elements()), lists.slices(), lists.nulls());
-            });
+            // The entries of a map are structs to Tenon, but no level of nesting to ORC.
+            Matching ofElements = stored.kind() == Type.Kind.MAP ? matching : matching.inner();
+            return between(stored.elementType(), declared.elementType(), ofElements)
+                    .map(elements -> vector -> {
+                        ListVector lists = (ListVector) vector;
+                        return new ListVector(elements.apply(lists.elements()), lists.slices(), lists.nulls());
+                    });
         }
         if (stored.kind() == Type.Kind.STRUCT) {
-            return betweenMembers(stored, declared, ColumnMapping.of(declared.children(), stored.children()));
+            return betweenMembers(stored, declared, sourcesOfMembers(stored, declared, matching), matching.inner());
         }
         int members = stored.memberTypes().size();
         return members > declared.memberTypes().size()
@@ -49,10 +51,36 @@ final class Evolution {
                         declared,
                         IntStream.range(0, declared.memberTypes().size())
                                 .map(index -> index < members ? index : ColumnMapping.MISSING)
-                                .toArray());
+                                .toArray(),
+                        matching.inner());
     }
 
-    private static Optional<UnaryOperator<Vector>> betweenMembers(Type stored, Type declared, int[] sources) {
+    private static Vector convert(Vector vector, Type stored, Type declared) {
+        if (declared.layout() == Type.Layout.BYTES) {
+            return StoredText.of(vector, stored, declared);
+        }
+        // ORC rounds twice on the way to a FLOAT.
+        return declared.equals(Type.FLOAT)
+                ? Casts.cast(Casts.cast(vector, stored, Type.DOUBLE), Type.DOUBLE, declared)
+                : Casts.cast(vector, stored, declared);
+    }
+
+    private int[] sourcesOfMembers(Type stored, Type declared, Matching matching) {
+        int[] sources = matching.sources(declared.children(), stored.children());
+        for (int member = 0; member < sources.length; member++) {
+            Optional<Field> former = sources[member] == ColumnMapping.MISSING
+                    ? matching.formerly(member, sources, stored.children())
+                    : Optional.empty();
+            if (former.isPresent()) {
+                throw Matching.renamed(
+                        file, column + "." + declared.children().get(member).name(), former.get());
+            }
+        }
+        return sources;
+    }
+
+    private Optional<UnaryOperator<Vector>> betweenMembers(
+            Type stored, Type declared, int[] sources, Matching matching) {
         List<Function<StructVector, Vector>> members = new ArrayList<>();
         for (int index = 0; index < sources.length; index++) {
             Type type = declared.memberTypes().get(index);
@@ -62,7 +90,7 @@ final class Evolution {
                 continue;
             }
             Optional<UnaryOperator<Vector>> change =
-                    between(stored.memberTypes().get(source), type);
+                    between(stored.memberTypes().get(source), type, matching);
             if (change.isEmpty()) {
                 return Optional.empty();
             }

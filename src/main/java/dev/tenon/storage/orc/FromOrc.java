@@ -94,7 +94,10 @@ final class FromOrc {
             }
         }
         // All the rows of a batch point into one array.
-        return new BytesVector(present < 0 ? new byte[0] : column.vector[present], slices, nulls);
+        byte[] data = present < 0 ? new byte[0] : column.vector[present];
+        // Or a shorter batch would leave this one's bytes alive behind its own.
+        Arrays.fill(column.vector, 0, size, null);
+        return new BytesVector(data, slices, nulls);
     }
 
     private static Vector timestamps(TimestampColumnVector column, int size, boolean @Nullable [] nulls) {

@@ -11,13 +11,17 @@ import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.BinaryColumnStatistics;
 import org.apache.orc.ColumnStatistics;
+import org.apache.orc.FileFormatException;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StringColumnStatistics;
+import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.ReaderImpl;
 import org.apache.orc.impl.SchemaEvolution;
 import org.jspecify.annotations.Nullable;
 
@@ -40,34 +44,38 @@ public record OrcFooter(
     /** For a string column whose writer kept no statistics. */
     private static final int GUESSED_STRING_BYTES = 32;
 
-    public record Stripe(long offset, long length, long rows) {}
+    public record Stripe(long offset, long length, long rows) {
+        static Stripe of(StripeInformation stripe) {
+            return new Stripe(stripe.getOffset(), stripe.getLength(), stripe.getNumberOfRows());
+        }
+    }
 
     public static OrcFooter read(String path, long length, Configuration configuration) throws IOException {
         try (InputFile file = new InputFile(path, length, configuration)) {
-            return file.decode(FORMAT, () -> of(path, open(file, configuration)));
+            return file.decode(FORMAT, () -> of(path, file.length(), open(file, configuration)));
         }
     }
 
     /** The reader holds nothing but the file, which stays the caller's to close. */
-    static Reader open(InputFile file, Configuration configuration) throws IOException {
-        return OrcFile.createReader(
+    static ReaderImpl open(InputFile file, Configuration configuration) throws IOException {
+        return new ReaderImpl(
                 file.path(),
                 OrcFile.readerOptions(configuration)
                         .filesystem(file.asFileSystem())
                         .maxLength(file.length())
-                        // Read as UTC, a timestamp keeps the wall-clock time of its writer.
                         .useUTCTimestamp(true)
                         .convertToProlepticGregorian(true));
     }
 
-    static OrcFooter of(String path, Reader reader) {
+    static OrcFooter of(String path, long length, Reader reader) throws IOException {
+        checkStripes(reader, length);
         TypeDescription root = reader.getSchema();
         if (SchemaEvolution.checkAcidSchema(root)) {
             throw Tables.transactional(path);
         }
         List<Stripe> stripes = reader.getStripes().stream()
                 .filter(stripe -> stripe.getNumberOfRows() > 0)
-                .map(stripe -> new Stripe(stripe.getOffset(), stripe.getLength(), stripe.getNumberOfRows()))
+                .map(Stripe::of)
                 .toList();
         ColumnStatistics[] statistics = reader.getStatistics();
         List<Long> columnBytes = OrcTypes.columnsOf(root).stream()
@@ -85,12 +93,37 @@ public record OrcFooter(
                 LayoutStamp.parse(stamp, columnBytes.size()).orElse(null));
     }
 
+    /** Rows are counted, and buffers allocated, by these numbers alone. */
+    private static void checkStripes(Reader reader, long length) throws IOException {
+        long end = 0;
+        long rows = 0;
+        for (StripeInformation stripe : reader.getStripes()) {
+            if (stripe.getOffset() < end
+                    || stripe.getNumberOfRows() < 0
+                    || LongStream.of(
+                                    stripe.getOffset(),
+                                    stripe.getIndexLength(),
+                                    stripe.getDataLength(),
+                                    stripe.getFooterLength(),
+                                    stripe.getOffset() + stripe.getLength())
+                            .anyMatch(bytes -> bytes < 0 || bytes > length)) {
+                throw new FileFormatException("its stripes overlap, or lie outside it");
+            }
+            end = stripe.getOffset() + stripe.getLength();
+            rows += stripe.getNumberOfRows();
+        }
+        if (rows != reader.getNumberOfRows()) {
+            throw new FileFormatException(
+                    "it is said to have " + reader.getNumberOfRows() + " rows, and its stripes " + rows);
+        }
+    }
+
     public long rows() {
         return stripes.stream().mapToLong(Stripe::rows).sum();
     }
 
     /** The size in vectors of the {@code rows} values that the statistics describe. */
-    static long decodedBytes(TypeDescription type, long rows, ColumnStatistics[] statistics) {
+    private static long decodedBytes(TypeDescription type, long rows, ColumnStatistics[] statistics) {
         ColumnStatistics own = type.getId() < statistics.length ? statistics[type.getId()] : null;
         long nullFlags = own != null && own.getNumberOfValues() < rows ? rows : 0;
         long words = rows * Long.BYTES;

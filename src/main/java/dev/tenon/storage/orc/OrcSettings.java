@@ -1,15 +1,20 @@
 package dev.tenon.storage.orc;
 
 import dev.tenon.common.TenonException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcConf;
 
 /** The {@code orc.*} properties of a writer: Tenon's defaults, and checks that ORC would make only inside a task. */
 public final class OrcSettings {
     static final String HASH_DICTIONARY = "hash";
+    static final String TREE_DICTIONARY = "rbtree";
 
     private static final Map<OrcConf, String> DEFAULTS = Map.of(
             // Every Hive reads it.
@@ -26,7 +31,7 @@ public final class OrcSettings {
             OrcConf.ENCODING_STRATEGY, List.of("SPEED", "COMPRESSION"),
             OrcConf.COMPRESSION_STRATEGY, List.of("SPEED", "COMPRESSION"),
             OrcConf.WRITE_FORMAT, List.of("0.11", "0.12"),
-            OrcConf.DICTIONARY_IMPL, List.of(HASH_DICTIONARY, "rbtree"),
+            OrcConf.DICTIONARY_IMPL, List.of(HASH_DICTIONARY, TREE_DICTIONARY),
             OrcConf.BLOOM_FILTER_WRITE_VERSION, List.of("original", "utf8"));
 
     private record Range(long least, long most) {}
@@ -55,6 +60,24 @@ public final class OrcSettings {
         }
     }
 
+    /** What a script or the site has set, under ORC's names. */
+    public static Map<String, String> inSession(Configuration configuration) {
+        Map<String, String> properties = new HashMap<>();
+        for (OrcConf setting : OrcConf.values()) {
+            inSession(setting, configuration).ifPresent(value -> properties.put(setting.getAttribute(), value));
+        }
+        return properties;
+    }
+
+    /** Most settings have a second name, such as {@code hive.exec.orc.default.compress}, which yields to the first. */
+    static Optional<String> inSession(OrcConf setting, Configuration configuration) {
+        return Stream.of(setting.getAttribute(), setting.getHiveConfName())
+                .filter(Objects::nonNull)
+                .map(configuration::get)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
     /** Nothing comes from the machine's configuration, so that every attempt writes the same bytes. */
     static Configuration toConfiguration(Map<String, String> properties) {
         Configuration configuration = new Configuration(false);
@@ -68,7 +91,7 @@ public final class OrcSettings {
     }
 
     /** The value as ORC spells it. */
-    private static String normalize(OrcConf setting, String given) {
+    static String normalize(OrcConf setting, String given) {
         String value = given.strip();
         if (setting == OrcConf.ENCRYPTION || setting == OrcConf.DATA_MASK) {
             throw TenonException.usage(

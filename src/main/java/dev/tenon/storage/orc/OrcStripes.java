@@ -12,6 +12,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.orc.CompressionKind;
+import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
@@ -38,7 +39,10 @@ public final class OrcStripes {
             try (InputFile in = new InputFile(part.path(), part.bytes(), configuration)) {
                 Reader reader = OrcFooter.open(in, configuration);
                 if (writer == null) {
-                    OrcFile.WriterOptions options = OrcFile.writerOptions(OrcSettings.toConfiguration(properties))
+                    Configuration settings = OrcSettings.toConfiguration(properties);
+                    // No value is encoded here, and ORC's hash dictionaries are megabytes each even when empty.
+                    OrcConf.DICTIONARY_IMPL.setString(settings, OrcSettings.TREE_DICTIONARY);
+                    OrcFile.WriterOptions options = OrcFile.writerOptions(settings)
                             .setSchema(reader.getSchema())
                             .useUTCTimestamp(true)
                             .memory(new MemoryManagerImpl(Units.GB));

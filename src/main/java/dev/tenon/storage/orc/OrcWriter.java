@@ -96,7 +96,7 @@ public final class OrcWriter implements FormatWriter {
     private WriterImpl start() throws IOException {
         boolean hashing = OrcConf.DICTIONARY_IMPL.getString(settings).equals(OrcSettings.HASH_DICTIONARY);
         // ORC's trees are cheap to make and honest about their size. Nested strings keep them.
-        OrcConf.DICTIONARY_IMPL.setString(settings, "rbtree");
+        OrcConf.DICTIONARY_IMPL.setString(settings, OrcSettings.TREE_DICTIONARY);
         // Long rows cannot wait for a check every few thousand.
         OrcConf.ROWS_BETWEEN_CHECKS.setLong(settings, 1);
         OrcFile.WriterOptions options = OrcFile.writerOptions(settings)
@@ -122,10 +122,11 @@ public final class OrcWriter implements FormatWriter {
         return started;
     }
 
-    /** A name that this list cannot express is left to ORC's own, cruder test. */
+    /** A name that this list cannot express is left to ORC's own, cruder test, and so are all if the user has tuned that. */
     private String directColumns() {
         StringJoiner names = new StringJoiner(",").add(OrcConf.DIRECT_ENCODING_COLUMNS.getString(settings));
-        for (int index = 0; index < fields.size(); index++) {
+        boolean leftToOrc = settings.get(OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.getAttribute()) != null;
+        for (int index = 0; index < fields.size() && !leftToOrc; index++) {
             int column = index;
             if (fields.get(column).type().isText()
                     && !DictionaryChoice.pays(sample.stream()

@@ -1,0 +1,24 @@
+package dev.tenon.storage.orc;
+
+import dev.tenon.storage.Table;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.orc.OrcConf;
+
+/** The settings that change what is read from a table's files. The table's own properties come first. */
+record ReadSettings(Table table, Configuration configuration) {
+    /** Nothing if nobody has set it. */
+    Optional<String> given(OrcConf setting) {
+        return Optional.ofNullable(table.properties().get(setting.getAttribute()))
+                .or(() -> OrcSettings.inSession(setting, configuration))
+                .map(value -> OrcSettings.normalize(setting, value));
+    }
+
+    Optional<Boolean> flag(OrcConf setting) {
+        return given(setting).map(Boolean::parseBoolean);
+    }
+
+    boolean flagOrDefault(OrcConf setting) {
+        return flag(setting).orElse((Boolean) setting.getDefaultValue());
+    }
+}
