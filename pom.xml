@@ -294,7 +294,7 @@
         <configuration>
           <!-- Tests are short and mostly use one thread, so they run side by side, and with the quick compiler alone. -->
           <forkCount>2</forkCount>
-          <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=UTC</argLine>
         </configuration>
       </plugin>
       <plugin>

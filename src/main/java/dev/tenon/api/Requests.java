@@ -28,7 +28,7 @@ import org.apache.hadoop.conf.Configuration;
 record Requests(Catalog catalog, Settings settings, Configuration configuration) {
     Query bind(Statement.Execution statement) {
         Select query = statement instanceof Statement.InsertTable insert
-                ? Insertion.withTypedValues(insert, catalog.table(insert.name()))
+                ? Insertion.withTypedValues(insert, catalog.table(insert.name()).under(settings))
                 : statement.query();
         return Binder.bind(query, catalog, settings);
     }
@@ -36,7 +36,8 @@ record Requests(Catalog catalog, Settings settings, Configuration configuration)
     /** Nothing if the statement says IF NOT EXISTS of a partition that does. */
     Optional<Request> of(Statement.Execution statement, Query query) {
         if (statement instanceof Statement.InsertTable insert) {
-            Insertion insertion = Insertion.bind(insert, catalog.table(insert.name()), query, settings);
+            Insertion insertion =
+                    Insertion.bind(insert, catalog.table(insert.name()).under(settings), query, settings);
             return insert.ifNotExists() && TableDirectories.exists(insertion.directory(), configuration)
                     ? Optional.empty()
                     : Optional.of(insert.name()

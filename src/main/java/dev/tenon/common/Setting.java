@@ -1,5 +1,7 @@
 package dev.tenon.common;
 
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -92,6 +94,32 @@ public record Setting<T>(List<String> names, T defaultValue, Function<String, T>
             }
             throw new IllegalArgumentException("a whole number, or one of " + String.join(", ", ranks));
         });
+    }
+
+    /** The identifier of a time zone, or LOCAL. */
+    static Setting<String> zone(String name) {
+        String local = "LOCAL";
+        return new Setting<>(List.of(name), local, text -> {
+            try {
+                return text.isEmpty() || text.equalsIgnoreCase(local)
+                        ? local
+                        : ZoneId.of(text).getId();
+            } catch (DateTimeException unknown) {
+                throw new IllegalArgumentException(
+                        "LOCAL, or a time zone such as Asia/Shanghai, UTC or +08:00", unknown);
+            }
+        });
+    }
+
+    /** One of some words in lower case, by default the first. */
+    static Setting<String> oneOf(String name, String... words) {
+        return new Setting<>(
+                List.of(name),
+                words[0],
+                text -> Stream.of(words)
+                        .filter(text::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() -> new IllegalArgumentException("one of " + String.join(", ", words))));
     }
 
     static String spelling(Enum<?> constant) {

@@ -7,6 +7,8 @@ import static dev.tenon.common.Setting.size;
 import static dev.tenon.common.Setting.text;
 import static dev.tenon.common.Units.MB;
 
+import java.time.ZoneId;
+import java.time.format.ResolverStyle;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -50,6 +52,11 @@ public record Settings(Map<String, String> values) {
         FILESYSTEM
     }
 
+    public enum Formatter {
+        DATETIME,
+        SIMPLE
+    }
+
     // Skew.
     public static final Setting<Boolean> SKEW_JOIN = known(
             flag("hive.optimize.skewjoin", true),
@@ -89,6 +96,37 @@ public record Settings(Map<String, String> values) {
     public static final Setting<Boolean> NULLS_LAST = known(
             flag("hive.default.nulls.last", true),
             "Sorts NULL as the greatest value, unless the query says NULLS FIRST or NULLS LAST");
+
+    // What a query means.
+    /** Read it through {@link #localZone}. */
+    static final Setting<String> TIME_ZONE = known(
+            Setting.zone("hive.local.time.zone"),
+            "The local time zone, such as Asia/Shanghai or +08:00. With LOCAL, that of the client");
+
+    public static final Setting<Formatter> FORMATTER = known(
+            choice("hive.datetime.formatter", Formatter.DATETIME),
+            "Whose patterns date formats follow: datetime for Java's DateTimeFormatter, simple for its SimpleDateFormat");
+    public static final Setting<ResolverStyle> RESOLVER_STYLE = known(
+            choice("hive.datetime.formatter.resolver.style", ResolverStyle.SMART),
+            "What DateTimeFormatter makes of 30 February: NULL if strict, the month's last day if smart, a day in March if lenient");
+    public static final Setting<Boolean> STRICT_TIMESTAMPS =
+            known(flag("hive.strict.timestamp.conversion", true), "Refuses casts between numbers and timestamps");
+    public static final Setting<Boolean> INTEGERS_AS_SECONDS = known(
+            flag("hive.int.timestamp.conversion.in.seconds", false),
+            "Takes an integer that is cast to a timestamp for seconds, and not for milliseconds");
+    public static final Setting<Boolean> ORDER_POSITIONS = known(
+            flag("hive.orderby.position.alias", true),
+            "Takes a number in ORDER BY, SORT BY or CLUSTER BY for a place in the select list, and not for a constant");
+    public static final Setting<Boolean> GROUP_POSITIONS =
+            known(flag("hive.groupby.position.alias", true), "Does the same in GROUP BY");
+    public static final Setting<Boolean> ALL_POSITIONS =
+            known(flag("hive.groupby.orderby.position.alias", false), "Turns both of those on, whatever they say");
+    public static final Setting<String> COMPATIBILITY = known(
+            Setting.oneOf("hive.compat", "0.12", "0.13", "latest"),
+            "With 0.13 or latest, the quotient of two integers is a decimal");
+    public static final Setting<String> QUOTED_NAMES = known(
+            Setting.oneOf("hive.support.quoted.identifiers", "column", "none"),
+            "With none, a regular expression in backticks selects the columns that it matches");
 
     // Strict mode. Read the checks through enforces.
     public static final Setting<Strictness> MODE = known(
@@ -319,6 +357,20 @@ public record Settings(Map<String, String> values) {
             }
         }
         return setting.defaultValue();
+    }
+
+    /** Whether a number names an item of the select list, by {@link #ORDER_POSITIONS} or {@link #GROUP_POSITIONS}. */
+    public boolean takesPositions(Setting<Boolean> clause) {
+        return get(clause) || get(ALL_POSITIONS);
+    }
+
+    /** For the client alone, which puts the zone into types and expressions. A worker's own zone may be another. */
+    public ZoneId localZone() {
+        if (!get(TIME_ZONE).equals(TIME_ZONE.defaultValue())) {
+            return ZoneId.of(get(TIME_ZONE));
+        }
+        // Linux's name for UTC would otherwise show in every printed timestamp with a zone.
+        return ZoneId.systemDefault().getId().equals("Etc/UTC") ? ZoneId.of("UTC") : ZoneId.systemDefault();
     }
 
     /** No key with fewer rows is hot. */

@@ -1,5 +1,6 @@
 package dev.tenon.expression;
 
+import dev.tenon.common.Settings;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Type;
@@ -63,14 +64,27 @@ final class Arithmetic {
     private static Expression resolve(Operation operation, Invocation given) {
         Expression left = given.number(0);
         Expression right = given.number(1);
+        Type known = given.type(given.type(0).equals(Type.VOID) ? 1 : 0);
+        boolean divides = operation == Operation.DIVIDE;
+        // A bare NULL takes the other side's type. Beside a decimal, Hive takes it for a double.
+        if (!divides
+                && Expressions.types(given.arguments()).contains(Type.VOID)
+                && !known.isText()
+                && known.kind() != Type.Kind.DECIMAL) {
+            return new Literal(known, null);
+        }
         Type wider = Coercions.widerNumber(left.type(), right.type());
-        if (wider.kind() == Type.Kind.DECIMAL) {
+        if (wider.kind() == Type.Kind.DECIMAL || (divides && wider.isIntegral() && dividesExactly(given.settings()))) {
             return given.returning(DecimalArithmetic.resultType(operation, left, right), left, right);
         }
-        Type type = operation == Operation.DIVIDE ? Type.DOUBLE : wider;
+        Type type = divides ? Type.DOUBLE : wider;
         return type.isIntegral()
                 ? given.returning(type, left, right)
                 : given.returning(type, Coercions.cast(left, type), Coercions.cast(right, type));
+    }
+
+    private static boolean dividesExactly(Settings settings) {
+        return !settings.get(Settings.COMPATIBILITY).equals(Settings.COMPATIBILITY.defaultValue());
     }
 
     private static Kernel compile(Operation operation, Call call, List<Kernel> arguments) {
@@ -136,7 +150,7 @@ final class Arithmetic {
 
     private static Expression sameNumber(Invocation given) {
         Expression number = given.expect(1).number(0);
-        return given.returning(number.type(), number);
+        return given.type(0).equals(Type.VOID) ? Literal.NULL : given.returning(number.type(), number);
     }
 
     private static Kernel negate(Call call, List<Kernel> arguments) {

@@ -8,6 +8,7 @@ import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.math.BigInteger;
+import java.time.ZoneId;
 
 /** Converts values between types by Hive's rules. A value that has no counterpart becomes NULL. */
 public final class Casts {
@@ -16,7 +17,7 @@ public final class Casts {
 
     private Casts() {}
 
-    /** Like Hive with its defaults, this does not allow casts between numbers and times. */
+    /** Casts between numbers and times depend on settings, and are left to {@link TimeNumbers}. */
     public static boolean isPossible(Type from, Type to) {
         if (from.equals(to) || from.kind() == Type.Kind.VOID) {
             return true;
@@ -27,12 +28,22 @@ public final class Casts {
         return from.isText() || to.isText() || (isQuantity(from) && isQuantity(to)) || (isTime(from) && isTime(to));
     }
 
-    private static boolean isQuantity(Type type) {
+    static boolean isQuantity(Type type) {
         return type.isNumeric() || type.kind() == Type.Kind.BOOLEAN;
     }
 
     static boolean isTime(Type type) {
         return type.kind() == Type.Kind.DATE || type.kind() == Type.Kind.TIMESTAMP || type.kind() == Type.Kind.INSTANT;
+    }
+
+    /** For an expression. Hive reads times more leniently there than in files, and a CHAR keeps its padding as a BINARY. */
+    static Vector castOperand(Vector vector, Type from, Type to) {
+        if (from.isText() && isTime(to)) {
+            return TimeParser.parse((BytesVector) vector, to, TimeParser.Source.OPERAND);
+        }
+        return from.kind() == Type.Kind.CHAR && to.kind() == Type.Kind.BINARY
+                ? BytesBuilder.ofText(vector, row -> ValueText.format(from, vector, row))
+                : cast(vector, from, to);
     }
 
     /** Text is a BOOLEAN here only if it says true or false, as in a table's files. SQL's CAST is more lenient. */
@@ -50,10 +61,12 @@ public final class Casts {
             return fit(toText(vector, from), to);
         }
         if (from.isText()) {
-            return TextParser.parse((BytesVector) vector, to);
+            return isTime(to)
+                    ? TimeParser.parse((BytesVector) vector, to, TimeParser.Source.STORED)
+                    : TextParser.parse((BytesVector) vector, to);
         }
         if (isTime(from)) {
-            return betweenTimes(vector, to);
+            return betweenTimes(vector, from, to);
         }
         if (from.isFloatingPoint()) {
             return fromFloatingPoint((LongVector) vector, from, to);
@@ -108,16 +121,34 @@ public final class Casts {
         return new BytesVector(text.data(), slices, text.nulls());
     }
 
-    private static Vector betweenTimes(Vector vector, Type to) {
+    private static Vector betweenTimes(Vector vector, Type from, Type to) {
+        if (from.kind() == to.kind()) {
+            return vector;
+        }
+        boolean fromInstant = from.kind() == Type.Kind.INSTANT;
+        if (!fromInstant && to.kind() != Type.Kind.INSTANT) {
+            return betweenClocks(vector, to);
+        }
+        ZoneId zone = (fromInstant ? from : to).zoneId();
+        PairVector times = (PairVector) betweenClocks(vector, Type.TIMESTAMP);
+        long[] seconds = times.high();
+        LongVector moved = Words.compute(
+                seconds.length,
+                times.nulls(),
+                row -> fromInstant ? TimeZones.toClock(seconds[row], zone) : TimeZones.toInstant(seconds[row], zone));
+        return betweenClocks(new PairVector(moved.values(), times.low(), times.nulls()), to);
+    }
+
+    private static Vector betweenClocks(Vector vector, Type to) {
         if (vector instanceof LongVector days) {
             long[] seconds =
-                    Words.map(days, day -> day * TextParser.SECONDS_PER_DAY).values();
+                    Words.map(days, day -> day * TimeParser.SECONDS_PER_DAY).values();
             return new PairVector(seconds, new long[seconds.length], days.nulls());
         }
         long[] seconds = ((PairVector) vector).high();
         return to.kind() == Type.Kind.DATE
                 ? Words.compute(
-                        seconds.length, vector.nulls(), row -> Math.floorDiv(seconds[row], TextParser.SECONDS_PER_DAY))
+                        seconds.length, vector.nulls(), row -> Math.floorDiv(seconds[row], TimeParser.SECONDS_PER_DAY))
                 : vector;
     }
 

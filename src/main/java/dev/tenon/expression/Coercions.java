@@ -111,8 +111,8 @@ public final class Coercions {
 
     /** The two sides of a comparison, converted so that their words or bytes can be compared. */
     static List<Expression> comparable(Expression first, Expression second, Settings settings) {
-        Expression right = inTypeOfOther(second, first.type());
-        Expression left = inTypeOfOther(first, right.type());
+        Expression right = inTypeOfOther(besideFloat(second, first), first.type());
+        Expression left = inTypeOfOther(besideFloat(first, second), right.type());
         if (left.type().isNested() || right.type().isNested()) {
             throw cannotCompare(left, right, ". Compare their fields or elements instead.");
         }
@@ -126,7 +126,37 @@ public final class Coercions {
                     " safely: both would become double, which can make different values equal. CAST one to the"
                             + " other's type, or " + settings.waiverOf(Settings.TYPE_SAFETY) + ".");
         }
-        return List.of(heldAs(left, type), heldAs(right, type));
+        int scale = Math.max(left.type().scale(), right.type().scale());
+        return type.kind() == Type.Kind.DECIMAL && type.scale() < scale
+                ? List.of(WideDecimals.atScale(left, scale), WideDecimals.atScale(right, scale))
+                : List.of(heldAs(left, type), heldAs(right, type));
+    }
+
+    /** The operands of BETWEEN, which all take one type. Integers and decimals compare by value as they are. */
+    static List<Expression> ranged(Expression value, Expression low, Expression high, Settings settings) {
+        // Each pair must be one that could be compared alone.
+        comparable(value, low, settings);
+        comparable(value, high, settings);
+        boolean padded = value.type().kind() == Type.Kind.CHAR;
+        List<Expression> operands = padded
+                ? List.of(value, low, high)
+                : List.of(value, inTypeOfOther(low, value.type()), inTypeOfOther(high, value.type()));
+        return forComparison(value.type(), operands.get(1).type())
+                .flatMap(type -> forComparison(type, operands.get(2).type()))
+                .filter(type -> type.isFloatingPoint() || Casts.isTime(type) || (padded && type.equals(Type.STRING)))
+                .map(type ->
+                        operands.stream().map(operand -> cast(operand, type)).toList())
+                .orElse(operands);
+    }
+
+    /** A text or a double that is compared with a FLOAT column means the FLOAT that is spelled alike. */
+    private static Expression besideFloat(Expression value, Expression other) {
+        return other instanceof Column
+                        && other.type().equals(Type.FLOAT)
+                        && value instanceof Literal
+                        && (value.type().isText() || value.type().equals(Type.DOUBLE))
+                ? cast(cast(value, Type.STRING), Type.FLOAT)
+                : value;
     }
 
     private static Expression heldAs(Expression value, Type type) {
@@ -147,7 +177,7 @@ public final class Coercions {
     }
 
     /** Gives a literal the other side's type if that keeps its value, which spares a cast of every row. */
-    private static Expression inTypeOfOther(Expression value, Type other) {
+    static Expression inTypeOfOther(Expression value, Type other) {
         if (!(value instanceof Literal literal) || literal.value() == null) {
             return value;
         }

@@ -29,14 +29,7 @@ final class Comparisons {
                     "a <=> b: whether they are equal or both NULL",
                     Comparisons::resolve,
                     Comparisons::nullSafeEqual),
-            Definition.shorthand(
-                    "between",
-                    "a BETWEEN b AND c: a >= b AND a <= c",
-                    given -> given.expect(3)
-                            .call(
-                                    Call.AND,
-                                    given.call(">=", given.get(0), given.get(1)),
-                                    given.call("<=", given.get(0), given.get(2)))),
+            Definition.shorthand("between", "a BETWEEN b AND c: a >= b AND a <= c", Comparisons::between),
             Definition.of(Call.IN, "a IN (b, c, ...): a = b OR a = c ...", InList::resolve, InList::new));
 
     private Comparisons() {}
@@ -60,6 +53,15 @@ final class Comparisons {
     private static Expression resolve(Invocation given) {
         given.expect(2);
         return given.returning(Type.BOOLEAN, Coercions.comparable(given.get(0), given.get(1), given.settings()));
+    }
+
+    private static Expression between(Invocation given) {
+        List<Expression> operands =
+                Coercions.ranged(given.expect(3).get(0), given.get(1), given.get(2), given.settings());
+        return given.call(
+                Call.AND,
+                given.call(">=", operands.get(0), operands.get(1)),
+                given.call("<=", operands.get(0), operands.get(2)));
     }
 
     private static Kernel nullSafeEqual(Call call, List<Kernel> arguments) {

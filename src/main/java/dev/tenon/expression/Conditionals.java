@@ -1,5 +1,6 @@
 package dev.tenon.expression;
 
+import dev.tenon.common.TenonException;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Type;
@@ -51,6 +52,9 @@ final class Conditionals {
 
     /** The arguments are conditions and values in turn, then the value for all other rows. */
     private static Expression resolveCase(Invocation given) {
+        if (given.size() < 3 || given.size() % 2 == 0) {
+            throw TenonException.usage("CASE needs conditions and values. Write CASE WHEN c THEN a ... ELSE b END.");
+        }
         IntPredicate isValue = index -> index % 2 == 1 || index == given.size() - 1;
         Type type = commonType(given, isValue);
         return given.returning(

@@ -20,10 +20,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Moves and subtracts dates and times. A result outside the years 0 to 9999 is NULL. */
+/** Moves and subtracts dates and times. A result whose days since 1970 do not fit an INT is NULL. */
 final class DateArithmetic {
-    private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
-    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
     private static final Map<String, ChronoUnit> UNITS = Map.of(
             "year", ChronoUnit.YEARS,
             "month", ChronoUnit.MONTHS,
@@ -50,8 +48,13 @@ final class DateArithmetic {
                     "add_months",
                     "add_months(d, n[, format]): the date n months later, as text; the last day of a month stays last",
                     given -> given.expect(2, 3).size() == 3
-                            ? given.call("date_format", monthsLater(given), given.get(2))
-                            : asText(Coercions.cast(monthsLater(given), Type.DATE)),
+                            ? TimeConversions.formatAsAddMonths(given, monthsLater(given))
+                            // Unlike the other functions, this one gives a year after 9999 no sign.
+                            : given.call(
+                                    "replace",
+                                    asText(Coercions.cast(monthsLater(given), Type.DATE)),
+                                    new Literal(Type.STRING, "+"),
+                                    new Literal(Type.STRING, "")),
                     Rowwise.times(DateArithmetic::addMonths)),
             Definition.of(
                     "months_between",
@@ -90,7 +93,7 @@ final class DateArithmetic {
     private DateArithmetic() {}
 
     static boolean isInCalendar(long day) {
-        return day >= FIRST_DAY && day <= LAST_DAY;
+        return day == (int) day;
     }
 
     /** Hive's older date functions return strings. */
@@ -161,10 +164,10 @@ final class DateArithmetic {
         if (days == 0 || (isLastDay(end) && isLastDay(start))) {
             return months;
         }
-        long seconds = days * TextParser.SECONDS_PER_DAY
+        long seconds = days * TimeParser.SECONDS_PER_DAY
                 + end.toLocalTime().toSecondOfDay()
                 - start.toLocalTime().toSecondOfDay();
-        return BigDecimal.valueOf(months + seconds / (31.0 * TextParser.SECONDS_PER_DAY))
+        return BigDecimal.valueOf(months + seconds / (31.0 * TimeParser.SECONDS_PER_DAY))
                 .setScale(8, RoundingMode.HALF_UP)
                 .doubleValue();
     }

@@ -11,6 +11,9 @@ import java.util.function.ToIntFunction;
 
 /** The parts of dates and times. Each function takes a date, a timestamp, or the text of either. */
 final class DateFunctions {
+    private static final Literal TIME_OF_DAY =
+            new Literal(Type.STRING, "^ *([01]\\d|2[0-3])(:[0-5]\\d){1,2}(\\.\\d+)? *$");
+
     static final List<Definition> DEFINITIONS = List.of(
             part("year", "year(d): the year", LocalDate::getYear),
             part("quarter", "quarter(d): the quarter, from 1 to 4", date -> (date.getMonthValue() + 2) / 3),
@@ -41,11 +44,29 @@ final class DateFunctions {
                 (call, arguments) -> arguments.get(0).mapWords(day -> part.applyAsInt(LocalDate.ofEpochDay(day))));
     }
 
+    /** A text may also be a time of day alone. */
+    private static Expression clockOf(Invocation given) {
+        Expression time = TIMESTAMP.convert(given, 0);
+        if (!given.type(0).isText()) {
+            return time;
+        }
+        Expression dated =
+                given.call("concat", new Literal(Type.STRING, "1970-01-01 "), given.call("trim", given.get(0)));
+        return given.call(
+                "coalesce",
+                time,
+                given.call(
+                        Call.IF,
+                        given.call("rlike", given.get(0), TIME_OF_DAY),
+                        Coercions.cast(dated, Type.TIMESTAMP),
+                        Literal.NULL));
+    }
+
     private static Definition clock(String name, long seconds, long count) {
         return Definition.of(
                 name,
                 name + "(t): the " + name + ", from 0 to " + (count - 1),
-                Parameter.signature(Type.INT, TIMESTAMP),
+                given -> given.returning(Type.INT, clockOf(given.expect(1))),
                 Rowwise.words((operands, row) -> Math.floorMod(operands.seconds(0, row), seconds * count) / seconds));
     }
 }

@@ -101,12 +101,17 @@ public final class Functions {
     }
 
     static Kernel compile(Call call, List<Kernel> arguments) {
-        if (call.function().equals(Call.CAST)) {
-            Kernel value = arguments.get(0);
-            return input -> Casts.cast(value.evaluate(input), call.argument(0).type(), call.type());
-        }
-        return requireNonNull(find(call.function()).implementation(), call.function())
-                .compile(call, arguments);
+        // The conversions have no name that SQL could call.
+        return switch (call.function()) {
+            case Call.CAST ->
+                input -> Casts.castOperand(
+                        arguments.get(0).evaluate(input), call.argument(0).type(), call.type());
+            case WideDecimals.RESCALE -> WideDecimals.compile(call, arguments.get(0));
+            case TimeNumbers.CONVERT -> TimeNumbers.compile(call, arguments);
+            default ->
+                requireNonNull(find(call.function()).implementation(), call.function())
+                        .compile(call, arguments);
+        };
     }
 
     private static Definition find(String name) {

@@ -7,6 +7,7 @@ import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.util.List;
 
 /** Hive's {@code hash()}, which is also version 1 of its bucketing. Each type has the hash code of Hive's class for it. */
@@ -54,7 +55,10 @@ public final class HiveHash {
             }
             case STRING -> ofBytes((BytesVector) values, row, 0);
             case VARCHAR, CHAR, BINARY -> ofBytes((BytesVector) values, row, 1);
-            case TIMESTAMP, INSTANT -> {
+            case INSTANT ->
+                Instant.ofEpochSecond(((PairVector) values).high()[row], ((PairVector) values).low()[row])
+                        .hashCode();
+            case TIMESTAMP -> {
                 PairVector times = (PairVector) values;
                 yield Long.hashCode(times.high()[row] << NANOSECOND_BITS | times.low()[row]);
             }

@@ -58,6 +58,9 @@ final class InList implements Kernel {
         Map<Type, List<Expression>> lists = new LinkedHashMap<>();
         List<Expression> others = new ArrayList<>();
         for (Expression item : given.arguments().subList(1, given.size())) {
+            if (given.get(0) instanceof Column column && isDropped(item, column.type())) {
+                continue;
+            }
             List<Expression> sides = Coercions.comparable(given.get(0), item, given.settings());
             Expression left = sides.get(0);
             if (sides.get(1) instanceof Literal literal && !(left instanceof Literal)) {
@@ -70,7 +73,30 @@ final class InList implements Kernel {
         List<Expression> terms = Stream.concat(
                         lists.values().stream().map(list -> given.returning(Type.BOOLEAN, list)), others.stream())
                 .toList();
-        return terms.size() == 1 ? terms.get(0) : new Call(Call.OR, Type.BOOLEAN, terms);
+        return terms.isEmpty() ? Literal.FALSE : Expressions.or(terms);
+    }
+
+    /** Hive drops a constant that does not convert to the column's type, so that it makes no result NULL. */
+    private static boolean isDropped(Expression item, Type column) {
+        if (!(item instanceof Literal literal) || literal.value() == null) {
+            return false;
+        }
+        String text = literal.value().toString();
+        Type type = literal.type();
+        if (column.isIntegral() && (type.isText() || type.isIntegral() || type.isFloatingPoint())) {
+            // By way of a decimal, which reads an exponent.
+            Expression number = Coercions.cast(new Literal(Type.STRING, text), Type.decimal(Type.MAX_PRECISION, 19));
+            return !text.equals(text.strip())
+                    || !Coercions.inTypeOfOther(number, column).type().equals(column);
+        }
+        if (column.isNumeric() && type.isText()) {
+            return Coercions.cast(literal, Type.DOUBLE).equals(new Literal(Type.DOUBLE, null));
+        }
+        String counted = column.kind() == Type.Kind.CHAR ? text.stripTrailing() : text;
+        return column.isText()
+                && column.precision() > 0
+                && type.equals(Type.STRING)
+                && counted.codePointCount(0, counted.length()) > column.precision();
     }
 
     /** The slot that holds a key, or the free one where it belongs. */

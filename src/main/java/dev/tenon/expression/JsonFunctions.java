@@ -2,27 +2,22 @@ package dev.tenon.expression;
 
 import static dev.tenon.expression.Parameter.TEXT;
 
-import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParseException;
-import com.google.gson.TypeAdapter;
-import com.google.gson.stream.JsonReader;
 import dev.tenon.vector.Type;
-import java.io.IOException;
-import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values out of JSON text. */
 final class JsonFunctions {
-    private static final Pattern STEP = Pattern.compile("\\.([^.\\[]+)|\\[(\\d{1,9})]|\\[\\*]");
+    private static final Pattern STEP = Pattern.compile("\\.([^.\\[]+)|(?:\\[(?:\\d{1,9}|\\*)])++");
 
-    private static final TypeAdapter<JsonElement> TREES = new Gson().getAdapter(JsonElement.class);
+    private static final int ALL = -1;
 
     static final List<Definition> DEFINITIONS = List.of(Definition.of(
             "get_json_object",
@@ -47,31 +42,47 @@ final class JsonFunctions {
         if (!path.startsWith("$")) {
             return null;
         }
+        int first = path.startsWith("$.[") ? 2 : 1;
+        // The path says what kind of document it expects.
+        boolean ofArray = path.startsWith("[", first);
         List<Step> steps = new ArrayList<>();
+        steps.add(root ->
+                (root.isJsonArray() ? ofArray || path.length() == 1 : root.isJsonObject() && !ofArray) ? root : null);
         Matcher matcher = STEP.matcher(path);
-        for (int position = 1; position < path.length(); position = matcher.end()) {
+        for (int position = first; position < path.length(); position = matcher.end()) {
             if (!matcher.region(position, path.length()).lookingAt()) {
                 return null;
             }
             String name = matcher.group(1);
             if (name != null) {
                 steps.add(value -> member(value, name));
-            } else if (matcher.group(2) != null) {
-                int index = Integer.parseInt(matcher.group(2));
-                steps.add(value -> value instanceof JsonArray array && index < array.size() ? array.get(index) : null);
             } else {
-                steps.add(JsonFunctions::all);
+                List<Integer> indices = Stream.of(
+                                path.substring(position + 1, matcher.end() - 1).split("]\\[", -1))
+                        .map(index -> index.equals("*") ? ALL : Integer.parseInt(index))
+                        .toList();
+                steps.add(value -> elements(value, indices));
             }
         }
         return steps;
     }
 
-    /** Hive takes a lone element out of its array. */
-    private static @Nullable JsonElement all(JsonElement value) {
-        if (!(value instanceof JsonArray array) || array.isEmpty()) {
-            return null;
+    /** Each index applies to all that those before it found. Hive takes a lone result out of its array. */
+    private static @Nullable JsonElement elements(JsonElement value, List<Integer> indices) {
+        JsonArray found = new JsonArray();
+        found.add(value);
+        for (int index : indices) {
+            JsonArray next = new JsonArray();
+            for (JsonElement each : found) {
+                if (each instanceof JsonArray array && index == ALL) {
+                    next.addAll(array);
+                } else if (each instanceof JsonArray array && index < array.size()) {
+                    next.add(array.get(index));
+                }
+            }
+            found = next;
         }
-        return array.size() == 1 ? array.get(0) : array;
+        return found.isEmpty() ? null : found.size() == 1 ? found.get(0) : found;
     }
 
     /** Of an array, the members of its objects in one flat array. */
@@ -92,24 +103,13 @@ final class JsonFunctions {
     }
 
     private static @Nullable String extract(String json, List<Step> steps) {
-        JsonElement value = parse(json);
+        JsonElement value = JsonText.parse(json);
         for (Step step : steps) {
             value = value == null ? null : step.from(value);
         }
         if (value == null || value.isJsonNull()) {
             return null;
         }
-        return value.isJsonPrimitive() ? value.getAsString() : value.toString();
-    }
-
-    /** The reader refuses nesting beyond 255 levels, so printing a value cannot run out of stack. */
-    private static @Nullable JsonElement parse(String json) {
-        JsonReader reader = new JsonReader(new StringReader(json));
-        try {
-            // JsonParser would switch the reader to lenient, and take any word for a string.
-            return TREES.read(reader);
-        } catch (IOException | JsonParseException malformed) {
-            return null;
-        }
+        return JsonText.plain(value);
     }
 }

@@ -78,7 +78,9 @@ final class MathFunctions {
             int scale = Math.max(0, Math.min(places, Type.MAX_PRECISION));
             type = Type.decimal(Math.min(integerDigits + scale, Type.MAX_PRECISION), scale);
         }
-        return given.returning(type, number, new Literal(Type.INT, (long) places));
+        return given.type(0).equals(Type.VOID)
+                ? Literal.NULL
+                : given.returning(type, number, new Literal(Type.INT, (long) places));
     }
 
     static Kernel compileRound(Call call, List<Kernel> arguments, RoundingMode mode) {

@@ -51,6 +51,9 @@ final class NestedFunctions {
     }
 
     private static Expression resolveField(Invocation given) {
+        if (!(given.expect(2).get(1) instanceof Literal literal && literal.value() instanceof String)) {
+            throw given.wrong(1, "the name of a field");
+        }
         Type type = given.type(0);
         Type struct = structIn(type);
         String name = fieldName(given.get(1));
@@ -99,7 +102,7 @@ final class NestedFunctions {
     }
 
     private static Expression resolveElement(Invocation given) {
-        Type type = given.type(0);
+        Type type = given.expect(2).type(0);
         if (type.kind() == Type.Kind.ARRAY) {
             return given.returning(type.elementType(), given.get(0), given.integer(1));
         }

@@ -5,6 +5,7 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Vector;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -32,6 +33,10 @@ final class Operands {
 
     double number(int index, int row) {
         return Words.toDouble(word(index, row));
+    }
+
+    BigDecimal decimal(int index, int row, int scale) {
+        return Decimals.get(vectors[index], row, scale);
     }
 
     BytesVector bytes(int index) {

@@ -19,8 +19,8 @@ final class QueryFunctions {
                     "grouping",
                     "grouping(key, ...): a bit for each key, set where ROLLUP, CUBE or GROUPING SETS left it out"),
             planned("rand", "rand([seed]): a DOUBLE from 0 up to 1. A task that runs again draws the same numbers"),
-            planned("current_date", "current_date: the date in UTC when the statement began"),
-            planned("current_timestamp", "current_timestamp: the time in UTC when the statement began"));
+            planned("current_date", "current_date: the local date when the statement began"),
+            planned("current_timestamp", "current_timestamp: the local time when the statement began"));
 
     private QueryFunctions() {}
 

@@ -21,7 +21,7 @@ final class RegularExpressions {
     static final List<Definition> DEFINITIONS = List.of(
             Definition.of(
                             "rlike",
-                            "a RLIKE p: whether some part of a matches the Java regular expression p",
+                            "a RLIKE p: whether some part of a matches the Java regular expression p; FALSE if p is empty",
                             checked(Parameter.signature(Type.BOOLEAN, TEXT, TEXT)),
                             Prepared.using(
                                     RegularExpressions::matcher,
@@ -29,7 +29,8 @@ final class RegularExpressions {
                                         Matcher matcher = patterns.get(operands.bytes(1), row);
                                         return matcher == null
                                                 ? operands.noAnswer(row)
-                                                : Words.of(find(matcher.reset(operands.text(0, row))));
+                                                : Words.of(operands.bytes(1).length(row) > 0
+                                                        && find(matcher.reset(operands.text(0, row))));
                                     })))
                     .alsoNamed("regexp"),
             Definition.of(

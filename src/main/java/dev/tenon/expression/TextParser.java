@@ -1,46 +1,27 @@
 package dev.tenon.expression;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
-import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.Month;
-import java.time.Year;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 
 /**
- * Reads numbers, booleans and times from text, ignoring white space around them. The usual spellings are read straight
- * from the bytes; exponents, very long numbers and time zones are left to the JDK.
+ * Reads numbers and booleans from text, ignoring white space around them. The usual spellings are read straight from the
+ * bytes; exponents and very long numbers are left to the JDK.
  */
-final class TextParser {
-    static final long SECONDS_PER_DAY = 86_400;
-    private static final int NANOSECOND_DIGITS = 9;
-
+final class TextParser extends TextCursor {
     /** Hive has this limit too. It keeps a hostile run of digits from costing its square. */
     private static final int MAX_DECIMAL_LENGTH = 1000;
 
     private final BytesVector text;
-    private final byte[] data;
-    private int start;
-    private int position;
-    private int end;
 
-    // What was last read: a word, an unscaled number and its scale, or seconds and nanoseconds.
-    private long value;
+    /** Of the unscaled number that was last read. */
     private int scale;
-    private long nanoseconds;
 
     private TextParser(BytesVector text) {
+        super(text);
         this.text = text;
-        this.data = text.data();
     }
 
     static Vector parse(BytesVector text, Type to) {
@@ -50,7 +31,7 @@ final class TextParser {
 
     private Vector values(Type to) {
         long[] words = new long[text.size()];
-        long[] fractions = to.layout() == Type.Layout.PAIR ? new long[words.length] : null;
+
         NullFlags nulls = new NullFlags(text);
         for (int row = 0; row < words.length; row++) {
             if (nulls.isSet(row)) {
@@ -59,24 +40,18 @@ final class TextParser {
             moveTo(row);
             if (read(to)) {
                 words[row] = value;
-                if (fractions != null) {
-                    fractions[row] = nanoseconds;
-                }
+
             } else {
                 nulls.set(row);
             }
         }
-        return fractions == null
-                ? new LongVector(words, nulls.toArray())
-                : new PairVector(words, fractions, nulls.toArray());
+        return new LongVector(words, nulls.toArray());
     }
 
     private boolean read(Type to) {
         return switch (to.kind()) {
             case BOOLEAN -> readBoolean();
             case FLOAT, DOUBLE -> readFloatingPoint(to.kind() == Type.Kind.FLOAT);
-            case DATE -> readDate() && (position == end || accept(' ') || accept('T'));
-            case TIMESTAMP, INSTANT -> readTimestamp(to.kind() == Type.Kind.INSTANT);
             default -> readInteger() && Words.wrap(value, Words.spareBits(to)) == value;
         };
     }
@@ -101,18 +76,6 @@ final class TextParser {
             }
         }
         return result.build();
-    }
-
-    private void moveTo(int row) {
-        start = text.start(row);
-        end = start + text.length(row);
-        while (start < end && Character.isWhitespace(data[start])) {
-            start++;
-        }
-        while (end > start && Character.isWhitespace(data[end - 1])) {
-            end--;
-        }
-        position = start;
     }
 
     private boolean readBoolean() {
@@ -183,85 +146,8 @@ final class TextParser {
         return start < end && "0123456789+-.".indexOf(data[start]) >= 0;
     }
 
-    private boolean readDate() {
-        int year = readField(4);
-        int month = position == start + 4 && accept('-') ? readField(2) : -1;
-        int day = accept('-') ? readField(2) : -1;
-        if (month < 1 || month > 12 || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
-            return false;
-        }
-        value = LocalDate.of(year, month, day).toEpochDay();
-        return true;
-    }
-
-    private boolean readTimestamp(boolean applyZone) {
-        if (!readDate()) {
-            return false;
-        }
-        long seconds = value * SECONDS_PER_DAY;
-        nanoseconds = 0;
-        if (position < end) {
-            int hour = accept(' ') || accept('T') ? readField(2) : -1;
-            int minute = accept(':') ? readField(2) : -1;
-            int second = accept(':') ? readField(2) : 0;
-            if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59) {
-                return false;
-            }
-            seconds += hour * 3600L + minute * 60L + second;
-            if (accept('.')) {
-                value = 0;
-                int digits = appendDigits(NANOSECOND_DIGITS);
-                nanoseconds = value * Decimals.powerOfTen(NANOSECOND_DIGITS - digits);
-            }
-        }
-        value = seconds;
-        return position == end || readZone(applyZone);
-    }
-
-    private boolean readZone(boolean apply) {
-        try {
-            ZoneId zone = ZoneId.of(from(position).strip());
-            if (apply) {
-                value = LocalDateTime.ofEpochSecond(value, 0, ZoneOffset.UTC)
-                        .atZone(zone)
-                        .toEpochSecond();
-            }
-            return true;
-        } catch (DateTimeException notZone) {
-            return false;
-        }
-    }
-
-    /** The number in the next digits, or -1 if there is none. */
-    private int readField(int maxDigits) {
-        value = 0;
-        return appendDigits(maxDigits) == 0 ? -1 : (int) value;
-    }
-
-    private int appendDigits(int most) {
-        int count = 0;
-        for (; count < most && atDigit(); count++) {
-            value = value * 10 + (data[position++] - '0');
-        }
-        return count;
-    }
-
     /** Whether the number is negative. */
     private boolean readSign() {
         return !accept('+') && accept('-');
-    }
-
-    private boolean atDigit() {
-        return position < end && data[position] >= '0' && data[position] <= '9';
-    }
-
-    private boolean accept(char expected) {
-        boolean found = position < end && data[position] == expected;
-        position += found ? 1 : 0;
-        return found;
-    }
-
-    private String from(int first) {
-        return new String(data, first, end - first, ISO_8859_1);
     }
 }

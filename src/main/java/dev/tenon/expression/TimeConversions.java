@@ -5,125 +5,168 @@ import static dev.tenon.expression.Parameter.TEXT;
 import static dev.tenon.expression.Parameter.TIMESTAMP;
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Type;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
+import dev.tenon.vector.Vector;
+import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.List;
-import java.util.Locale;
-import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
-/** Converts times to and from formatted text, Unix time and other zones. The session's zone is always UTC. */
+/**
+ * Converts times to and from formatted text, Unix time and other zones. The local zone and the style of formats are put
+ * among a call's arguments when it is resolved, so every worker uses the client's.
+ */
 final class TimeConversions {
-    private static final Literal USUAL_FORMAT = new Literal(Type.STRING, "uuuu-MM-dd HH:mm:ss");
+    private static final String DATE_FORMAT = "date_format";
     private static final ZoneId UTC = ZoneId.of("UTC");
 
     static final List<Definition> DEFINITIONS = List.of(
             Definition.of(
-                    "date_format",
+                    DATE_FORMAT,
                     "date_format(t, format): t as text, by a pattern of Java's DateTimeFormatter",
-                    checked(Parameter.signature(Type.STRING, TIMESTAMP, TEXT)),
-                    formatting((operands, row) -> operands.time(0, row))),
+                    given -> withFormat(given.expect(2), Type.STRING, TIMESTAMP.convert(given, 0)),
+                    (call, arguments) -> {
+                        ZoneId zone = ZoneId.of(constant(call, 2));
+                        return formatting((operands, row) ->
+                                        operands.time(0, row).atZone(zone).toInstant())
+                                .compile(call, arguments);
+                    }),
             Definition.of(
                     "from_unixtime",
-                    "from_unixtime(n[, format]): the time n seconds after 1970 began, as text",
-                    checked(Parameter.withDefault(USUAL_FORMAT, Type.STRING, INTEGER, TEXT)),
-                    formatting(
-                            (operands, row) -> LocalDateTime.ofEpochSecond(operands.word(0, row), 0, ZoneOffset.UTC))),
+                    "from_unixtime(n[, format]): the local time n seconds after 1970 began in UTC, as text",
+                    given -> withFormat(given.expect(1, 2), Type.STRING, INTEGER.convert(given, 0)),
+                    formatting((operands, row) -> Instant.ofEpochSecond(operands.word(0, row)))),
             Definition.of(
                             "unix_timestamp",
-                            "unix_timestamp(t[, format]): the seconds since 1970 began; a text must fit the format, by"
-                                    + " default yyyy-MM-dd HH:mm:ss",
+                            "unix_timestamp(t[, format]): the seconds from the start of 1970 in UTC to the local time t; a text must fit the format, or else have a date and a time",
                             TimeConversions::resolveUnixTime,
-                            (call, arguments) -> (arguments.size() == 1
-                                            ? Rowwise.words((operands, row) -> operands.seconds(0, row))
-                                            : parsing())
-                                    .compile(call, arguments))
+                            TimeConversions::compileUnixTime)
                     .alsoNamed("to_unix_timestamp"),
             zoneChange("from_utc_timestamp", "what clocks in the zone show when those in UTC show t", true),
             zoneChange("to_utc_timestamp", "what clocks in UTC show when those in the zone show t", false));
 
+    private interface FormatRule {
+        Definition.Implementation using(Prepared<TimeFormat> formats);
+    }
+
     private TimeConversions() {}
 
+    /** The format of add_months is a SimpleDateFormat's in UTC, whatever the settings say. */
+    static Expression formatAsAddMonths(Invocation given, Expression time) {
+        return Evaluator.computeIfConstant(new Call(
+                DATE_FORMAT, Type.STRING, formatArguments(given, time, 2, UTC, TimeFormat.Style.SIMPLE_PROLEPTIC)));
+    }
+
+    private static Expression withFormat(Invocation given, Type result, Expression value) {
+        return given.returning(
+                result,
+                formatArguments(given, value, 1, given.settings().localZone(), TimeFormat.Style.of(given.settings())));
+    }
+
     /** A constant format that is invalid is a mistake in the query. One from a column gives NULL. */
-    private static Definition.Resolver checked(Definition.Resolver resolver) {
-        return given -> {
-            if (given.size() == 2
-                    && given.get(1) instanceof Literal literal
-                    && literal.value() instanceof String pattern
-                    && formatter(pattern) == null) {
-                throw given.wrong(1, "a date format such as 'yyyy-MM-dd'");
-            }
-            return resolver.resolve(given);
+    private static List<Expression> formatArguments(
+            Invocation given, Expression value, int index, ZoneId zone, TimeFormat.Style style) {
+        Expression format = index < given.size()
+                ? TEXT.convert(given, index)
+                : text((style == TimeFormat.Style.SIMPLE ? "yyyy" : "uuuu") + "-MM-dd HH:mm:ss");
+        if (format instanceof Literal literal
+                && literal.value() instanceof String pattern
+                && TimeFormat.of(pattern, zone, style) == null) {
+            throw given.wrong(index, "a date format such as 'yyyy-MM-dd'");
+        }
+        return List.of(value, format, text(zone.getId()), text(style.name()));
+    }
+
+    private static Literal text(String value) {
+        return new Literal(Type.STRING, value);
+    }
+
+    private static String constant(Call call, int index) {
+        return (String) requireNonNull(((Literal) call.argument(index)).value());
+    }
+
+    private static Definition.Implementation withFormats(FormatRule rule) {
+        return (call, arguments) -> {
+            ZoneId zone = ZoneId.of(constant(call, 2));
+            TimeFormat.Style style = TimeFormat.Style.valueOf(constant(call, 3));
+            return rule.using(new Prepared<>(pattern -> TimeFormat.of(pattern, zone, style)))
+                    .compile(call, arguments.subList(0, 2));
         };
     }
 
-    private static @Nullable DateTimeFormatter formatter(String pattern) {
-        try {
-            return new DateTimeFormatterBuilder()
-                    .parseCaseInsensitive()
-                    .appendPattern(pattern)
-                    .toFormatter(Locale.US);
-        } catch (IllegalArgumentException | IllegalStateException invalid) {
-            return null;
-        }
+    private static Definition.Implementation formatting(Rowwise.ValueRule<Instant> instants) {
+        return withFormats(formats -> Rowwise.text((operands, row) -> {
+            TimeFormat format = formats.get(operands.bytes(1), row);
+            Instant instant = instants.apply(operands, row);
+            return format == null || instant == null ? null : format.format(instant);
+        }));
     }
 
-    private static Definition.Implementation formatting(Rowwise.ValueRule<LocalDateTime> times) {
-        return Prepared.using(
-                TimeConversions::formatter,
-                formats -> Rowwise.text((operands, row) -> {
-                    DateTimeFormatter format = formats.get(operands.bytes(1), row);
-                    LocalDateTime time = times.apply(operands, row);
-                    return format == null || time == null ? null : format.format(time.atZone(UTC));
-                }));
-    }
-
+    /** The call has an instant alone, a text and its zone, or a text and all that a format needs. */
     private static Expression resolveUnixTime(Invocation given) {
-        return given.expect(1, 2).type(0).isText()
-                ? checked(Parameter.withDefault(USUAL_FORMAT, Type.BIGINT, TEXT, TEXT))
-                        .resolve(given)
-                : given.returning(Type.BIGINT, TIMESTAMP.convert(given, 0));
+        ZoneId zone = given.settings().localZone();
+        if (!given.expect(1, 2).type(0).isText()) {
+            return given.returning(
+                    Type.BIGINT, given.as(0, Type.INSTANT.inZone(zone), Casts::isTime, "a date or a timestamp"));
+        }
+        return given.size() == 2 || TimeFormat.Style.of(given.settings()) == TimeFormat.Style.SIMPLE
+                ? withFormat(given, Type.BIGINT, given.get(0))
+                : given.returning(Type.BIGINT, given.get(0), text(zone.getId()));
     }
 
-    private static Definition.Implementation parsing() {
-        return Prepared.using(
-                TimeConversions::formatter,
-                formats -> Rowwise.words((operands, row) -> {
-                    DateTimeFormatter format = formats.get(operands.bytes(1), row);
-                    if (format == null) {
-                        return operands.noAnswer(row);
-                    }
-                    TemporalAccessor parsed = format.parse(operands.text(0, row));
-                    LocalTime time = parsed.query(TemporalQueries.localTime());
-                    ZoneId zone = parsed.query(TemporalQueries.zone());
-                    return LocalDate.from(parsed)
-                            .atTime(time == null ? LocalTime.MIDNIGHT : time)
-                            .atZone(zone == null ? UTC : zone)
-                            .toEpochSecond();
-                }));
+    private static Kernel compileUnixTime(Call call, List<Kernel> arguments) {
+        Kernel value = arguments.get(0);
+        if (arguments.size() == 1) {
+            return input -> seconds(value.evaluate(input));
+        }
+        if (arguments.size() == 2) {
+            Type instant = Type.INSTANT.inZone(ZoneId.of(constant(call, 1)));
+            return input -> seconds(TimeParser.parse(value.bytes(input), instant, TimeParser.Source.UNIX_TIMESTAMP));
+        }
+        return withFormats(formats -> Rowwise.words((operands, row) -> {
+                    TimeFormat format = formats.get(operands.bytes(1), row);
+                    return format == null ? operands.noAnswer(row) : format.parse(operands.text(0, row));
+                }))
+                .compile(call, arguments);
+    }
+
+    private static LongVector seconds(Vector instants) {
+        return new LongVector(((PairVector) instants).high(), instants.nulls());
     }
 
     private static Definition zoneChange(String name, String result, boolean fromUtc) {
         return Definition.of(
                 name,
-                name + "(t, zone): " + result + "; an unknown zone counts as UTC",
-                Parameter.signature(Type.TIMESTAMP, TIMESTAMP, TEXT),
-                Prepared.<ZoneId>using(
-                        text -> TimeZone.getTimeZone(text).toZoneId(),
+                name + "(t, zone): " + result + "; t may be milliseconds as an integer, or seconds with a fraction",
+                TimeConversions::resolveZoneChange,
+                Prepared.using(
+                        TimeConversions::zone,
                         zones -> Rowwise.times((operands, row) -> {
-                            ZoneId zone = requireNonNull(zones.get(operands.bytes(1), row));
-                            return operands.time(0, row)
-                                    .atZone(fromUtc ? UTC : zone)
-                                    .withZoneSameInstant(fromUtc ? zone : UTC)
-                                    .toLocalDateTime();
+                            ZoneId zone = zones.get(operands.bytes(1), row);
+                            return zone == null
+                                    ? null
+                                    : operands.time(0, row)
+                                            .atZone(fromUtc ? UTC : zone)
+                                            .withZoneSameInstant(fromUtc ? zone : UTC)
+                                            .toLocalDateTime();
                         })));
+    }
+
+    private static Expression resolveZoneChange(Invocation given) {
+        Expression zone = TEXT.convert(given.expect(2), 1);
+        if (zone instanceof Literal literal && literal.value() instanceof String name && zone(name) == null) {
+            throw given.wrong(1, "a time zone such as 'Asia/Shanghai', 'UTC' or '+08:00'");
+        }
+        return given.returning(
+                Type.TIMESTAMP,
+                given.type(0).isNumeric() ? TimeNumbers.toTimestamp(given.get(0), false) : TIMESTAMP.convert(given, 0),
+                zone);
+    }
+
+    /** Here a zone may also be one of Java's abbreviations, such as PST. */
+    private static @Nullable ZoneId zone(String name) {
+        return TimeZones.named(ZoneId.SHORT_IDS.getOrDefault(name, name));
     }
 }

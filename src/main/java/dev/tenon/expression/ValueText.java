@@ -10,6 +10,7 @@ import dev.tenon.vector.Values;
 import dev.tenon.vector.Vector;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class ValueText {
     private static final DateTimeFormatter TIMESTAMP = withFraction(0).toFormatter(Locale.ROOT);
     private static final DateTimeFormatter INSTANT =
-            withFraction(1).appendLiteral(" UTC").toFormatter(Locale.ROOT);
+            withFraction(1).appendLiteral(' ').appendZoneOrOffsetId().toFormatter(Locale.ROOT);
 
     /** Hive prints nested values almost as JSON, but leaves some keys, binaries and NaN without quotes. */
     private enum Dialect {
@@ -56,7 +57,8 @@ public final class ValueText {
             }
             case BINARY -> new String((byte[]) value, UTF_8);
             case TIMESTAMP -> TIMESTAMP.format((LocalDateTime) value);
-            case INSTANT -> INSTANT.format((LocalDateTime) value);
+            case INSTANT ->
+                INSTANT.format(((LocalDateTime) value).atOffset(ZoneOffset.UTC).atZoneSameInstant(type.zoneId()));
             case ARRAY, MAP, STRUCT, UNION -> json(type, value, Dialect.HIVE);
         };
     }
@@ -71,7 +73,8 @@ public final class ValueText {
             return "null";
         }
         return switch (type.kind()) {
-            case VOID, BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DECIMAL -> format(type, value);
+            case VOID, BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> format(type, value);
+            case DECIMAL -> format(type, dialect == Dialect.HIVE ? ((BigDecimal) value).stripTrailingZeros() : value);
             case FLOAT, DOUBLE ->
                 dialect == Dialect.HIVE || Double.isFinite((Double) value)
                         ? format(type, value)

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class Aggregates {
     static final Set<String> FUNCTIONS = Set.of("count", "sum", "avg", "min", "max");
 
-    /** A count has any number of arguments, and the others have one. */
+    /** A count has any number of arguments. The others take the first, and any more only tell distinct values apart. */
     record Measure(Aggregation.Kind kind, boolean counts, boolean distinct, List<Expression> arguments, Type type) {}
 
     private final TermBinder terms;
@@ -174,7 +174,10 @@ final class Aggregates {
         if (type.kind() != Type.Kind.DECIMAL) {
             return type.isIntegral()
                     ? total(argument, Type.BIGINT, distinct, name)
-                    : total(Coercions.cast(argument, Type.DOUBLE), Type.DOUBLE, distinct, name);
+                    : measure(
+                            new Measure(
+                                    Aggregation.Kind.SUM, false, distinct, asDouble(argument, distinct), Type.DOUBLE),
+                            name);
         }
         Expression total = exactTotal(argument, distinct, name, position);
         Type result = Type.decimal(Math.min(Type.MAX_PRECISION, type.precision() + 10), type.scale());
@@ -202,15 +205,24 @@ final class Aggregates {
         return measure(new Measure(Aggregation.Kind.SUM, false, distinct, List.of(argument), type), name);
     }
 
+    /** Texts are made distinct before they become numbers, so each goes along with its number. */
+    private static List<Expression> asDouble(Expression argument, boolean distinct) {
+        Expression number = Coercions.cast(argument, Type.DOUBLE);
+        return distinct && argument.type().isText() ? List.of(number, argument) : List.of(number);
+    }
+
     private Expression mean(Expression argument, boolean distinct, String name, Position position) {
         Type type = argument.type();
         boolean exact = type.isIntegral() || type.kind() == Type.Kind.DECIMAL;
-        Expression number = exact ? argument : Coercions.cast(argument, Type.DOUBLE);
-        Expression count = count(List.of(number), distinct, "count(" + Expressions.toSql(argument) + ")", position);
+        Expression count = count(
+                exact ? List.of(argument) : asDouble(argument, distinct),
+                distinct,
+                "count(" + Expressions.toSql(argument) + ")",
+                position);
         if (type.kind() != Type.Kind.DECIMAL) {
             Expression total = exact
-                    ? Coercions.cast(exactTotal(number, distinct, name, position), Type.DOUBLE)
-                    : total(number, Type.DOUBLE, distinct, name);
+                    ? Coercions.cast(exactTotal(argument, distinct, name, position), Type.DOUBLE)
+                    : sum(argument, distinct, name, position);
             return terms.call(position, "/", total, Coercions.cast(count, Type.DOUBLE));
         }
         int integerDigits = type.precision() - type.scale();

@@ -31,7 +31,10 @@ record Arranger(TermBinder terms, Settings settings) {
                         term.position(),
                         "",
                         terms.comparable(
-                                numbered(term, arrangement, selected).orElseGet(() -> terms.bind(term, withAliases)),
+                                (terms.settings().takesPositions(Settings.ORDER_POSITIONS)
+                                                ? numbered(term, arrangement, selected)
+                                                : Optional.<Expression>empty())
+                                        .orElseGet(() -> terms.bind(term, withAliases)),
                                 term.position(),
                                 "be sorted or distributed by")))
                 .toList();

@@ -7,6 +7,7 @@ import dev.tenon.common.Units;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.storage.Table;
@@ -158,7 +159,10 @@ public final class Binder {
         Select.Chain chain = (Select.Chain) body;
         Bound result = body(chain.first(), definitions, outer);
         for (Select.Link link : chain.rest()) {
-            result = sets.combine(result, link, body(link.operand(), definitions, outer));
+            List<Bound> operands = List.of(result, body(link.operand(), definitions, outer));
+            result = sets.combine(result, link, operands.get(1));
+            terms.defaultPartitions()
+                    .merge(result.scope(), operands.stream().map(Bound::scope).toList());
         }
         return result;
     }
@@ -200,8 +204,15 @@ public final class Binder {
         }
         Bound result = from(first, definitions, outer);
         for (From.Join join : joins) {
-            result = new JoinBinder(terms, join, result, from(join.right(), definitions, outer))
-                    .bind(new Additions(this, definitions));
+            Bound left = result;
+            Bound right = from(join.right(), definitions, outer);
+            result = new JoinBinder(terms, join, left, right).bind(new Additions(this, definitions));
+            if (join.type() == JoinType.LEFT || join.type() == JoinType.FULL) {
+                terms.defaultPartitions().pad(right.relation().columns());
+            }
+            if (join.type() == JoinType.RIGHT || join.type() == JoinType.FULL) {
+                terms.defaultPartitions().pad(left.relation().columns());
+            }
         }
         return result;
     }
@@ -226,7 +237,7 @@ public final class Binder {
         Optional<Catalog.View> view = catalog.view(qualified);
         return view.isPresent()
                 ? view(view.get(), name)
-                : scan(catalog.table(qualified, definitions.names()), reference.alias());
+                : scan(catalog.table(qualified, definitions.names()).under(settings), reference.alias());
     }
 
     private Bound view(Catalog.View view, TableName name) {
@@ -273,6 +284,7 @@ public final class Binder {
             hotKeys.add(new Query.NamedHotKeys(keys, skew.values()));
         }
         List<Column> columns = entries.stream().map(Scope.Entry::column).toList();
+        terms.defaultPartitions().add(columns.subList(table.columns().size(), columns.size()));
         List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
         return new Bound(new Relation.Scan(table, columns, positions), scope);
     }

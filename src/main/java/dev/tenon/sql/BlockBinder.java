@@ -1,5 +1,6 @@
 package dev.tenon.sql;
 
+import dev.tenon.common.Settings;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -103,7 +104,8 @@ final class BlockBinder {
     /** A number or an alias names an item. Hive takes a number for a constant, and so does this if the item aggregates. */
     private Term key(Term term) {
         Optional<Select.Item> item = Optional.empty();
-        if (term instanceof Term.Constant constant
+        if (terms.settings().takesPositions(Settings.GROUP_POSITIONS)
+                && term instanceof Term.Constant constant
                 && constant.value().value() instanceof Long number
                 && number >= 1
                 && number <= block.items().size()
@@ -130,6 +132,13 @@ final class BlockBinder {
                     .star(star.table())
                     .forEach(entry -> outputs.add(new Selection.Output(star.position(), entry.name(), entry.column())));
         } else if (item instanceof Select.Single single) {
+            Optional<List<Scope.Entry>> matched = ColumnPatterns.matches(single, from.scope(), terms.settings());
+            if (matched.isPresent()) {
+                matched.get()
+                        .forEach(entry -> outputs.add(
+                                new Selection.Output(single.term().position(), entry.name(), entry.column())));
+                return;
+            }
             outputs.add(new Selection.Output(
                     single.term().position(),
                     nameOf(single, outputs.size()),

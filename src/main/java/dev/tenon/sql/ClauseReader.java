@@ -77,7 +77,7 @@ record ClauseReader(Tokens tokens, TermReader terms) {
         List<Term> distribution = terms.list(node.cluster == null ? node.distribute : node.cluster);
         List<Select.SortItem> order = node.cluster != null
                 ? distribution.stream()
-                        .map(term -> new Select.SortItem(term, true, null))
+                        .map(term -> new Select.SortItem(term, true, true))
                         .toList()
                 : Stream.ofNullable(node.sortItems())
                         .flatMap(items -> items.sortItem().stream())

@@ -8,9 +8,9 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Functions;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.TimeNumbers;
 import dev.tenon.vector.Type;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,9 +35,11 @@ final class TermBinder {
             "collect_list",
             "collect_set");
 
+    private static final Set<String> COMPARISONS = Set.of("=", "==", "<=>", "<>", "!=", "<", "<=", ">", ">=", Call.IN);
     private static final Set<String> BARE_FUNCTIONS = Set.of("current_date", "current_timestamp", "grouping__id");
 
-    private final LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
+    private final ZonedDateTime now;
+    private final DefaultPartitions defaultPartitions;
 
     private final Settings settings;
 
@@ -49,6 +51,16 @@ final class TermBinder {
 
     TermBinder(Settings settings) {
         this.settings = settings;
+        now = ZonedDateTime.now(settings.localZone()).truncatedTo(ChronoUnit.MILLIS);
+        defaultPartitions = new DefaultPartitions(settings);
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    DefaultPartitions defaultPartitions() {
+        return defaultPartitions;
     }
 
     Column newColumn(String name, Type type) {
@@ -116,7 +128,8 @@ final class TermBinder {
         }
         if (term instanceof Term.Cast cast) {
             Expression value = bind(cast.value(), context, depth + 1);
-            return cast.position().blame(() -> Functions.cast(value, cast.type()));
+            return cast.position()
+                    .blame(() -> TimeNumbers.cast(value, cast.type().inZone(now.getZone()), settings));
         }
         if (term instanceof Term.Apply apply) {
             return apply(apply, context, depth);
@@ -159,10 +172,12 @@ final class TermBinder {
         if (Aggregates.FUNCTIONS.contains(function) || UNSUPPORTED_AGGREGATES.contains(function)) {
             return aggregate(apply, false, context, depth);
         }
-        if ((function.equals("+") || function.equals("-")) && arguments.get(1) instanceof Term.Interval interval) {
+        if ((function.equals("+") || function.equals("-"))
+                && arguments.size() == 2
+                && arguments.get(1) instanceof Term.Interval interval) {
             return moved(arguments.get(0), interval, function.equals("-"), context, depth);
         }
-        if (function.equals("+") && arguments.get(0) instanceof Term.Interval interval) {
+        if (function.equals("+") && arguments.size() == 2 && arguments.get(0) instanceof Term.Interval interval) {
             return moved(arguments.get(1), interval, false, context, depth);
         }
         if (function.equals(arguments.isEmpty() ? "grouping__id" : "grouping")) {
@@ -180,10 +195,26 @@ final class TermBinder {
         }
         return switch (arguments.isEmpty() ? function : "") {
             case "current_date" -> new Literal(Type.DATE, now.toLocalDate());
-            case "current_timestamp" -> new Literal(Type.TIMESTAMP, now);
-            case "unix_timestamp" -> call(position, function, new Literal(Type.TIMESTAMP, now));
-            default -> call(position, function, bindAll(arguments, context, depth));
+            case "current_timestamp" -> new Literal(Type.TIMESTAMP, now.toLocalDateTime());
+            case "unix_timestamp" -> new Literal(Type.BIGINT, now.toEpochSecond());
+            default -> {
+                List<Expression> operands = besideDoubleCast(apply, bindAll(arguments, context, depth));
+                yield position.blame(() -> defaultPartitions.comparison(function, operands))
+                        .orElseGet(() -> call(position, function, operands));
+            }
         };
+    }
+
+    /** A constant that is compared with a FLOAT becomes one, but not if a CAST has asked for a DOUBLE. */
+    private static List<Expression> besideDoubleCast(Term.Apply apply, List<Expression> operands) {
+        boolean asked = COMPARISONS.contains(apply.function())
+                && apply.arguments().stream()
+                        .anyMatch(term ->
+                                term instanceof Term.Cast cast && cast.type().equals(Type.DOUBLE));
+        return operands.stream()
+                .map(operand ->
+                        asked && operand.type().equals(Type.FLOAT) ? Coercions.cast(operand, Type.DOUBLE) : operand)
+                .toList();
     }
 
     private Expression aggregate(Term.Apply apply, boolean distinct, Context context, int depth) {

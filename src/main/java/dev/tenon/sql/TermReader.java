@@ -167,7 +167,18 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
 
     @Override
     public Term visitLiteralTerm(HiveQlParser.LiteralTermContext node) {
-        return new Term.Constant(tokens.at(node), tokens.literal(node.literal()));
+        Literal value = tokens.literal(node.literal());
+        // Its text is read again once the local time zone is known.
+        return value.type().equals(Type.INSTANT)
+                ? new Term.Cast(
+                        tokens.at(node),
+                        new Term.Constant(
+                                tokens.at(node),
+                                new Literal(
+                                        Type.STRING,
+                                        tokens.string(node.literal().string()))),
+                        Type.INSTANT)
+                : new Term.Constant(tokens.at(node), value);
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.tenon.storage;
 
+import dev.tenon.common.Settings;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
 import dev.tenon.vector.Field;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -61,6 +63,20 @@ public record Table(
 
     public boolean isExternal() {
         return Boolean.parseBoolean(properties.get(EXTERNAL));
+    }
+
+    /** The table as a statement with these settings reads and writes it. */
+    public Table under(Settings settings) {
+        ZoneId zone = settings.localZone();
+        return new Table(
+                name,
+                location,
+                format,
+                Field.inZone(columns, zone),
+                Field.inZone(partitionColumns, zone),
+                properties,
+                bucketing,
+                skew);
     }
 
     public Table at(String otherLocation) {

@@ -2,6 +2,7 @@ package dev.tenon.vector;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -13,8 +14,9 @@ import java.util.stream.Stream;
  *
  * @param precision the digits of a DECIMAL or the length of a CHAR or VARCHAR, otherwise 0
  * @param children the element of an ARRAY, the key and value of a MAP, the members of a STRUCT or a UNION
+ * @param zone the time zone in which an INSTANT is read, shown and converted, otherwise UTC
  */
-public record Type(Kind kind, int precision, int scale, List<Field> children) {
+public record Type(Kind kind, int precision, int scale, List<Field> children, String zone) {
     public static final int MAX_PRECISION = 38;
     public static final int MAX_SHORT_PRECISION = 18;
 
@@ -79,6 +81,20 @@ public record Type(Kind kind, int precision, int scale, List<Field> children) {
 
     public Type {
         children = List.copyOf(children);
+    }
+
+    public Type(Kind kind, int precision, int scale, List<Field> children) {
+        this(kind, precision, scale, children, "UTC");
+    }
+
+    /** This type, with every INSTANT in it local to a zone. No value changes. */
+    public Type inZone(ZoneId local) {
+        return new Type(
+                kind, precision, scale, Field.inZone(children, local), kind == Kind.INSTANT ? local.getId() : zone);
+    }
+
+    public ZoneId zoneId() {
+        return ZoneId.of(zone);
     }
 
     private static Type of(Kind kind) {

@@ -113,7 +113,7 @@ record Evolution(String file, String column) {
             case STRING, VARCHAR, CHAR -> true;
             case BINARY -> stored.isText();
             case TIMESTAMP -> stored.kind() == Type.Kind.DATE || stored.kind() == Type.Kind.INSTANT;
-            case INSTANT -> stored.kind() == Type.Kind.TIMESTAMP;
+            case INSTANT -> stored.kind() == Type.Kind.TIMESTAMP || stored.kind() == Type.Kind.INSTANT;
             case VOID, BOOLEAN, DATE, ARRAY, MAP, STRUCT, UNION -> false;
         };
     }

@@ -183,7 +183,7 @@ final class SearchArguments {
             return Optional.<Object>of(time.toInstant(ZoneOffset.UTC)).filter(unused -> time.getYear() > 1970);
         }
         if (value instanceof BigDecimal number) {
-            return Optional.of(new HiveDecimalWritable(HiveDecimal.create(number)));
+            return Optional.ofNullable(HiveDecimal.create(number, false)).map(HiveDecimalWritable::new);
         }
         return Optional.ofNullable(value).filter(Long.class::isInstance);
     }
