@@ -285,6 +285,15 @@ public record Settings(Map<String, String> values) {
     public static final Setting<String> SCRATCH_DIRECTORY = known(
             text("hive.exec.scratchdir", ""),
             "For spills, broadcasts and results in transit. Unset, a directory of the user's under /tmp");
+    public static final Setting<Boolean> SPILL_TO_SCRATCH = known(
+            flag("tenon.spill.scratch", false),
+            "Tasks spill to the scratch directory, not to local disks. They always do with rows from an encryption zone");
+    public static final Setting<String> ATOMIC_FILE_SYSTEMS = known(
+            text("tenon.publish.atomic.schemes", "file,hdfs,maprfs,swebhdfs,webhdfs"),
+            "The file systems that rename atomically. Only there does a run undo the publication of one that fell silent");
+    public static final Setting<String> DEAD_WRITER = known(
+            text("tenon.publish.dead.writer", ""),
+            "The name of a staging directory whose run you know to be dead, so that its publication is undone on any file system");
     public static final Setting<String> WAREHOUSE_DIRECTORY = known(
             text("hive.metastore.warehouse.dir", ""),
             "For tables with no LOCATION. Unset, /user/hive/warehouse on a cluster, and ./warehouse without one");

@@ -1,12 +1,19 @@
 package dev.tenon.storage;
 
+import dev.tenon.common.TenonException;
 import dev.tenon.expression.Literal;
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 
 /**
  * The smallest part of a file that one task can read: an ORC stripe, or a range of a text file.
  *
  * @param path fully qualified
+ * @param fileModified as it was listed; 0 for a file that no listing gave
  * @param rows exact for ORC, estimated for text
  * @param hosts where its blocks are, best first; empty if the file system does not say
  * @param partitionValues one per partition column
@@ -16,6 +23,7 @@ import java.util.List;
 public record Chunk(
         String path,
         long fileLength,
+        long fileModified,
         long offset,
         long length,
         long rows,
@@ -31,14 +39,40 @@ public record Chunk(
             long rows,
             List<String> hosts,
             List<Literal> partitionValues) {
-        this(path, fileLength, offset, length, rows, hosts, partitionValues, 0, false);
+        this(path, fileLength, 0, offset, length, rows, hosts, partitionValues, 0, false);
     }
 
     Chunk inBucket(int number) {
-        return new Chunk(path, fileLength, offset, length, rows, hosts, partitionValues, number, unlikely);
+        return new Chunk(
+                path, fileLength, fileModified, offset, length, rows, hosts, partitionValues, number, unlikely);
     }
 
     Chunk asUnlikely() {
-        return new Chunk(path, fileLength, offset, length, rows, hosts, partitionValues, bucket, true);
+        return new Chunk(path, fileLength, fileModified, offset, length, rows, hosts, partitionValues, bucket, true);
+    }
+
+    Chunk asLikely() {
+        return new Chunk(path, fileLength, fileModified, offset, length, rows, hosts, partitionValues, bucket, false);
+    }
+
+    /**
+     * Fails if the path no longer leads to the file that was listed, for an overwrite uses names again. Call it after reading as
+     * well as before: HDFS and object stores look the name up anew while a stream is open.
+     */
+    void requireListedFile(Configuration configuration) throws IOException {
+        if (fileModified == 0) {
+            return;
+        }
+        Path file = FileSystems.path(path);
+        try {
+            FileStatus now = FileSystems.of(file, configuration).getFileStatus(file);
+            if (new FileIdentity(path, fileLength, fileModified).livesOnIn(now.getLen(), now.getModificationTime())) {
+                return;
+            }
+        } catch (FileNotFoundException removed) {
+            // As bad as a file that was replaced.
+        }
+        throw TenonException.data(
+                path + " was replaced or removed while the query ran. Run it again when the table is at rest.", null);
     }
 }

@@ -117,6 +117,6 @@ record DataFile(String path, long length, long modified, List<String> folders, L
                 .limit(MOST_HOSTS)
                 .map(Map.Entry::getKey)
                 .toList();
-        return new Chunk(path, length, offset, size, rows, hosts, partitionValues);
+        return new Chunk(path, length, modified, offset, size, rows, hosts, partitionValues, 0, false);
     }
 }

@@ -41,6 +41,10 @@ public final class TableReader implements BatchCursor, Closeable {
     private final Iterator<List<Chunk>> runs;
     private final Deque<Batch> ready = new ArrayDeque<>();
     private @Nullable FormatReader file;
+
+    /** Of the file that is open, if any of its bytes are read. */
+    private @Nullable Chunk touched;
+
     private List<Literal> partitionValues = List.of();
     private Unparsed unparsed = Unparsed.NONE;
     private long rows;
@@ -63,8 +67,9 @@ public final class TableReader implements BatchCursor, Closeable {
         Type type = table.columns().get(position).type();
         try (OrcReader reader = OrcReader.open(table, List.of(position), Literal.TRUE, file, 1, configuration)) {
             reader.seek(row);
-            return new Literal(
-                    type, Values.get(type, requireNonNull(reader.next()).column(0), 0));
+            Object value = Values.get(type, requireNonNull(reader.next()).column(0), 0);
+            file.get(0).requireListedFile(configuration);
+            return new Literal(type, value);
         }
     }
 
@@ -91,6 +96,10 @@ public final class TableReader implements BatchCursor, Closeable {
             return;
         }
         partitionValues = run.get(0).partitionValues();
+        if (table.format() == Table.Format.TEXT || !stored.isEmpty()) {
+            run.get(0).requireListedFile(configuration);
+            touched = run.get(0);
+        }
         if (table.format() == Table.Format.TEXT) {
             file = TextReader.open(
                     TextFormat.of(table.columns(), table.properties()), stored, run, batchRows, configuration);
@@ -107,16 +116,7 @@ public final class TableReader implements BatchCursor, Closeable {
                 table, requireNonNull(TableLayouts.declared(table)).columns(), scan.filter());
         Evaluator wanted = Evaluator.compile(
                 Expressions.impliedFor(scan.filter(), Set.copyOf(keys.filterColumns())), keys.filterColumns());
-        List<Chunk> plain = run.stream()
-                .map(chunk -> new Chunk(
-                        chunk.path(),
-                        chunk.fileLength(),
-                        chunk.offset(),
-                        chunk.length(),
-                        chunk.rows(),
-                        List.of(),
-                        List.of()))
-                .toList();
+        List<Chunk> plain = run.stream().map(Chunk::asLikely).toList();
         try (TableReader reader = new TableReader(keys, plain, batchRows, configuration)) {
             Batch batch = reader.next();
             while (batch != null && wanted.matching(batch).length == 0) {
@@ -169,9 +169,14 @@ public final class TableReader implements BatchCursor, Closeable {
     public void close() throws IOException {
         FormatReader open = file;
         unparsed = unparsed();
+        Chunk read = touched;
         file = null;
+        touched = null;
         if (open != null) {
             open.close();
+        }
+        if (read != null) {
+            read.requireListedFile(configuration);
         }
     }
 

@@ -2,26 +2,27 @@ package dev.tenon.task;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.common.Settings;
 import dev.tenon.operator.exchange.BlockFile;
 import dev.tenon.operator.exchange.BlockRangeReader;
 import dev.tenon.operator.exchange.GroupedFile;
 import dev.tenon.operator.exchange.LocalDisk;
 import dev.tenon.plan.task.BlockRange;
+import dev.tenon.storage.FileSystems;
 import dev.tenon.vector.BatchCursor;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt's files in the worker's local directories, taken in turn. None outlives the attempt. */
+/** An attempt's files in the worker's local directories, taken in turn, or in the scratch directory. None outlives the attempt. */
 final class LocalSpills implements LocalDisk, Closeable {
     private final TaskContext context;
     private final List<Path> directories;
-    private final Map<BlockFile, Path> live = new HashMap<>();
+    private final Map<BlockFile, String> live = new HashMap<>();
     private @Nullable BlockRangeReader reader;
     private int created;
     private long deletedBytes;
@@ -33,10 +34,14 @@ final class LocalSpills implements LocalDisk, Closeable {
 
     @Override
     public GroupedFile create() {
-        Path directory = directories.get((context.spec().attempt() + created) % directories.size());
-        Path path =
-                directory.resolve("spill-" + context.name() + "-" + created++).toAbsolutePath();
-        BlockFile file = new BlockFile("file:" + path, context.configuration(), context.encoder());
+        String directory = context.spec().settings().get(Settings.SPILL_TO_SCRATCH)
+                ? context.spec().scratch()
+                : "file:"
+                        + directories
+                                .get((context.spec().attempt() + created) % directories.size())
+                                .toAbsolutePath();
+        String path = directory + "/spill-" + context.name() + "-" + created++;
+        BlockFile file = new BlockFile(path, context.configuration(), context.encoder());
         live.put(file, path);
         return new GroupedFile(file, context.buffer(BufferPlan::spill), context.blockRows());
     }
@@ -56,11 +61,11 @@ final class LocalSpills implements LocalDisk, Closeable {
             reader.close();
         }
         deletedBytes += file.length();
-        Path path = requireNonNull(live.remove(file));
+        org.apache.hadoop.fs.Path path = FileSystems.path(requireNonNull(live.remove(file)));
         try {
             file.close();
         } finally {
-            Files.deleteIfExists(path);
+            FileSystems.of(path, context.configuration()).delete(path, false);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tenon.task;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
+import dev.tenon.common.TenonException;
 import dev.tenon.operator.exchange.BlockEncoder;
 import dev.tenon.operator.exchange.BlockFile;
 import dev.tenon.operator.exchange.BlockRangeReader;
@@ -211,16 +212,19 @@ final class TaskContext implements Closeable {
         hashTables.close();
         job.broadcasts().release(spec.broadcasts().values());
         // Newest first, and all of them even if some fail.
-        IOException failure = null;
+        Exception failure = null;
         for (Closeable resource : owned) {
             try {
                 resource.close();
-            } catch (IOException thrown) {
+            } catch (IOException | TenonException thrown) {
                 failure = failure == null ? thrown : failure;
             }
         }
+        if (failure instanceof IOException ofFileSystem) {
+            throw ofFileSystem;
+        }
         if (failure != null) {
-            throw failure;
+            throw TenonException.from(failure);
         }
     }
 }
