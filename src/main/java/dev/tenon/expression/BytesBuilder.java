@@ -42,6 +42,13 @@ final class BytesBuilder {
         append(bytes, 0, bytes.length);
     }
 
+    /** For a caller that keeps the slices itself, not knowing how many there will be. */
+    long appendSlice(String text) {
+        int start = length;
+        append(text);
+        return Slices.of(start, length - start);
+    }
+
     void append(byte[] source, int start, int count) {
         reserve(count);
         System.arraycopy(source, start, data, length, count);

@@ -86,6 +86,7 @@ final class ComposingFunctions {
                 }
             }
             result.endRow(row);
+            input.allowance().requireRoomFor(result.length());
         }
         return result.build(separator.nulls());
     }

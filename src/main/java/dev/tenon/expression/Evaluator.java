@@ -4,8 +4,12 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Computes one expression over batches, for one thread. Bad data gives NULL rather than an error, so the planner may
@@ -14,7 +18,11 @@ import java.util.List;
 public final class Evaluator {
     private static final Batch ONE_ROW = new Batch(1, List.of());
 
+    /** These only pick among their arguments' values, and copy no more than their result. */
+    private static final Set<String> PICKING = Set.of(Call.IF, Call.CASE, "coalesce", Call.FIELD, Call.ELEMENT);
+
     private final Kernel kernel;
+    private final Pieces pieces = new Pieces(Integer.MAX_VALUE);
 
     private Evaluator(Kernel kernel) {
         this.kernel = kernel;
@@ -25,7 +33,7 @@ public final class Evaluator {
         return new Evaluator(kernel(expression, layout));
     }
 
-    private static Kernel kernel(Expression expression, List<Column> layout) {
+    static Kernel kernel(Expression expression, List<Column> layout) {
         if (expression instanceof Literal literal) {
             return new Kernel.Constant(literal);
         }
@@ -34,7 +42,8 @@ public final class Evaluator {
             for (Expression argument : call.arguments()) {
                 arguments.add(kernel(argument, layout));
             }
-            return Functions.compile(call, arguments);
+            Kernel function = Functions.compile(call, arguments);
+            return canBeWide(call.type()) ? counted(call, function, arguments) : function;
         }
         int position = layout.indexOf(expression);
         if (position < 0) {
@@ -43,13 +52,61 @@ public final class Evaluator {
         return input -> input.column(position);
     }
 
+    static boolean canBeWide(Type type) {
+        return type.isNested() || type.layout() == Type.Layout.BYTES;
+    }
+
+    /**
+     * Counts a call's result against the allowance. Before that it counts the arguments that nobody has, since a constant or a
+     * string from a dictionary costs nothing until it is copied for each row.
+     */
+    private static Kernel counted(Call call, Kernel function, List<Kernel> arguments) {
+        List<Kernel> copied = IntStream.range(0, PICKING.contains(call.function()) ? 0 : arguments.size())
+                .filter(index -> !(call.argument(index) instanceof Call)
+                        && canBeWide(call.argument(index).type()))
+                .mapToObj(arguments::get)
+                .toList();
+        return input -> {
+            long bytes = call.type().isNested() ? (long) Long.BYTES * arguments.size() * input.size() : 0;
+            for (Kernel argument : copied) {
+                bytes += argument instanceof Kernel.Constant constant
+                        ? constant.row().logicalBytes() * input.size()
+                        : argument.evaluate(input).logicalBytes();
+            }
+            input.allowance().requireRoomFor(bytes);
+            Vector result = function.evaluate(input);
+            input.allowance().spend(result.logicalBytes());
+            return result;
+        };
+    }
+
+    /** The whole result at once. Where that may be large, use a {@link Projection}. */
     public Vector evaluate(Batch batch) {
-        return kernel.evaluate(new Input(batch, null));
+        List<Vector> parts = new ArrayList<>();
+        int first = 0;
+        do {
+            Pieces.Made<Vector> made = pieces.next(batch, first, kernel::evaluate);
+            parts.add(made.result());
+            first += made.rows();
+        } while (first < batch.size());
+        return Vectors.concatenate(parts);
     }
 
     /** The rows where a boolean is TRUE, in order. */
     public int[] matching(Batch batch) {
-        return kernel.matching(new Input(batch, null));
+        Pieces.Made<int[]> made = pieces.next(batch, 0, kernel::matching);
+        if (made.rows() == batch.size()) {
+            return made.result();
+        }
+        int[] rows = Arrays.copyOf(made.result(), batch.size());
+        int count = made.result().length;
+        for (int first = made.rows(); first < batch.size(); first += made.rows()) {
+            made = pieces.next(batch, first, kernel::matching);
+            for (int row : made.result()) {
+                rows[count++] = first + row;
+            }
+        }
+        return Arrays.copyOf(rows, count);
     }
 
     /** Computes the parts that are constant, flattens AND and OR, and drops their terms that decide nothing. */

@@ -5,7 +5,7 @@ import dev.tenon.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of a batch. Narrowing copies nothing: a column is gathered only if a kernel asks for it. */
-record Input(Batch batch, int @Nullable [] rows) {
+record Input(Batch batch, int @Nullable [] rows, Allowance allowance) {
     int size() {
         return rows == null ? batch.size() : rows.length;
     }
@@ -20,7 +20,7 @@ record Input(Batch batch, int @Nullable [] rows) {
         if (kept.length == size()) {
             return this;
         }
-        return new Input(batch, rows == null ? kept : pick(rows, kept));
+        return new Input(batch, rows == null ? kept : pick(rows, kept), allowance);
     }
 
     static int[] pick(int[] values, int[] indices) {

@@ -5,15 +5,16 @@ import static dev.tenon.expression.Parameter.TEXT;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
+import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions whose second argument is a Java regular expression. An invalid one gives NULL unless it is a constant. */
@@ -127,7 +128,9 @@ final class RegularExpressions {
 
     private static Vector split(Prepared<Matcher> patterns, Operands operands) {
         long[] lists = new long[operands.bytes(0).size()];
-        List<String> pieces = new ArrayList<>();
+        BytesBuilder pieces = new BytesBuilder(0);
+        LongStream.Builder slices = LongStream.builder();
+        int count = 0;
         for (int row = 0; row < lists.length; row++) {
             Matcher matcher = operands.isNull(row) ? null : patterns.get(operands.bytes(1), row);
             if (matcher == null) {
@@ -135,24 +138,22 @@ final class RegularExpressions {
                 continue;
             }
             String text = operands.text(0, row);
-            int first = pieces.size();
+            int first = count;
             int position = 0;
             matcher.reset(text);
             while (find(matcher)) {
                 // As in String.split, an empty match at the very start divides nothing.
                 if (matcher.end() > 0) {
-                    pieces.add(text.substring(position, matcher.start()));
+                    slices.add(pieces.appendSlice(text.substring(position, matcher.start())));
+                    count++;
                     position = matcher.end();
                 }
             }
-            pieces.add(text.substring(position));
-            lists[row] = Slices.of(first, pieces.size() - first);
+            slices.add(pieces.appendSlice(text.substring(position)));
+            count++;
+            lists[row] = Slices.of(first, count - first);
         }
-        BytesBuilder elements = new BytesBuilder(pieces.size());
-        for (int index = 0; index < pieces.size(); index++) {
-            elements.append(pieces.get(index));
-            elements.endRow(index);
-        }
-        return new ListVector(elements.build(null), lists, operands.nulls());
+        return new ListVector(
+                new BytesVector(pieces.build(null).data(), slices.build().toArray(), null), lists, operands.nulls());
     }
 }

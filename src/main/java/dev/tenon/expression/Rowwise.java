@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Rowwise {
     private static final long MAX_GROWTH = 16 * Units.MB;
-    private static final long MAX_BATCH_BYTES = 256 * Units.MB;
 
     interface WordRule {
         long apply(Operands operands, int row);
@@ -66,12 +65,7 @@ final class Rowwise {
                     rule.write(operands, row, result);
                     result.endRow(row);
                 }
-                if (result.length() > MAX_BATCH_BYTES) {
-                    throw TenonException.data(
-                            call.function() + " makes over " + Units.bytes(MAX_BATCH_BYTES)
-                                    + " for one batch of rows. Ask for shorter values, or lower tenon.batch.rows.",
-                            null);
-                }
+                input.allowance().requireRoomFor(result.length());
             }
             return result.build(operands.nulls());
         };

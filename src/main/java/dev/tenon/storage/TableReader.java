@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  * TenonException}, and only a failure of the file system is an {@link IOException}.
  */
 public final class TableReader implements BatchCursor, Closeable {
-    /** Readers aim at the target from averages. A batch is cut only if it turns out well above it. */
-    private static final long LARGEST_BATCH_BYTES = Batch.TARGET_BYTES * 3 / 2;
-
     private final TableScan scan;
     private final Table table;
     private final int batchRows;
@@ -85,7 +82,7 @@ public final class TableReader implements BatchCursor, Closeable {
                 close();
             } else {
                 rows += batch.size();
-                arrange(batch).forEachPiece(LARGEST_BATCH_BYTES, ready::add);
+                arrange(batch).forEachPiece(Batch.LARGEST_BYTES, ready::add);
             }
         }
         return ready.poll();

@@ -1,15 +1,11 @@
 package dev.tenon.task;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.expression.Column;
 import dev.tenon.expression.Evaluator;
-import dev.tenon.expression.Expression;
+import dev.tenon.expression.Projection;
 import dev.tenon.plan.stage.Step;
-import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.LongVector;
-import dev.tenon.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -44,7 +40,7 @@ final class RowSteps {
                     null)));
         }
         Step.Project project = (Step.Project) step;
-        return project(project.input(), project.expressions(), next);
+        return new Projection(project.expressions(), project.input(), next);
     }
 
     private static BatchSink filter(Step.Filter filter, BatchSink next) {
@@ -69,25 +65,12 @@ final class RowSteps {
 
     private static BatchSink expand(Step.Expand expand, BatchSink next) {
         List<BatchSink> projections = expand.projections().stream()
-                .map(expressions -> project(expand.input(), expressions, next))
+                .<BatchSink>map(expressions -> new Projection(expressions, expand.input(), next))
                 .toList();
         return batch -> {
             for (BatchSink projection : projections) {
                 projection.accept(batch);
             }
-        };
-    }
-
-    private static BatchSink project(List<Column> input, List<Expression> expressions, BatchSink next) {
-        List<Evaluator> evaluators = expressions.stream()
-                .map(expression -> Evaluator.compile(expression, input))
-                .toList();
-        return batch -> {
-            List<Vector> columns = new ArrayList<>(evaluators.size());
-            for (Evaluator evaluator : evaluators) {
-                columns.add(evaluator.evaluate(batch));
-            }
-            next.accept(new Batch(batch.size(), columns));
         };
     }
 }

@@ -12,6 +12,9 @@ public record Batch(int size, List<Vector> columns) {
     /** Whatever makes batches keeps their logical size near this, unless one row alone is larger. */
     public static final long TARGET_BYTES = 2 << 20;
 
+    /** A batch that was aimed at the target is cut only if it turns out larger than this. */
+    public static final long LARGEST_BYTES = TARGET_BYTES * 3 / 2;
+
     public static Batch empty(List<Type> types) {
         return new Batch(0, types.stream().map(type -> Vectors.allNull(type, 0)).toList());
     }
@@ -57,6 +60,11 @@ public record Batch(int size, List<Vector> columns) {
 
     public Batch compact() {
         return new Batch(size, columns.stream().map(Vector::compact).toList());
+    }
+
+    /** For holding on to. A few rows picked from a hash table would otherwise keep all its strings alive. */
+    public Batch compactIfSparse() {
+        return retainedBytes() > 2 * logicalBytes() ? compact() : this;
     }
 
     public long logicalBytes() {

@@ -39,8 +39,7 @@ public final class Scatter {
     }
 
     public void add(Batch batch, int[] groupOfRow) throws IOException {
-        // A few rows picked from a hash table would otherwise keep all its strings alive.
-        Batch owned = batch.retainedBytes() > 2 * batch.logicalBytes() ? batch.compact() : batch;
+        Batch owned = batch.compactIfSparse();
         // Twice, for the copy that a flush makes, and then the group and the place in the order of each row.
         long bytes = 2 * owned.retainedBytes() + 2L * Integer.BYTES * batch.size();
         if (!memory.tryHold(heldBytes + bytes)) {

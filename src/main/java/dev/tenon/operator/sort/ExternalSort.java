@@ -40,12 +40,13 @@ public final class ExternalSort implements BatchSink {
 
     @Override
     public void accept(Batch batch) throws IOException {
-        long bytes = 2 * batch.retainedBytes() + (long) SORT_BYTES_PER_ROW * batch.size();
+        Batch owned = batch.compactIfSparse();
+        long bytes = 2 * owned.retainedBytes() + (long) SORT_BYTES_PER_ROW * batch.size();
         if (heldBytes + bytes > JoinTable.MAX_BYTES || !memory.tryHold(heldBytes + bytes)) {
             spill();
             memory.hold(bytes);
         }
-        batches.add(batch);
+        batches.add(owned);
         heldBytes += bytes;
     }
 
