@@ -45,6 +45,7 @@ public final class TableReader implements BatchCursor, Closeable {
     private List<Literal> partitionValues = List.of();
     private Unparsed unparsed = Unparsed.NONE;
     private long rows;
+    private long batchBytes;
 
     public TableReader(TableScan scan, List<Chunk> chunks, int batchRows, Configuration configuration) {
         this.scan = scan;
@@ -82,6 +83,7 @@ public final class TableReader implements BatchCursor, Closeable {
                 close();
             } else {
                 rows += batch.size();
+                batchBytes = batch.retainedBytes();
                 arrange(batch).forEachPiece(Batch.LARGEST_BYTES, ready::add);
             }
         }
@@ -151,6 +153,11 @@ public final class TableReader implements BatchCursor, Closeable {
             }
         }
         return new Batch(read.size(), columns);
+    }
+
+    /** The memory that the open file and its latest batch take. */
+    public long heldBytes() {
+        return file == null ? 0 : file.bufferBytes() + batchBytes;
     }
 
     public long rowsRead() {

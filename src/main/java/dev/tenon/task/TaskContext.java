@@ -140,6 +140,10 @@ final class TaskContext implements Closeable {
         return own(reader);
     }
 
+    long heldByScans() {
+        return scans.stream().mapToLong(TableReader::heldBytes).sum();
+    }
+
     BatchSource read(List<BlockRange> ranges) {
         return rangeReader.source(ranges);
     }

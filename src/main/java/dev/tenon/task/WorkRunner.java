@@ -74,6 +74,8 @@ final class WorkRunner {
                 RowSteps::before,
                 context.hashTables(),
                 context.buffer(BufferPlan::mergeWindow).limit(),
+                context.spec().memory().bufferBytes(),
+                context::heldByScans,
                 context.configuration());
         new BucketJoin(work.task(), environment, pipeline, bucketProbes).run();
     }

@@ -171,6 +171,11 @@ public final class OrcReader implements FormatReader {
     }
 
     @Override
+    public long bufferBytes() {
+        return rows.bufferBytes();
+    }
+
+    @Override
     public void close() throws IOException {
         try (file) {
             rows.close();

@@ -200,6 +200,10 @@ final class OrcRows implements Closeable {
         runs.add(new Run(0, next.getNumberOfRows()));
     }
 
+    long bufferBytes() {
+        return stripe == null ? 0 : stripe.bufferBytes();
+    }
+
     @Override
     public void close() throws IOException {
         data.close();

@@ -29,6 +29,7 @@ final class StripeReader {
     private final BatchReader decoder;
     private final List<Gauge> gauges = new ArrayList<>();
     private final long fixedRowBytes;
+    private final long streamBytes;
     private final VectorizedRowBatch buffer;
 
     /** For the first {@code measured} of the rows to come, their bytes beyond the fixed ones. */
@@ -68,6 +69,7 @@ final class StripeReader {
                 .forEach(column -> buffer.cols[column] = TypeUtils.createColumn(
                         columns.get(column), TypeDescription.RowBatchVersion.USE_DECIMAL64, rowBytes.length));
         decoder = newDecoder();
+        streamBytes = streams.bufferBytes();
     }
 
     private TypeDescription schema() {
@@ -78,6 +80,11 @@ final class StripeReader {
         BatchReader started = TreeReaderFactory.createRootReader(schema(), context);
         started.startStripe(streams, ALL);
         return started;
+    }
+
+    /** The streams' buffers, and ORC's vectors, which are up to three times as large as Tenon's. */
+    long bufferBytes() {
+        return streamBytes + 3 * fixedRowBytes * rowBytes.length;
     }
 
     /** The number in the stripe of the row that comes next. */

@@ -31,6 +31,7 @@ final class StripeStreams extends StripePlanner {
     private final OrcProto.StripeFooter footer;
     private final Map<StreamName, Extent> extents = new HashMap<>();
     private final boolean encrypted;
+    private long bufferBytes;
 
     StripeStreams(InputFile file, ReaderImpl reader, DataReader data, StripeInformation stripe, boolean[] included)
             throws IOException {
@@ -62,6 +63,11 @@ final class StripeStreams extends StripePlanner {
         return compression.getCodec() != null;
     }
 
+    /** The most that the streams given out so far hold. */
+    long bufferBytes() {
+        return bufferBytes;
+    }
+
     /** The bytes that a stream takes in the file. */
     long storedBytes(int column, OrcProto.Stream.Kind kind) {
         Extent extent = extents.get(new StreamName(column, kind));
@@ -83,6 +89,7 @@ final class StripeStreams extends StripePlanner {
         if (extent == null) {
             return null;
         }
+        bufferBytes += Math.min(extent.length, PIECE_BYTES) + (isCompressed() ? compression.getBufferSize() : 0);
         return isCompressed() ? new Compressed(name, extent, compression) : new Plain(name, extent);
     }
 

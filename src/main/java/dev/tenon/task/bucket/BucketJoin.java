@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
@@ -38,6 +39,8 @@ public final class BucketJoin {
      * @param shuffled the rows of each partner that was shuffled into buckets, by join
      * @param transform puts filters and projections in front of a sink
      * @param windowBytes bounds the rows of one key of one table
+     * @param bufferBytes what the open files of a merge may take, besides the share for hash tables if there are none
+     * @param heldByFiles what they take now
      */
     public record Environment(
             BucketFiles.Opener opener,
@@ -45,6 +48,8 @@ public final class BucketJoin {
             BiFunction<List<Step>, BatchSink, BatchSink> transform,
             MemoryLedger hashTables,
             long windowBytes,
+            long bufferBytes,
+            LongSupplier heldByFiles,
             Configuration configuration) {}
 
     private final BucketTask task;
@@ -105,7 +110,8 @@ public final class BucketJoin {
         KeyRanges.Range range = KeyRanges.of(task.range(), inputs, environment.configuration());
         List<SortedFiles> tables = new ArrayList<>();
         for (BucketTask.Input input : inputs) {
-            tables.add(new SortedFiles(files(input), range, task.line(), environment.windowBytes() / inputs.size()));
+            tables.add(new SortedFiles(
+                    files(input), range, task.line(), environment.windowBytes() / inputs.size(), this::requireRoom));
         }
         List<SortedReader> readers =
                 tables.stream().flatMap(table -> table.readers().stream()).toList();
@@ -116,10 +122,26 @@ public final class BucketJoin {
             for (SortedFiles table : tables) {
                 window.add(table.takeThrough(boundary.get()));
             }
+            // The partners' rows are copied twice on their way into one batch.
+            requireRoom(2
+                    * window.stream()
+                            .skip(1)
+                            .flatMap(List::stream)
+                            .mapToLong(Batch::logicalBytes)
+                            .sum());
             joinWindow(window, tables.get(0).longestRun(window.get(0)));
         }
         List<List<Batch>> nulls = tables.stream().map(SortedFiles::nullWindow).toList();
         joinWindow(nulls, nulls.get(0).stream().mapToLong(Batch::size).sum());
+    }
+
+    /** The planner goes by compressed stripes, which say little of how wide the rows are. */
+    private void requireRoom(long moreBytes) {
+        long limit = environment.bufferBytes()
+                + (hashed.isEmpty() ? environment.hashTables().limit() : 0);
+        if (environment.heldByFiles().getAsLong() + moreBytes > limit) {
+            throw BucketJoinAbandoned.tooLarge("the merge of a bucket's files");
+        }
     }
 
     /** {@code window} has the stream's rows, and then those of each merged partner. */

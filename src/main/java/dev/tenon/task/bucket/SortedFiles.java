@@ -15,6 +15,7 @@ import dev.tenon.vector.SortKeys;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,8 +31,9 @@ final class SortedFiles {
     private final Excess nullRows = new Excess();
     private final List<Batch> nullWindow = new ArrayList<>();
 
-    /** {@code maxBytes} bounds the rows of any one key. */
-    SortedFiles(BucketFiles files, KeyRanges.Range range, long line, long maxBytes) throws IOException {
+    /** {@code maxBytes} bounds the rows of any one key. {@code requireRoom} is asked after each file is opened. */
+    SortedFiles(BucketFiles files, KeyRanges.Range range, long line, long maxBytes, LongConsumer requireRoom)
+            throws IOException {
         input = files.input();
         this.line = line;
         this.maxBytes = maxBytes;
@@ -45,6 +47,7 @@ final class SortedFiles {
                             files.open(file, range.condition(column)),
                             file.get(0).path()),
                     ordering));
+            requireRoom.accept(0);
         }
     }
 
