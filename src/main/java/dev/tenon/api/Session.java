@@ -14,6 +14,7 @@ import dev.tenon.sql.Script;
 import dev.tenon.sql.SharedSource;
 import dev.tenon.sql.Statement;
 import dev.tenon.storage.Table;
+import dev.tenon.storage.TableLayouts;
 import dev.tenon.storage.Tables;
 import dev.tenon.storage.publish.Target;
 import java.io.IOException;
@@ -173,7 +174,7 @@ final class Session implements AutoCloseable {
         if (catalog.makesNothing(create)) {
             return Optional.empty();
         }
-        Table table = warehouse.place(create);
+        Table table = TableLayouts.asNew(warehouse.place(create));
         return Optional.of(new NewTable(
                 create,
                 table,

@@ -7,6 +7,7 @@ import dev.tenon.sql.TableName;
 import dev.tenon.storage.FileSystems;
 import dev.tenon.storage.Table;
 import dev.tenon.storage.TableDirectories;
+import dev.tenon.storage.TableLayouts;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -53,7 +54,7 @@ final class Warehouse implements AutoCloseable {
 
     void create(Statement.CreateTable create) {
         if (!catalog.makesNothing(create)) {
-            Table table = place(create);
+            Table table = TableLayouts.asDefined(place(create), settings.configuration());
             // A LOCATION that is mistyped must not become an empty table.
             if (create.table().location().isEmpty()) {
                 makeDirectory(create, table);

@@ -19,16 +19,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a table's layout from its definition, the names of its files and their stamps. */
 public final class TableLayouts {
     private static final String VERSION = "bucketing_version";
+    /** Hive's metastore gives every table this property, so a definition that has it was printed by Hive. */
+    private static final String DDL_TIME = "transient_lastDdlTime";
+
     private static final String SPARK = "spark.sql.sources.schema.";
     private static final int SAMPLE_FILES = 8;
     private static final int SAMPLE_ROWS = 256;
@@ -144,7 +145,10 @@ public final class TableLayouts {
         if (objection.isPresent()) {
             return new TableFiles(chunks, columnBytes, null, false, objection.get(), Map.of());
         }
-        Layout layout = lacksVersion(table) ? withVersionOfData(table, declared, placed, configuration) : declared;
+        Layout layout = lacksVersion(table)
+                ? versionOfFiles(table, declared, placed, footers, configuration)
+                        .orElse(declared)
+                : declared;
         boolean stamped = !footers.isEmpty() && footers.stream().allMatch(footer -> confirms(footer, table, layout));
         return new TableFiles(placed, columnBytes, layout, stamped, "", Map.of());
     }
@@ -162,27 +166,36 @@ public final class TableLayouts {
         return table.bucketing() != null && !table.properties().containsKey(VERSION);
     }
 
-    /** Hive reads a missing version as 1, but a definition written by hand would have got 2. So the rows decide. */
-    private static Layout withVersionOfData(Table table, Layout second, List<Chunk> chunks, Configuration configuration)
+    /** Hive reads a missing version as 1, but a definition written by hand would have got 2. So the files decide, if they can. */
+    private static Optional<Layout> versionOfFiles(
+            Table table,
+            Layout declared,
+            List<Chunk> chunks,
+            Collection<OrcFooter> footers,
+            Configuration configuration)
             throws IOException {
-        List<Type> types = second.columns().stream()
+        List<Layout> versions = List.of(declared.withHash(Layout.Hash.HIVE_2), declared.withHash(Layout.Hash.HIVE_1));
+        List<Type> types = declared.columns().stream()
                 .map(position -> table.columns().get(position).type())
                 .toList();
-        TableScan keys = new TableScan(table, second.columns(), Literal.TRUE);
+        TableScan keys = new TableScan(table, declared.columns(), Literal.TRUE);
         for (Chunk chunk : chunks.subList(0, Math.min(SAMPLE_FILES, chunks.size()))) {
             try (TableReader reader = new TableReader(keys, List.of(chunk), SAMPLE_ROWS, configuration)) {
                 Batch sample = reader.next();
-                List<Layout> fitting = Stream.of(second, second.withHash(Layout.Hash.HIVE_1))
+                List<Layout> fitting = versions.stream()
                         .filter(layout -> sample != null
                                 && Arrays.stream(layout.bucketsOf(types, sample.columns(), layout.buckets()))
                                         .allMatch(bucket -> bucket == chunk.bucket()))
                         .toList();
                 if (fitting.size() == 1) {
-                    return fitting.get(0);
+                    return Optional.of(fitting.get(0));
                 }
             }
         }
-        return second;
+        return versions.stream()
+                .filter(layout ->
+                        !footers.isEmpty() && footers.stream().allMatch(footer -> confirms(footer, table, layout)))
+                .findFirst();
     }
 
     private static boolean confirms(OrcFooter footer, Table table, Layout layout) {
@@ -202,9 +215,67 @@ public final class TableLayouts {
         uncovered(table, declared).ifPresent(objection -> {
             throw TenonException.usage("Cannot write buckets: " + objection + ". Bucket by another column.");
         });
-        return lacksVersion(table) && TableDirectories.exists(table.location(), configuration)
-                ? Objects.requireNonNullElse(
-                        Tables.list(table, Literal.TRUE, configuration).layout(), declared)
+        // Hive trusts its metastore's version, and loses the rows that lie where the other one puts them.
+        return lacksVersion(table) && declared.buckets() > 1
+                ? versionInUse(table, declared, configuration)
+                        .or(() -> versionOfOrigin(table, configuration).map(declared::withHash))
+                        .orElseThrow(() -> TenonException.usage("Cannot write buckets: neither the definition of "
+                                + table.name() + " nor the files in " + table.location()
+                                + " tell which of Hive's two hashes it uses. Add TBLPROPERTIES ('" + VERSION
+                                + "'='2') for a new table, or '1' if Hive's SHOW CREATE TABLE gives it no version."))
                 : declared;
+    }
+
+    private static Optional<Layout> versionInUse(Table table, Layout declared, Configuration configuration) {
+        if (!TableDirectories.exists(table.location(), configuration)) {
+            return Optional.empty();
+        }
+        TableFiles files = Tables.list(table, Literal.TRUE, configuration);
+        if (files.layout() == null || files.layoutIsProven()) {
+            return Optional.ofNullable(files.layout());
+        }
+        try {
+            return versionOfFiles(table, declared, files.chunks(), List.of(), configuration);
+        } catch (IOException failure) {
+            throw TenonException.from(failure);
+        }
+    }
+
+    private static Optional<Layout.Hash> versionOfOrigin(Table table, Configuration configuration) {
+        if (table.properties().containsKey(DDL_TIME)) {
+            return Optional.of(Layout.Hash.HIVE_1);
+        }
+        // A table that Hive knows has a directory, and not one that Tenon has marked.
+        return !TableDirectories.exists(table.location(), configuration)
+                        || TableDirectories.isManaged(table.location(), configuration)
+                ? Optional.of(Layout.Hash.HIVE_2)
+                : Optional.empty();
+    }
+
+    /** The table as it is being defined. If it has no directory yet it is {@link #asNew new}, which its files may never show. */
+    public static Table asDefined(Table table, Configuration configuration) {
+        return lacksVersion(table)
+                        && !table.properties().containsKey(DDL_TIME)
+                        && !TableDirectories.exists(table.location(), configuration)
+                ? asNew(table)
+                : table;
+    }
+
+    /** Gives a bucketed table the version that Hive gives a new one, unless it names its own. */
+    public static Table asNew(Table table) {
+        if (!lacksVersion(table)) {
+            return table;
+        }
+        Map<String, String> properties = new HashMap<>(table.properties());
+        properties.put(VERSION, "2");
+        return new Table(
+                table.name(),
+                table.location(),
+                table.format(),
+                table.columns(),
+                table.partitionColumns(),
+                properties,
+                table.bucketing(),
+                table.skew());
     }
 }
