@@ -2,6 +2,7 @@ package dev.tenon.api;
 
 import dev.tenon.common.Settings;
 import dev.tenon.sql.Variables;
+import dev.tenon.storage.orc.OrcSettings;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -102,7 +103,10 @@ final class SessionSettings {
     }
 
     private void noteIfWithoutEffect(String name) {
-        if (HIVE_SETTING.matcher(name).matches() && !Settings.names().contains(name) && warnedOf.add(name)) {
+        if (HIVE_SETTING.matcher(name).matches()
+                && !Settings.names().contains(name)
+                && !OrcSettings.obeysHiveName(name)
+                && warnedOf.add(name)) {
             withoutEffect.add(name);
         }
     }

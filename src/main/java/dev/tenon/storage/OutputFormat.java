@@ -31,8 +31,7 @@ public record OutputFormat(List<Field> fields, Table.Format format, Map<String, 
             Map<String, String> own,
             Settings settings,
             Configuration configuration) {
-        Map<String, String> properties = new HashMap<>(settings.values());
-        properties.keySet().removeIf(name -> !name.startsWith("orc."));
+        Map<String, String> properties = new HashMap<>(OrcSettings.inSession(configuration));
         properties.putAll(own);
         return new OutputFormat(fields, format, properties);
     }

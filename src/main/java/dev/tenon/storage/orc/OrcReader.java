@@ -79,6 +79,9 @@ public final class OrcReader implements FormatReader {
         for (int position : positions) {
             Type declared = table.columns().get(position).type();
             int source = sources[position];
+            if (!settings.allowsEvolution()) {
+                requireUnchanged(position);
+            }
             if (source == ColumnMapping.MISSING) {
                 outputs.add(missing(position));
                 missingBytes += Vectors.allNull(declared, 1).logicalBytes();
@@ -116,6 +119,20 @@ public final class OrcReader implements FormatReader {
             found.add(stripe);
         }
         return found;
+    }
+
+    /** Without evolution, what Hive reads of a changed column depends on how it happens to run the query. */
+    private void requireUnchanged(int position) {
+        Field column = table.columns().get(position);
+        List<Field> stored = footer.fields();
+        if (position < stored.size()
+                && (ColumnMapping.of(table.columns(), stored)[position] != position
+                        || !OrcTypes.toOrc(stored.get(position).type()).equals(OrcTypes.toOrc(column.type())))) {
+            throw TenonException.data(
+                    "Column " + column.name() + " has another name, place or type in " + footer.path() + ". Set "
+                            + ReadSettings.SCHEMA_EVOLUTION + " to true to read it.",
+                    null);
+        }
     }
 
     private Function<VectorizedRowBatch, Vector> missing(int position) {

@@ -49,7 +49,23 @@ public final class OrcSettings {
     /** Where 0 means none, or the codec's own choice. */
     private static final Set<OrcConf> ALSO_ZERO = Set.of(OrcConf.ROW_INDEX_STRIDE, OrcConf.COMPRESSION_ZSTD_WINDOWLOG);
 
+    /** They change neither rows nor files, and Tenon has its own ways. */
+    private static final Set<OrcConf> WITHOUT_EFFECT = Set.of(
+            OrcConf.USE_ZEROCOPY,
+            OrcConf.MEMORY_POOL,
+            OrcConf.BASE_DELTA_RATIO,
+            OrcConf.INCLUDE_COLUMNS,
+            OrcConf.ORC_MAX_DISK_RANGE_CHUNK_LIMIT);
+
     private OrcSettings() {}
+
+    /** Whether this is one of Hive's names for a setting that the reader or the writer obeys. */
+    public static boolean obeysHiveName(String name) {
+        return name.equals(ReadSettings.SCHEMA_EVOLUTION)
+                || Stream.of(OrcConf.values())
+                        .anyMatch(
+                                setting -> name.equals(setting.getHiveConfName()) && !WITHOUT_EFFECT.contains(setting));
+    }
 
     public static void check(Map<String, String> properties) {
         for (OrcConf setting : OrcConf.values()) {

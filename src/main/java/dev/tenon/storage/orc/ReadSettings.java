@@ -7,6 +7,12 @@ import org.apache.orc.OrcConf;
 
 /** The settings that change what is read from a table's files. The table's own properties come first. */
 record ReadSettings(Table table, Configuration configuration) {
+    static final String SCHEMA_EVOLUTION = "hive.exec.schema.evolution";
+
+    boolean allowsEvolution() {
+        return configuration.getBoolean(SCHEMA_EVOLUTION, true);
+    }
+
     /** Nothing if nobody has set it. */
     Optional<String> given(OrcConf setting) {
         return Optional.ofNullable(table.properties().get(setting.getAttribute()))
