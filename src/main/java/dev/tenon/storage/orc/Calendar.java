@@ -40,11 +40,13 @@ enum Calendar {
     }
 
     private static Calendar ofWriter(Reader reader) {
+        OrcProto.Footer footer = reader.getFileTail().getFooter();
         // The hybrid calendar is that of java.sql.Date, which only ORC's Java library uses.
-        if (reader.getFileTail().getFooter().getWriter() != OrcFile.WriterImplementation.ORC_JAVA.getId()) {
+        if (footer.getWriter() != OrcFile.WriterImplementation.ORC_JAVA.getId()) {
             return PROLEPTIC;
         }
-        boolean beforeHive3 = !reader.getWriterVersion().includes(OrcFile.WriterVersion.ORC_135);
+        // The library has named itself in the footer since 1.5, which every Hive 3.1 has.
+        boolean beforeHive3 = !footer.hasWriter();
         return beforeHive3 || reader.hasMetadataValue(SPARK_VERSION) ? HYBRID : UNKNOWN;
     }
 

@@ -9,6 +9,7 @@ import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -50,7 +51,8 @@ final class FromOrc {
         boolean[] nulls = column.noNulls || column.isRepeating ? null : Arrays.copyOf(column.isNull, size);
         return switch (type.kind()) {
             case VOID -> Vectors.allNull(type, size);
-            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DATE -> words((LongColumnVector) column, size, nulls);
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> words((LongColumnVector) column, size, nulls);
+            case DATE -> days((LongColumnVector) column, size, nulls);
             case FLOAT, DOUBLE -> doubles((DoubleColumnVector) column, size, nulls);
             case DECIMAL ->
                 column instanceof DecimalColumnVector wide
@@ -74,6 +76,15 @@ final class FromOrc {
 
     private static Vector words(LongColumnVector column, int size, boolean @Nullable [] nulls) {
         return new LongVector(Arrays.copyOf(column.vector, size), nulls);
+    }
+
+    private static Vector days(LongColumnVector column, int size, boolean @Nullable [] nulls) {
+        for (int row = 0; row < size; row++) {
+            if (column.vector[row] != (int) column.vector[row] && (nulls == null || !nulls[row])) {
+                throw new DateTimeException("a date is beyond any calendar");
+            }
+        }
+        return words(column, size, nulls);
     }
 
     private static Vector doubles(DoubleColumnVector column, int size, boolean @Nullable [] nulls) {
