@@ -1,6 +1,7 @@
 package dev.tenon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
@@ -73,6 +74,68 @@ class SmallHeapTest {
         generate("a", "x.id % 3 + 1 k, hash(x.id * 7919L, y.id * y.id) noise", 300, 300);
         generate("b", "x.id * 1000 + y.id + 1 k, '" + "x".repeat(1024) + "' body", 1000, 1000);
         assertThat(run(256, "OUT SELECT a.*, body FROM a JOIN b ON a.k = b.k")).isEqualTo(90_000);
+    }
+
+    @Test
+    void smallFilesOfHundredsOfStringColumnsAreMerged() throws Exception {
+        String columns =
+                IntStream.range(0, 500).mapToObj(column -> "'text' c" + column).collect(joining(", "));
+        generate("b", "x.id", 1, 1);
+        generate("a", "x.id, " + columns, 50, 1);
+        try (Stream<Path> files = Files.list(folder.resolve("a"))) {
+            Path file = files.filter(path -> path.getFileName().toString().startsWith("0"))
+                    .findFirst()
+                    .orElseThrow();
+            Files.copy(file, file.resolveSibling("copy"));
+        }
+        assertThat(run(256, "SET mapred.max.split.size=1; OUT SELECT * FROM a")).isEqualTo(100);
+        assertThat(folder.resolve("out").toFile().list((parent, name) -> name.startsWith("0")))
+                .hasSize(1);
+    }
+
+    @Test
+    void aRunOfWideRowsAmongNarrowOnes() throws Exception {
+        generate("b", "x.id * 500 + y.id id", 400, 500);
+        String write =
+                "INSERT OVERWRITE DIRECTORY '%s' STORED AS ORC SELECT concat(id, repeat('x', if(id BETWEEN 90001 AND 90800, 200000, 1))) doc FROM (SELECT id FROM b SORT BY id) sorted;"
+                        .formatted(folder.resolve("wide"));
+        Run.with(folder).set("orc.compress=LZ4 orc.stripe.size=1000000000").run(write);
+        generate("a", "x.id", 1, 1);
+        String table =
+                "CREATE EXTERNAL TABLE wide (doc STRING) STORED AS ORC LOCATION '" + folder.resolve("wide") + "';";
+        assertThat(run(96, table + "OUT SELECT 1 FROM wide WHERE length(doc) = 200005"))
+                .isEqualTo(800);
+    }
+
+    @Test
+    void expressionsThatMakeWideRowsOfNarrowOnes() throws Exception {
+        generate("a", "x.id * 64 + y.id id", 64, 64);
+        generate("b", "x.id, repeat('y', 40000) body", 1, 1);
+        assertThat(run(96, """
+                        OUT SELECT length(wide) FROM (
+                          SELECT concat(a.id, repeat('0123456789', 4000 + a.id)) wide
+                          FROM a JOIN b ON length(concat(a.id, body)) = 40004
+                          WHERE length(rpad(a.id, 40000, '0123456789')) = 40000) made
+                        WHERE wide LIKE '1%'""")).isEqualTo(1000);
+    }
+
+    @Test
+    void manySortedFilesOfWideRows() throws Exception {
+        generate("a", "x.id * 40 + y.id id", 24, 40);
+        generate("b", "x.id", 1, 1);
+        String table =
+                "CREATE EXTERNAL TABLE t (id BIGINT, doc STRING) PARTITIONED BY (part BIGINT) CLUSTERED BY (id) SORTED BY (id) INTO 1 BUCKETS STORED AS ORC LOCATION '"
+                        + folder.resolve("t")
+                        + "' TBLPROPERTIES ('orc.compress'='LZ4', 'orc.dictionary.key.threshold'='0');";
+        Run.with(folder)
+                .run(
+                        table
+                                + "INSERT INTO t PARTITION (part) SELECT id, concat(id, repeat('0123456789', 5000)), id % 24 FROM a");
+        assertThat(run(
+                        192,
+                        table + "SET tenon.container.vcores=1; SET tenon.join.strategy=sort-merge-bucket;"
+                                + "OUT SELECT x.id FROM t x JOIN t y ON x.id = y.id AND x.doc >= y.doc"))
+                .isEqualTo(960);
     }
 
     @Test
