@@ -38,7 +38,7 @@ record Analysis(Catalog catalog, Settings settings, Configuration configuration)
     }
 
     void run(Statement.Analyze statement, Runner runner) throws IOException {
-        Table table = catalog.table(statement.name());
+        Table table = catalog.table(statement.name()).under(settings);
         List<Integer> positions = positions(statement, table);
         if (!statement.scan()) {
             return;

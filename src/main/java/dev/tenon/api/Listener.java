@@ -6,6 +6,9 @@ import java.util.List;
 
 /** Hears what a script produces. All calls come on the thread that runs it, and what they throw fails the statement. */
 public interface Listener {
+    /** With {@code hive.cli.print.header}, the names that Hive prints above the result that begins next, unless its statement fails. */
+    default void header(List<String> names) {}
+
     /** A result begins, with these columns. */
     default void begin(List<String> columns) throws IOException {}
 

@@ -60,9 +60,7 @@ final class ResultStream implements BatchSink {
         @Override
         public @Nullable String text(int column) {
             Vector vector = batch.column(column);
-            return vector.isNull(row)
-                    ? null
-                    : ValueText.format(fields.get(column).type(), vector, row);
+            return vector.isNull(row) ? null : ValueText.show(fields.get(column).type(), vector, row);
         }
 
         @Override

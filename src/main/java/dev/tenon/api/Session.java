@@ -72,6 +72,7 @@ final class Session implements AutoCloseable {
     }
 
     private void execute(RawStatement raw, Statement statement, Listener listener) throws IOException {
+        Headers.of(statement, catalog, settings.current()).ifPresent(listener::header);
         if (statement instanceof Statement.Execution execution) {
             runQuery(raw, execution, listener);
         } else if (statement instanceof Statement.MultiInsert inserts) {

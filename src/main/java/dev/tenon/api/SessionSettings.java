@@ -1,5 +1,6 @@
 package dev.tenon.api;
 
+import dev.tenon.common.RowSettings;
 import dev.tenon.common.Settings;
 import dev.tenon.sql.Variables;
 import dev.tenon.storage.orc.OrcSettings;
@@ -106,6 +107,7 @@ final class SessionSettings {
         if (HIVE_SETTING.matcher(name).matches()
                 && !Settings.names().contains(name)
                 && !OrcSettings.obeysHiveName(name)
+                && !RowSettings.includes(name)
                 && warnedOf.add(name)) {
             withoutEffect.add(name);
         }

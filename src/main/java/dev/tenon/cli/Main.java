@@ -172,15 +172,25 @@ public final class Main {
     /** Rows to standard output, and all else to standard error. */
     private final class Console implements Listener {
         private final RowPrinter printer;
+        private List<String> header = List.of();
 
         Console(RowPrinter printer) {
             this.printer = printer;
         }
 
         @Override
+        public void header(List<String> names) {
+            header = names;
+        }
+
+        @Override
         public void begin(List<String> columns) throws IOException {
             display.end();
             printer.begin(columns);
+            if (!header.isEmpty()) {
+                printer.header(header);
+            }
+            header = List.of();
         }
 
         @Override
@@ -213,6 +223,7 @@ public final class Main {
 
         @Override
         public void ignoredFailure(TenonException failure) {
+            header = List.of();
             fail(failure);
         }
     }

@@ -2,6 +2,7 @@ package dev.tenon.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tenon.common.RowSettings;
 import dev.tenon.common.Settings;
 import dev.tenon.plan.JobResult;
 import dev.tenon.report.StatementReport;
@@ -40,7 +41,8 @@ record OozieAction(String id, Path configurationFile, Path outputFile, Path chil
 
     /**
      * Adds the action's configuration to Hadoop's, and returns the part of it that is meant for Tenon. Oozie mixes in all
-     * of Hadoop's defaults, among them a single reducer, and the cluster's choices for MapReduce.
+     * of Hadoop's defaults, among them a single reducer, and the cluster's choices for MapReduce. Of a site's
+     * settings only those count that change rows.
      */
     Map<String, String> configure(Configuration hadoop) {
         Configuration action = new Configuration(false);
@@ -51,7 +53,8 @@ record OozieAction(String id, Path configurationFile, Path outputFile, Path chil
             List<String> sources = List.of(Objects.requireNonNullElse(action.getPropertySources(name), new String[0]));
             if (sources.stream().noneMatch(source -> source.endsWith("-default.xml"))) {
                 hadoop.set(name, entry.getValue());
-                if (isSetting(name) && sources.stream().noneMatch(source -> source.endsWith("-site.xml"))) {
+                if (RowSettings.includes(name)
+                        || (isSetting(name) && sources.stream().noneMatch(source -> source.endsWith("-site.xml")))) {
                     settings.put(name, entry.getValue());
                 }
             }

@@ -37,6 +37,9 @@ abstract sealed class RowPrinter permits RowPrinter.Tsv, RowPrinter.Csv, RowPrin
 
     void begin(List<String> columns) throws IOException {}
 
+    /** Asked for by a setting. The formats other than Hive's name the columns anyway. */
+    void header(List<String> names) throws IOException {}
+
     abstract void row(Row row) throws IOException;
 
     void end() throws IOException {
@@ -56,13 +59,18 @@ abstract sealed class RowPrinter permits RowPrinter.Tsv, RowPrinter.Csv, RowPrin
         return line.toString();
     }
 
-    /** As Hive prints rows: no header, and nothing escaped. */
+    /** As Hive prints rows, with nothing escaped. */
     static final class Tsv extends RowPrinter {
         private final String nullText;
 
         Tsv(OutputStream out, String nullText) {
             super(out);
             this.nullText = nullText;
+        }
+
+        @Override
+        void header(List<String> names) throws IOException {
+            line(String.join("\t", names));
         }
 
         @Override

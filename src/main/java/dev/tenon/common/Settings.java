@@ -128,6 +128,18 @@ public record Settings(Map<String, String> values) {
             Setting.oneOf("hive.support.quoted.identifiers", "column", "none"),
             "With none, a regular expression in backticks selects the columns that it matches");
 
+    public static final Setting<String> FILE_FORMAT = known(
+            Setting.oneOf("hive.default.fileformat", "textfile", "orc"),
+            "The format of a table that is created without STORED AS: textfile or orc");
+    public static final Setting<String> MANAGED_FILE_FORMAT = known(
+            Setting.oneOf("hive.default.fileformat.managed", "none", "textfile", "orc"),
+            "Unless it is none, another such format for tables that are not EXTERNAL");
+    public static final Setting<Boolean> PRINT_HEADER =
+            known(flag("hive.cli.print.header", false), "Prints the columns' names above a result in the tsv format");
+    public static final Setting<Boolean> QUALIFIED_HEADER = known(
+            flag("hive.resultset.use.unique.column.names", true),
+            "Puts the table before those names, for * and wherever the query does");
+
     // Strict mode. Read the checks through enforces.
     public static final Setting<Strictness> MODE = known(
             choice("hive.mapred.mode", Strictness.NONSTRICT),
@@ -325,6 +337,7 @@ public record Settings(Map<String, String> values) {
 
     /** Checks the value at once, so that a mistake is reported where it is made. Hadoop's own names pass unchecked. */
     public Settings with(String name, String value) {
+        RowSettings.check(name, value);
         Map<String, String> changed = new HashMap<>(values);
         Setting<?> setting = KNOWN.get(name);
         if (setting != null) {

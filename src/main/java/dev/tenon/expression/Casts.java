@@ -88,7 +88,7 @@ public final class Casts {
         }
         return from.isIntegral()
                 ? digits((LongVector) vector)
-                : BytesBuilder.ofText(vector, row -> ValueText.format(from, vector, row));
+                : BytesBuilder.ofText(vector, row -> ValueText.show(from, vector, row));
     }
 
     private static BytesVector digits(LongVector integers) {

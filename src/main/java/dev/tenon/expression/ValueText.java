@@ -11,6 +11,7 @@ import dev.tenon.vector.Vector;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
@@ -40,6 +41,19 @@ public final class ValueText {
                 .appendFraction(ChronoField.NANO_OF_SECOND, leastDigits, 9, true);
     }
 
+    /** A row that is not NULL, for a result or a CAST. Unlike in a file, an instant always has the name of its zone. */
+    public static String show(Type type, Vector vector, int row) {
+        return show(type, requireNonNull(Values.get(type, vector, row)));
+    }
+
+    private static String show(Type type, Object value) {
+        return type.kind() == Type.Kind.INSTANT ? INSTANT.format(inZone(type, value)) : format(type, value);
+    }
+
+    private static ZonedDateTime inZone(Type instant, Object value) {
+        return ((LocalDateTime) value).atOffset(ZoneOffset.UTC).atZoneSameInstant(instant.zoneId());
+    }
+
     /** The text of a row that is not NULL. */
     public static String format(Type type, Vector vector, int row) {
         return format(type, requireNonNull(Values.get(type, vector, row)));
@@ -57,8 +71,12 @@ public final class ValueText {
             }
             case BINARY -> new String((byte[]) value, UTF_8);
             case TIMESTAMP -> TIMESTAMP.format((LocalDateTime) value);
-            case INSTANT ->
-                INSTANT.format(((LocalDateTime) value).atOffset(ZoneOffset.UTC).atZoneSameInstant(type.zoneId()));
+            case INSTANT -> {
+                ZonedDateTime time = inZone(type, value);
+                // With the zone's name, the second pass of an hour that clocks repeat would read back as the first.
+                yield INSTANT.format(
+                        time.equals(time.withEarlierOffsetAtOverlap()) ? time : time.withFixedOffsetZone());
+            }
             case ARRAY, MAP, STRUCT, UNION -> json(type, value, Dialect.HIVE);
         };
     }
@@ -79,7 +97,7 @@ public final class ValueText {
                 dialect == Dialect.HIVE || Double.isFinite((Double) value)
                         ? format(type, value)
                         : quote(format(type, value));
-            case STRING, VARCHAR, CHAR, DATE, TIMESTAMP, INSTANT -> quote(format(type, value));
+            case STRING, VARCHAR, CHAR, DATE, TIMESTAMP, INSTANT -> quote(show(type, value));
             case BINARY ->
                 dialect == Dialect.HIVE
                         ? format(type, value)

@@ -72,6 +72,29 @@ public final class Binder {
         return new SharedSource(source.relation(), queries);
     }
 
+    /** The names of a query's columns as Hive prints them above its rows. */
+    public static List<String> header(Select select, Catalog catalog, Settings settings) {
+        return new Binder(catalog, settings).header(select, Definitions.NONE);
+    }
+
+    private List<String> header(Select select, Definitions inherited) {
+        Definitions definitions = inherited.with(select.with());
+        if (select.body() instanceof Select.Enclosed enclosed) {
+            return header(enclosed.query(), definitions);
+        }
+        if (select.body() instanceof Select.Block block) {
+            return Header.of(
+                    block.items(),
+                    block.from() == null
+                            ? new Scope(List.of(), null)
+                            : from(block.from(), definitions, null).scope(),
+                    settings);
+        }
+        return body(select.body(), definitions, null).scope().entries().stream()
+                .map(Scope.Entry::name)
+                .toList();
+    }
+
     /** Of a table or a view. */
     public static List<Field> columnsOf(TableName name, Catalog catalog, Settings settings) {
         Bound bound = new Binder(catalog, settings)

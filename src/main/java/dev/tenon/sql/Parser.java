@@ -2,6 +2,7 @@ package dev.tenon.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.sql.grammar.HiveQlLexer;
 import dev.tenon.sql.grammar.HiveQlParser;
@@ -34,7 +35,7 @@ public final class Parser {
             Substitution source = new Substitution(raw, variables);
             Matcher command = COMMAND.matcher(source.text());
             if (!command.matches()) {
-                return new StatementReader(new Tokens(source))
+                return new StatementReader(new Tokens(source, new Settings(variables.hiveconf())))
                         .visit(tree(source).statement());
             }
             String rest = Objects.requireNonNullElse(command.group(2), "").strip();

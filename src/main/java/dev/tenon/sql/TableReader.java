@@ -1,5 +1,6 @@
 package dev.tenon.sql;
 
+import dev.tenon.common.Settings;
 import dev.tenon.common.Spelling;
 import dev.tenon.sql.grammar.HiveQlParser.BucketingContext;
 import dev.tenon.sql.grammar.HiveQlParser.ColumnContext;
@@ -94,12 +95,25 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
         return new Table(
                 tokens.tableName(node.tableName(0)).toString(),
                 location,
-                format.format(),
+                formatIsUnsaid() ? defaultFormat() : format.format(),
                 columns,
                 partitions,
                 properties,
                 node.bucketing() == null ? null : bucketing(node.bucketing(), columns),
                 node.skew() == null ? null : skew(node.skew(), columns));
+    }
+
+    private boolean formatIsUnsaid() {
+        return node.fileFormat() == null
+                && (node.rowFormat() == null || node.rowFormat().SERDE() == null);
+    }
+
+    private Table.Format defaultFormat() {
+        String managed = tokens.settings().get(Settings.MANAGED_FILE_FORMAT);
+        String name = node.EXTERNAL() == null && !managed.equals("none")
+                ? managed
+                : tokens.settings().get(Settings.FILE_FORMAT);
+        return name.equals("orc") ? Table.Format.ORC : Table.Format.TEXT;
     }
 
     private List<Field> fields(ColumnsContext list, Set<String> taken, boolean partition) {

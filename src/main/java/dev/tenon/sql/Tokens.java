@@ -18,8 +18,8 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the leaves of a parse tree: places, names and literals. */
-record Tokens(Substitution source) {
+/** Reads the leaves of a parse tree: places, names and literals. The settings say what a statement may leave unsaid. */
+record Tokens(Substitution source, Settings settings) {
     Position at(Token token) {
         return source.at(token.getStartIndex());
     }

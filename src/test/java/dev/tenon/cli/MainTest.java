@@ -199,4 +199,42 @@ class MainTest {
         assertThat(result.status()).isEqualTo(2);
         assertThat(result.out()).isEqualTo("after\n");
     }
+
+    /** These are the names that Hive 4.1.0 gives. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+  true | SELECT * FROM users | users.id users.name
+  true | SELECT id, u.name, id + 1, id AS X FROM users u | id u.name _c2 x
+  true | SELECT * FROM (SELECT id, id + 1 FROM users) q ORDER BY id | q.id q._c1
+  true | SELECT * FROM users UNION ALL SELECT * FROM users | id name
+  true | SELECT * FROM users a JOIN users b USING (id) | a.id a.name b.name
+  true | SELECT id, id, a.id FROM users a | id id0 a.id
+  true | SELECT CAST(id AS DOUBLE), CAST(id AS INT) FROM users | id _c1
+  true | WITH w AS (SELECT id FROM users) SELECT * FROM w | w.id
+  false | SELECT * FROM users a JOIN users b ON a.id = b.id | id name id0 name0
+  """)
+    void printsAHeaderWhenAsked(boolean qualified, String query, String header) {
+        Result result = tenon("SET hive.cli.print.header=true; SET hive.resultset.use.unique.column.names=" + qualified
+                + ";" + query + " LIMIT 0");
+        assertThat(result.out()).as(result.err()).isEqualTo(header.replace(' ', '\t') + "\n");
+    }
+
+    @Test
+    void printsOneHeaderForEachResult() {
+        String script = "SELECT 1 AS a; SET x; SELECT 2 AS b; SET hive.cli.print.header=false; SELECT 3";
+        assertThat(tenon(script, "--hiveconf", "hive.cli.print.header=true").out())
+                .isEqualTo("a\n1\nx is undefined\nb\n2\n3\n");
+        assertThat(tenon("SELECT 1 AS a", "-Dhive.cli.print.header=true", "--format", "csv")
+                        .out())
+                .isEqualTo("a\n1\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--hiveconf", "-D"})
+    void refusesASettingThatItCannotObey(String option) {
+        Result result = tenon("SELECT 1", option, "hive.create.as.acid=true");
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.out()).isEmpty();
+        assertThat(result.err()).contains("hive.create.as.acid=true is not supported");
+    }
 }

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Properties;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,5 +31,21 @@ class OozieActionTest {
         }
         assertThat(Files.size(action.outputFile())).isLessThanOrEqualTo(2048);
         assertThat(output).containsEntry("rows", "0").containsKey("strategy").doesNotContainKey("report");
+    }
+
+    @Test
+    void takesFromASitesSettingsThoseThatChangeRows(@TempDir Path folder) throws IOException {
+        Configuration site = new Configuration(false);
+        site.set("hive.local.time.zone", "Asia/Shanghai", "hive-site.xml");
+        site.set("hive.tez.container.size", "9999", "hive-site.xml");
+        site.set("mapreduce.input.pathFilter.class", "some.Filter");
+        OozieAction action = new OozieAction(
+                "id", folder.resolve("action.xml"), folder.resolve("output"), folder.resolve("children"));
+        try (OutputStream out = Files.newOutputStream(action.configurationFile())) {
+            site.writeXml(out);
+        }
+
+        assertThat(action.configure(new Configuration(false)))
+                .containsOnlyKeys("tenon.run.id", "hive.local.time.zone", "mapreduce.input.pathFilter.class");
     }
 }
