@@ -1,6 +1,7 @@
 package dev.tenon.common;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * The settings of Hive 4.1 and of MapReduce that change which rows a script gives, or which files it leaves. Each is obeyed or
@@ -30,6 +31,14 @@ public final class RowSettings {
             Settings.COMPRESS_OUTPUT,
             Settings.WAREHOUSE_DIRECTORY);
 
+    /** The readers and writers of files look these up themselves. */
+    private static final Set<String> OBEYED_BY_FORMATS = Set.of(
+            "hive.exec.schema.evolution",
+            "orc.force.positional.evolution",
+            "hive.lazysimple.extended_boolean_literal",
+            "textinputformat.record.delimiter",
+            "hive.output.file.extension");
+
     private static final String[] INPUT_FORMATS = {
         "org.apache.hadoop.hive.ql.io.HiveInputFormat",
         "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat",
@@ -48,9 +57,6 @@ public final class RowSettings {
             only("hive.input.format", "Tenon chooses the reader by STORED AS", INPUT_FORMATS),
             only("hive.tez.input.format", "Tenon chooses the reader by STORED AS", INPUT_FORMATS),
             only("hive.io.exception.handlers", "Repair or move a file that cannot be read"),
-            only("hive.exec.schema.evolution", "Declare the types that the files have", "true"),
-            only("hive.lazysimple.extended_boolean_literal", "Declare the column as a string, and compare it", "false"),
-            only("textinputformat.record.delimiter", "Give it among the TBLPROPERTIES of the table"),
             only("mapreduce.input.linerecordreader.line.maxlength", "Filter long rows with length", "2147483647"),
             only("mapred.linerecordreader.maxlength", "Filter long rows with length", "2147483647"),
             only("mapreduce.input.pathFilter.class", "Start the name of a file that is not to be read with _ or a dot"),
@@ -79,7 +85,6 @@ public final class RowSettings {
                     "hive.exec.dynamic.partition.type.conversion",
                     "Declare the partition column as a string to keep its spelling",
                     "true"),
-            only("hive.output.file.extension", "Rename the files afterwards"),
             only("hive.mapred.partitioner", "Say DISTRIBUTE BY", "org.apache.hadoop.hive.ql.io.DefaultHivePartitioner"),
             only("hive.error.on.empty.partition", "Check the rows written in the report", "false"),
             only("hive.insert.into.external.tables", "Protect the table by its permissions", "true"),
@@ -95,6 +100,7 @@ public final class RowSettings {
 
     public static boolean includes(String name) {
         return OBEYED.stream().anyMatch(setting -> setting.names().contains(name))
+                || OBEYED_BY_FORMATS.contains(name)
                 || FIXED.stream().anyMatch(fixed -> fixed.name().equals(name));
     }
 
