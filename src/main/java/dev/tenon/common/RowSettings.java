@@ -29,15 +29,13 @@ public final class RowSettings {
             Settings.PRINT_HEADER,
             Settings.QUALIFIED_HEADER,
             Settings.COMPRESS_OUTPUT,
+            Settings.OUTPUT_EXTENSION,
+            Settings.SHORT_BOOLEANS,
             Settings.WAREHOUSE_DIRECTORY);
 
     /** The readers and writers of files look these up themselves. */
-    private static final Set<String> OBEYED_BY_FORMATS = Set.of(
-            "hive.exec.schema.evolution",
-            "orc.force.positional.evolution",
-            "hive.lazysimple.extended_boolean_literal",
-            "textinputformat.record.delimiter",
-            "hive.output.file.extension");
+    private static final Set<String> OBEYED_BY_FORMATS =
+            Set.of("hive.exec.schema.evolution", "orc.force.positional.evolution", "textinputformat.record.delimiter");
 
     private static final String[] INPUT_FORMATS = {
         "org.apache.hadoop.hive.ql.io.HiveInputFormat",

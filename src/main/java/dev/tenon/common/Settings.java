@@ -210,6 +210,12 @@ public record Settings(Map<String, String> values) {
     public static final Setting<String> OUTPUT_CODEC = known(
             text("mapreduce.output.fileoutputformat.compress.codec", "").alsoNamed("mapred.output.compression.codec"),
             "The class of the codec that compresses them. Unset, the site's, or else Hadoop's DefaultCodec");
+    public static final Setting<String> OUTPUT_EXTENSION = known(
+            text("hive.output.file.extension", ""),
+            "What the names of written files end with. Unset, their codec's extension");
+    public static final Setting<Boolean> SHORT_BOOLEANS = known(
+            flag("hive.lazysimple.extended_boolean_literal", false),
+            "Reads T, F, t, f, 1 and 0 in delimited text as booleans");
 
     // Containers.
     public static final Setting<Long> CONTAINER_MB = known(

@@ -243,7 +243,7 @@ final class Execution {
                 counters,
                 failedAttempts,
                 joins,
-                Stream.concat(warnings.stream(), counters.unparsed().warning().stream())
+                Stream.concat(warnings.stream(), counters.oddities().warnings().stream())
                         .toList(),
                 new Profile(figures, history.containers(), history.attempts(running), plan));
     }

@@ -1,6 +1,6 @@
 package dev.tenon.plan;
 
-import dev.tenon.storage.Unparsed;
+import dev.tenon.storage.Oddities;
 
 /**
  * Figures of one task, or of many.
@@ -14,8 +14,8 @@ public record Counters(
         long skewSpillBytes,
         long localSpillBytes,
         long peakHashTableBytes,
-        Unparsed unparsed) {
-    public static final Counters ZERO = new Counters(0, 0, 0, 0, 0, Unparsed.NONE);
+        Oddities oddities) {
+    public static final Counters ZERO = new Counters(0, 0, 0, 0, 0, Oddities.NONE);
 
     public Counters plus(Counters other) {
         return new Counters(
@@ -24,6 +24,6 @@ public record Counters(
                 skewSpillBytes + other.skewSpillBytes,
                 localSpillBytes + other.localSpillBytes,
                 Math.max(peakHashTableBytes, other.peakHashTableBytes),
-                unparsed.plus(other.unparsed));
+                oddities.plus(other.oddities));
     }
 }

@@ -70,9 +70,9 @@ public final class WriteTaskPlanner {
 
     /** Runs of small neighbours that are better as one file. Rows that were grouped have one file per group already. */
     public static List<List<WrittenFile>> merges(Destination destination, List<WrittenFile> files, Settings settings) {
-        if (destination.groupsRows()
-                || !settings.get(Settings.MERGE_FILES)
-                || !destination.target().format().canConcatenate()) {
+        long most = Math.min(
+                settings.get(Settings.FILE_SIZE), destination.target().format().largestConcatenation());
+        if (destination.groupsRows() || !settings.get(Settings.MERGE_FILES) || most == 0) {
             return List.of();
         }
         List<List<WrittenFile>> runs = new ArrayList<>();
@@ -81,7 +81,7 @@ public final class WriteTaskPlanner {
             boolean small = file.bytes() < settings.get(Settings.SMALL_FILE_SIZE);
             if (!small || file.bytes() > room) {
                 runs.add(new ArrayList<>());
-                room = small ? settings.get(Settings.FILE_SIZE) : 0;
+                room = small ? most : 0;
             }
             runs.get(runs.size() - 1).add(file);
             room -= file.bytes();

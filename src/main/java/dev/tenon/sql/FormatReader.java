@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 record FormatReader(Tokens tokens) {
     private static final String ORC_SERDE = "org.apache.hadoop.hive.ql.io.orc.OrcSerde";
     private static final String TEXT_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
+    private static final Map<String, Table.Format> OUTPUT_FORMATS = Map.of(
+            "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat", Table.Format.ORC,
+            "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat", Table.Format.TEXT,
+            "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat", Table.Format.TEXT,
+            "org.apache.hadoop.mapred.TextOutputFormat", Table.Format.TEXT);
 
     StorageFormat read(@Nullable RowFormatContext row, @Nullable FileFormatContext file) {
         Table.Format format = file == null ? Table.Format.TEXT : fileFormat(file);
@@ -49,11 +54,16 @@ record FormatReader(Tokens tokens) {
         String name = node.input == null
                 ? tokens.name(node.identifier()).text().toUpperCase(Locale.ROOT)
                 : tokens.string(node.input);
-        return switch (name) {
+        Table.Format format = switch (name) {
             case "ORC", "ORCFILE", "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat" -> Table.Format.ORC;
             case "TEXTFILE", "org.apache.hadoop.mapred.TextInputFormat" -> Table.Format.TEXT;
             default -> throw unsupported(tokens.at(node), "STORED AS " + name);
         };
+        if (node.output != null && format != OUTPUT_FORMATS.get(tokens.string(node.output))) {
+            throw unsupported(
+                    tokens.at(node.output), "With this INPUTFORMAT, the OUTPUTFORMAT " + tokens.string(node.output));
+        }
+        return format;
     }
 
     private static TenonException unsupported(Position position, String format) {

@@ -11,8 +11,8 @@ public interface FormatReader extends BatchCursor, Closeable {
         return Units.MB;
     }
 
-    /** The values so far that were not of their column's type. */
-    default Unparsed unparsed() {
-        return Unparsed.NONE;
+    /** What it has had to make the best of so far. */
+    default Oddities oddities() {
+        return Oddities.NONE;
     }
 }

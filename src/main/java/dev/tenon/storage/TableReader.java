@@ -43,7 +43,7 @@ public final class TableReader implements BatchCursor, Closeable {
     private @Nullable Chunk touched;
 
     private List<Literal> partitionValues = List.of();
-    private Unparsed unparsed = Unparsed.NONE;
+    private Oddities oddities = Oddities.NONE;
     private long rows;
     private long batchBytes;
 
@@ -164,15 +164,15 @@ public final class TableReader implements BatchCursor, Closeable {
         return rows;
     }
 
-    public Unparsed unparsed() {
-        return file == null ? unparsed : unparsed.plus(file.unparsed());
+    public Oddities oddities() {
+        return file == null ? oddities : oddities.plus(file.oddities());
     }
 
     /** Closes the file that is open. */
     @Override
     public void close() throws IOException {
         FormatReader open = file;
-        unparsed = unparsed();
+        oddities = oddities();
         Chunk read = touched;
         file = null;
         touched = null;

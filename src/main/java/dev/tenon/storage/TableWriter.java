@@ -4,8 +4,8 @@ import dev.tenon.common.Units;
 import dev.tenon.storage.layout.LayoutStamp;
 import dev.tenon.storage.orc.OrcStripes;
 import dev.tenon.storage.orc.OrcWriter;
-import dev.tenon.storage.text.CsvWriter;
 import dev.tenon.storage.text.TextFormat;
+import dev.tenon.storage.text.TextOutput;
 import dev.tenon.storage.text.TextWriter;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
@@ -16,6 +16,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one file, which exists only if it has rows and {@link #finish} was called. */
@@ -25,12 +26,19 @@ public final class TableWriter implements BatchSink, Closeable {
     private final long memoryBytes;
     private final @Nullable LayoutStamp stamp;
     private final FileSystem fileSystem;
+    private final @Nullable CompressionCodec codec;
     private @Nullable FSDataOutputStream stream;
     private @Nullable FormatWriter writer;
     private boolean ended;
 
     private TableWriter(
-            OutputFormat format, @Nullable LayoutStamp stamp, Path file, long memoryBytes, FileSystem fileSystem) {
+            OutputFormat format,
+            @Nullable LayoutStamp stamp,
+            Path file,
+            long memoryBytes,
+            FileSystem fileSystem,
+            Configuration configuration) {
+        codec = format.codec(configuration);
         this.stamp = stamp;
         this.format = format;
         this.file = file;
@@ -46,12 +54,12 @@ public final class TableWriter implements BatchSink, Closeable {
             long memoryBytes,
             Configuration configuration) {
         Path path = FileSystems.path(file);
-        return new TableWriter(format, stamp, path, memoryBytes, FileSystems.of(path, configuration));
+        return new TableWriter(format, stamp, path, memoryBytes, FileSystems.of(path, configuration), configuration);
     }
 
     /** Writes a file that has the format's columns and no rows. */
     public static void writeEmpty(OutputFormat format, Path file, FileSystem fileSystem) throws IOException {
-        try (TableWriter empty = new TableWriter(format, null, file, Units.MB, fileSystem)) {
+        try (TableWriter empty = new TableWriter(format, null, file, Units.MB, fileSystem, fileSystem.getConf())) {
             empty.create();
             empty.finish();
         }
@@ -71,10 +79,8 @@ public final class TableWriter implements BatchSink, Closeable {
         stream = fileSystem.create(file, false);
         writer = switch (format.format()) {
             case ORC -> new OrcWriter(format.fields(), format.properties(), stamp, file, stream, memoryBytes);
-            case TEXT -> {
-                TextFormat text = TextFormat.of(format.fields(), format.properties());
-                yield text.csv() == null ? new TextWriter(text, stream) : new CsvWriter(text, text.csv(), stream);
-            }
+            case TEXT ->
+                new TextWriter(TextFormat.of(format.fields(), format.properties()), new TextOutput(stream, codec));
         };
         return writer;
     }
@@ -84,7 +90,7 @@ public final class TableWriter implements BatchSink, Closeable {
         return stream == null ? 0 : stream.getPos();
     }
 
-    /** Makes one file of several that were written in this format, without decoding them. Returns its length. */
+    /** Makes one file of several that were written in this format, without parsing their rows. Returns its length. */
     public static long concatenate(
             OutputFormat format, List<WrittenFile> parts, String file, Configuration configuration) throws IOException {
         Path path = FileSystems.path(file);
@@ -92,9 +98,11 @@ public final class TableWriter implements BatchSink, Closeable {
             if (format.format() == Table.Format.ORC) {
                 OrcStripes.concatenate(parts, format.properties(), path, out, configuration);
             } else {
-                for (WrittenFile part : parts) {
-                    try (InputFile in = new InputFile(part.path(), part.bytes(), configuration)) {
-                        in.transferTo(out);
+                try (TextOutput text = new TextOutput(out, format.codec(configuration))) {
+                    for (WrittenFile part : parts) {
+                        try (InputFile in = new InputFile(part.path(), part.bytes(), configuration)) {
+                            text.append(in);
+                        }
                     }
                 }
             }

@@ -17,14 +17,11 @@ final class TextChunks {
     private static final long TEXT_CHUNK_BYTES = 4 * Units.MB;
     private static final int MOST_CHUNKS_PER_TEXT_FILE = 1024;
 
-    /** Only a CSV file that is read whole can have line ends within quotes. */
-    private static final long CSV_CHUNK_BYTES = 256 * Units.MB;
-
     private TextChunks() {}
 
     static List<Chunk> of(Table table, List<DataFile> files, long[] columnBytes, Configuration configuration)
             throws IOException {
-        TextFormat format = TextFormat.of(table.columns(), table.properties());
+        TextFormat format = TextFormat.of(table.columns(), table.properties()).forReading(configuration);
         List<Chunk> chunks = new ArrayList<>();
         if (files.isEmpty()) {
             return chunks;
@@ -33,11 +30,9 @@ final class TextChunks {
         TextSample sample = TextSample.take(format, largest.path(), largest.length(), configuration);
         for (DataFile file : files) {
             List<Literal> partition = Partitions.values(table.partitionColumns(), file);
-            long step = sample.isCompressed(file.path())
+            long step = sample.isCompressed(file.path()) || file.length() <= format.wholeFileBytes()
                     ? file.length()
-                    : Math.max(
-                            format.csv() == null ? TEXT_CHUNK_BYTES : CSV_CHUNK_BYTES,
-                            Units.divideRoundingUp(file.length(), MOST_CHUNKS_PER_TEXT_FILE));
+                    : Math.max(TEXT_CHUNK_BYTES, Units.divideRoundingUp(file.length(), MOST_CHUNKS_PER_TEXT_FILE));
             for (long offset = 0; offset < file.length(); offset += step) {
                 long length = Math.min(step, file.length() - offset);
                 chunks.add(file.chunk(offset, length, sample.rows(file.path(), length), partition));

@@ -28,9 +28,9 @@ import dev.tenon.plan.task.StoredRows;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.storage.Chunk;
+import dev.tenon.storage.Oddities;
 import dev.tenon.storage.TableReader;
 import dev.tenon.storage.TableScan;
-import dev.tenon.storage.Unparsed;
 import dev.tenon.vector.BatchCursor;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.BatchSource;
@@ -206,7 +206,7 @@ final class TaskContext implements Closeable {
                 skewSpills.stream().mapToLong(BlockFile::length).sum(),
                 localSpills.bytesWritten(),
                 job.hashTables().peak(),
-                scans.stream().map(TableReader::unparsed).reduce(Unparsed.NONE, Unparsed::plus));
+                scans.stream().map(TableReader::oddities).reduce(Oddities.NONE, Oddities::plus));
         List<TaskResult.JoinRows> joinRows = joins.stream().map(JoinTally::rows).toList();
         return new TaskResult(output, List.copyOf(spilledKeys), bitmaps, joinRows, counters, encoder.digest(), millis);
     }

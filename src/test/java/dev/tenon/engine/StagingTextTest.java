@@ -36,13 +36,62 @@ class StagingTextTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1,a\n2,b\n", "1,a\r\n2,b\r\n", "\uFEFF1,a\n2,b\n", "\n1,a\n\n\r\n2,b\n\n", "1,a\n2,b"})
+    @ValueSource(strings = {"1,a\n2,b\n", "1,a\r\n2,b\r\n", "\uFEFF1,a\n2,b\n", "1,a\n2,b"})
     void untidyFilesGiveTheRowsOfACleanOne(String text) throws IOException {
         for (String format : List.of(DELIMITED, CSV)) {
             Run run = select(format, "", text);
             assertThat(run.rows()).containsExactly("1\ta", "2\tb");
             assertThat(run.statement().getAsJsonArray("warnings")).isEmpty();
         }
+    }
+
+    @Test
+    void blankLinesAreSkippedAndCounted() throws IOException {
+        for (String format : List.of(DELIMITED, CSV)) {
+            Run run = select(format, "", "\n1,a\n\n\r\n2,b\n\n");
+            assertThat(run.rows()).containsExactly("1\ta", "2\tb");
+            assertThat(run.messages().get(0)).contains("Skipped 4 blank lines", "data.txt");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1,5\" pipe\n2,b\n3,7\" pipe\n", "1,\"open\n2,\"b\"\n3,c\"\n", "1,\"a\n2,b\"c\n"})
+    void aStrayQuoteThatWouldJoinRowsIsAnError(String text) {
+        assertThatThrownBy(() -> select(CSV, "", text)).hasMessageContainingAll("data.txt", "quote", "starts '1,");
+    }
+
+    @Test
+    void dittoMarksAreValidCsvAndSoOnlyWarnedOf() throws IOException {
+        assertThat(select(CSV, "", "1,a\n2,\"\n3,\"\n").messages().get(0)).contains("quotes join lines", "'2,\"'");
+        assertThat(select(CSV, "", "1, \"two\nlines\"\n").statement().getAsJsonArray("warnings"))
+                .isEmpty();
+    }
+
+    /** The rows are Hive 4.1's. */
+    @Test
+    void quotesAndEscapesWithinALineAreAsInHive() throws IOException {
+        assertThat(select(CSV, "", "1,a\"b\"c\n2,\"a\\\"b\"\n3,a\\,b\n4,C:\\dir\n5,ab\"c,d\"e\n")
+                        .rows())
+                .containsExactly("1\ta\"b\"c", "2\ta\"b", "3\ta,b", "4\tC:dir", "5\tab\"c,d\"e");
+    }
+
+    @Test
+    void settingsThatChangeHowHiveReadsAreObeyed() throws IOException {
+        select(DELIMITED, "", "1,t|2,0|3,x|4,TRUE|");
+        String table = table(DELIMITED, "").replace("v STRING", "v BOOLEAN") + "SELECT * FROM t";
+        assertThat(Run.withoutTables()
+                        .set("textinputformat.record.delimiter=| hive.lazysimple.extended_boolean_literal=true")
+                        .run(table)
+                        .rows())
+                .containsExactly("1\ttrue", "2\tfalse", "3\t\\N", "4\ttrue");
+    }
+
+    @Test
+    void anotherOutputFormatIsRefused() {
+        assertThatThrownBy(() -> Run.withoutTables()
+                        .run("CREATE TABLE t (k INT) STORED AS INPUTFORMAT 'org.apache.hadoop.mapred.TextInputFormat'"
+                                + " OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat'"))
+                .hasMessageContaining("HiveSequenceFileOutputFormat is not supported");
     }
 
     @Test

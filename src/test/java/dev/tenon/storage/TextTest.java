@@ -17,6 +17,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.expression.Literal;
+import dev.tenon.storage.text.TextFormat;
+import dev.tenon.storage.text.TextReader;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -29,6 +31,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,6 +123,45 @@ class TextTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n", "\r", "|", "<end>"})
+    void longLinesAndTheirEndsMayLieAcrossBuffers(String end) throws IOException {
+        List<List<Object>> rows = new ArrayList<>();
+        StringBuilder content = new StringBuilder();
+        // The first line's end starts at the last byte of the first buffer.
+        for (int length : new int[] {65_533, 3_000_000, 1, 2_500_000, 70_000, 2_200_000}) {
+            rows.add(row((long) rows.size(), "x".repeat(length)));
+            content.append(rows.size() - 1)
+                    .append(',')
+                    .append("x".repeat(length))
+                    .append(end);
+        }
+        Map<String, String> properties =
+                end.isBlank() ? COMMAS : Map.of("field.delim", ",", "textinputformat.record.delimiter", end);
+        assertThat(read(text(content.toString(), ID_NAME, properties)).equals(rows))
+                .isTrue();
+    }
+
+    @Test
+    void batchesAreBoundedByWhatTheirTextBecomes() throws IOException {
+        List<Field> wide = IntStream.range(0, 500)
+                .mapToObj(index -> new Field("c" + index, Type.INT))
+                .toList();
+        for (List<Field> columns : List.of(wide, fields("k", Type.INT, "a", Type.array(Type.struct(wide))))) {
+            Table table = text(("1\1" + "\2".repeat(9) + "\n").repeat(2000), columns, Map.of());
+            List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
+            int rows = 0;
+            try (TextReader reader =
+                    TextReader.open(TextFormat.of(columns, Map.of()), all, chunks(table), 4096, CONFIGURATION)) {
+                for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                    assertThat(batch.retainedBytes()).isLessThan(3 * Batch.TARGET_BYTES);
+                    rows += batch.size();
+                }
+            }
+            assertThat(rows).isEqualTo(2000);
+        }
+    }
+
     @Test
     void aLargeFileIsSplitAndEstimated() throws IOException {
         Table table = text(("1," + "x".repeat(997) + "\n").repeat(9000), ID_NAME, COMMAS);
@@ -151,8 +193,13 @@ class TextTest {
     @CsvSource({
         "field.delim,||",
         "skip.header.line.count,one",
-        "skip.footer.line.count,1",
-        "serialization.encoding,ISO-8859-1"
+        "skip.footer.line.count,101",
+        "serialization.encoding,UTF-16",
+        "serialization.encoding,no such",
+        "line.delim,|",
+        "timestamp.formats,millis",
+        "hive.serialization.decode.binary.as.base64,false",
+        "hive.lazysimple.extended_boolean_literal,true"
     })
     void whatWouldBeMisreadIsRefused(String name, String value) {
         assertRefused(() -> read(text("1\n", ID_NAME, Map.of(name, value))), USAGE, name);

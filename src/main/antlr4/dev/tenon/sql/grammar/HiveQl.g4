@@ -59,7 +59,7 @@ delimiter
     | kind=ESCAPED BY string
     | kind=NULL DEFINED AS string
     ;
-fileFormat: STORED AS (INPUTFORMAT input=string OUTPUTFORMAT string | identifier);
+fileFormat: STORED AS (INPUTFORMAT input=string OUTPUTFORMAT output=string | identifier);
 
 type: identifier (PRECISION | WITH LOCAL TIME ZONE)? ('(' INTEGER (',' INTEGER)? ')' | '<' member (',' member)* '>')?;
 member: (word ':')? type comment?;

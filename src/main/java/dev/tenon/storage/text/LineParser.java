@@ -1,7 +1,7 @@
 package dev.tenon.storage.text;
 
 import dev.tenon.expression.Casts;
-import dev.tenon.storage.Unparsed;
+import dev.tenon.storage.Oddities;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.ListVector;
@@ -30,7 +30,7 @@ final class LineParser {
     private final TextFormat format;
 
     private final String path;
-    private Unparsed unparsed = Unparsed.NONE;
+    private Oddities oddities = Oddities.NONE;
     private String column = "";
 
     LineParser(TextFormat format, String path) {
@@ -38,13 +38,14 @@ final class LineParser {
         this.path = path;
     }
 
-    Unparsed unparsed() {
-        return unparsed;
+    Oddities oddities() {
+        return oddities;
     }
 
     Batch parse(BytesVector lines, List<Integer> positions) {
         int needed = positions.stream().mapToInt(position -> position + 1).max().orElse(0);
-        return parseFields(cut(lines, 0, Math.max(1, needed), false), positions);
+        boolean takesRest = format.lastTakesRest() && needed == format.columns().size();
+        return parseFields(cut(lines, 0, Math.max(1, needed), takesRest), positions);
     }
 
     Batch parseFields(List<BytesVector> fields, List<Integer> positions) {
@@ -59,15 +60,33 @@ final class LineParser {
     /** A blank field is the usual way to leave a value out, and is no failure. */
     private Vector convert(BytesVector text, Type type) {
         Vector values = Casts.cast(text, Type.STRING, type);
+        values = type.kind() == Type.Kind.BOOLEAN && format.shortBooleans() ? withShortBooleans(text, values) : values;
+        int count = 0;
+        int first = 0;
         for (int row = 0; row < text.size(); row++) {
             if (values.isNull(row)
                     && !text.isNull(row)
                     && text.length(row) > 0
                     && !text.textAt(row).isBlank()) {
-                unparsed = unparsed.plus(new Unparsed(1, path, column, text.textAt(row)));
+                first = count++ == 0 ? row : first;
             }
         }
+        if (count > 0) {
+            oddities = oddities.plus(Oddities.unparsed(path, count, column, text.textAt(first)));
+        }
         return values;
+    }
+
+    private static Vector withShortBooleans(BytesVector text, Vector words) {
+        long[] values = ((LongVector) words).values().clone();
+        boolean[] nulls = new boolean[values.length];
+        for (int row = 0; row < values.length; row++) {
+            int letter =
+                    text.isNull(row) || text.length(row) != 1 ? -1 : "0fF1tT".indexOf(text.data()[text.start(row)]);
+            values[row] = letter < 0 ? values[row] : letter / 3;
+            nulls[row] = letter < 0 && words.isNull(row);
+        }
+        return new LongVector(values, nulls);
     }
 
     private Vector parse(Type type, BytesVector pieces, int level) {

@@ -4,9 +4,8 @@ import dev.tenon.common.TenonException;
 import dev.tenon.storage.Chunk;
 import dev.tenon.storage.FormatReader;
 import dev.tenon.storage.InputFile;
-import dev.tenon.storage.Unparsed;
+import dev.tenon.storage.Oddities;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.BytesVector;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -22,84 +21,70 @@ public final class TextReader implements FormatReader {
 
     private final TextFormat format;
     private final List<Integer> positions;
-    private final int batchRows;
-    private final InputFile file;
+    /** The columns up to the last that is wanted. */
+    private final int leading;
+
+    private final BatchLimit limit;
+    private final TextFile text;
     private final Lines lines;
     private final LineParser parser;
-    private final Configuration configuration;
     private final @Nullable CsvRecords records;
-    private boolean separatorChecked;
 
-    private TextReader(
-            TextFormat format,
-            List<Integer> positions,
-            List<Chunk> ranges,
-            int batchRows,
-            InputFile file,
-            Configuration configuration)
+    private TextReader(TextFormat format, List<Integer> positions, List<Chunk> ranges, int batchRows, TextFile text)
             throws IOException {
         this.format = format;
         this.positions = positions;
-        this.batchRows = batchRows;
-        this.file = file;
-        this.configuration = configuration;
+        this.text = text;
+        leading = 1 + positions.stream().mapToInt(position -> position).max().orElse(0);
+        limit = BatchLimit.of(format.columns().subList(0, leading), batchRows);
+        // Whoever reads the start of a file checks it.
+        if (ranges.get(0).offset() == 0 && format.columns().size() > 1) {
+            requireSeparator();
+        }
         long length = ranges.stream().mapToLong(Chunk::length).sum();
-        lines = new Lines(file, ranges.get(0).offset(), length, format, new CompressionCodecFactory(configuration));
-        parser = new LineParser(format, file.path().toString());
+        lines = new Lines(text, ranges.get(0).offset(), length, format);
+        parser = new LineParser(format, text.path());
+        boolean whole = ranges.get(0).length() == text.file().length();
         records = format.csv() == null
                 ? null
-                : new CsvRecords(
-                        format.csv(),
-                        lines,
-                        file.path().toString(),
-                        ranges.get(0).length() == file.length());
-        // Whoever reads the start of a file checks it.
-        separatorChecked = ranges.get(0).offset() > 0 || format.columns().size() == 1;
+                : new CsvRecords(format.csv(), format.columns().size(), lines, text.path(), whole);
     }
 
     /** Gives the columns at some distinct positions in {@link TextFormat#columns}. */
     public static TextReader open(
             TextFormat format, List<Integer> positions, List<Chunk> ranges, int batchRows, Configuration configuration)
             throws IOException {
+        TextFormat reading = format.forReading(configuration);
+        CompressionCodecFactory codecs = new CompressionCodecFactory(configuration);
         InputFile file = new InputFile(ranges.get(0).path(), ranges.get(0).fileLength(), configuration);
-        return file.decodeOrClose(
-                Lines.FORMAT, () -> new TextReader(format, positions, ranges, batchRows, file, configuration));
+        TextFile text = new TextFile(file, codecs.getCodec(file.path()));
+        return file.decodeOrClose(TextFile.FORMAT, () -> new TextReader(reading, positions, ranges, batchRows, text));
     }
 
     @Override
     public @Nullable Batch next() throws IOException {
-        if (!separatorChecked) {
-            separatorChecked = true;
-            requireSeparator();
-        }
-        Batch batch = file.decode(
-                Lines.FORMAT,
-                () -> records == null
-                        ? parser.parse(lines.next(batchRows), positions)
-                        : parser.parseFields(
-                                records.next(batchRows, format.columns().size()), positions));
+        Batch batch = text.file()
+                .decode(
+                        TextFile.FORMAT,
+                        () -> records == null
+                                ? parser.parse(lines.nextRows(limit), positions)
+                                : parser.parseFields(records.next(limit, leading), positions));
         return batch.size() == 0 ? null : batch;
     }
 
     /** With the wrong separator every column but the first would silently be NULL. This usually ends at the first line. */
     private void requireSeparator() throws IOException {
-        try (InputFile again = new InputFile(file.path().toString(), file.length(), configuration);
-                Lines all = again.decode(
-                        Lines.FORMAT,
-                        () -> new Lines(
-                                again, 0, again.length(), format, new CompressionCodecFactory(configuration)))) {
-            BytesVector first = again.decode(Lines.FORMAT, () -> all.next(1));
-            for (BytesVector text = first;
-                    text.size() > 0;
-                    text = again.decode(Lines.FORMAT, () -> all.next(batchRows))) {
-                for (byte next : text.data()) {
-                    if (next == format.separators()[0]) {
-                        return;
-                    }
+        byte[] separator = {format.separators()[0]};
+        try (Lines all = new Lines(text, 0, text.file().length(), format)) {
+            Line line = all.nextRow();
+            String first = line == null ? null : line.beginning();
+            for (; line != null; line = all.nextRow()) {
+                if (LineScanner.indexOf(separator, line.data(), line.start(), line.start() + line.length()) >= 0) {
+                    return;
                 }
             }
-            if (first.size() > 0) {
-                throw missingSeparator(first.textAt(0));
+            if (first != null) {
+                throw missingSeparator(first);
             }
         }
     }
@@ -112,7 +97,7 @@ public final class TextReader implements FormatReader {
                 .map(usual -> " Its first line has '" + usual.getValue() + "'.")
                 .orElse("");
         return TenonException.data(
-                file.path() + " has no occurrence of the declared separator '"
+                text.path() + " has no occurrence of the declared separator '"
                         + USUAL_SEPARATORS.getOrDefault(declared, String.valueOf(declared))
                         + "', though its table has " + format.columns().size() + " columns." + found + " Correct "
                         + (format.csv() == null ? "FIELDS TERMINATED BY." : "separatorChar."),
@@ -120,13 +105,15 @@ public final class TextReader implements FormatReader {
     }
 
     @Override
-    public Unparsed unparsed() {
-        return parser.unparsed();
+    public Oddities oddities() {
+        return parser.oddities()
+                .plus(Oddities.blankLines(text.path(), lines.skippedBlanks()))
+                .plus(records == null ? Oddities.NONE : records.oddities());
     }
 
     @Override
     public void close() throws IOException {
-        try (file) {
+        try (InputFile unused = text.file()) {
             lines.close();
         }
     }

@@ -33,8 +33,11 @@ public final class TextSample {
             throws IOException {
         CompressionCodecFactory codecs = new CompressionCodecFactory(configuration);
         try (InputFile file = new InputFile(path, length, configuration);
-                Lines lines = file.decode(Lines.FORMAT, () -> new Lines(file, 0, length, format, codecs))) {
-            BytesVector text = file.decode(Lines.FORMAT, () -> lines.next(LINES));
+                Lines lines = file.decode(
+                        TextFile.FORMAT,
+                        () -> new Lines(new TextFile(file, codecs.getCodec(file.path())), 0, length, format))) {
+            BytesVector text =
+                    file.decode(TextFile.FORMAT, () -> lines.nextRows(BatchLimit.of(format.columns(), LINES)));
             List<Integer> all =
                     IntStream.range(0, format.columns().size()).boxed().toList();
             return new TextSample(codecs, text, new LineParser(format, path).parse(text, all));

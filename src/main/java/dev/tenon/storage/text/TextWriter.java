@@ -3,144 +3,171 @@ package dev.tenon.storage.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.expression.ValueText;
+import dev.tenon.common.Units;
 import dev.tenon.storage.FormatWriter;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Field;
-import dev.tenon.vector.ListVector;
-import dev.tenon.vector.LongVector;
-import dev.tenon.vector.StructVector;
-import dev.tenon.vector.Type;
-import dev.tenon.vector.Vector;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
-import java.util.Base64;
 
-/** Writes rows as lines. A value that would be read back as several fields or lines is escaped, or else refused. */
+/** Writes rows as lines that are read back as the same rows, and refuses any value for which there is no such line. */
 public final class TextWriter implements FormatWriter {
+    private static final int FLUSH_BYTES = 1 << 16;
+
     private final TextFormat format;
-    private final OutputStream stream;
-    /** For each byte, the first level at which a value may not hold it as it is. */
-    private final int[] specialFromLevel = new int[256];
+    private final LineFormat lines;
+    private final byte[] end;
+    private final boolean converts;
+    private final TextOutput output;
+    private final LineBuffer buffer = new LineBuffer();
+    private final RowSpelling spelling;
+    /** Where each column of the row in hand ends in the buffer. */
+    private final int[] columnEnds;
 
-    private final byte[] buffer = new byte[1 << 16];
-    private int buffered;
-
-    public TextWriter(TextFormat format, OutputStream stream) throws IOException {
+    public TextWriter(TextFormat format, TextOutput output) throws IOException {
         this.format = format;
-        this.stream = stream;
-        Arrays.fill(specialFromLevel, Integer.MAX_VALUE);
-        for (int level = format.separators().length - 1; level >= 0; level--) {
-            specialFromLevel[Byte.toUnsignedInt(format.separators()[level])] = level + 1;
+        this.output = output;
+        lines = format.lines();
+        end = lines.end();
+        converts = !lines.charset().equals(UTF_8);
+        spelling = format.csv() == null
+                ? new DelimitedSpelling(format, buffer)
+                : new CsvSpelling(format, format.csv(), buffer);
+        columnEnds = new int[format.columns().size()];
+        if (lines.header() > 0) {
+            writeNames();
         }
-        specialFromLevel['\n'] = 0;
-        specialFromLevel['\r'] = 0;
-        if (format.escape() != TextFormat.NO_ESCAPE) {
-            specialFromLevel[format.escape() & 0xFF] = 0;
-        }
-        if (format.headerLines() > 0) {
-            writeHeader();
-        }
+        writeBlankLines(lines.header());
     }
 
-    /** The table's readers skip these lines, so they must not be rows. */
-    private void writeHeader() throws IOException {
-        for (int column = 0; column < format.columns().size(); column++) {
-            Field field = format.columns().get(column);
-            byte[] name = field.name().getBytes(UTF_8);
-            separate(column, 0);
-            writeText(field, name, 0, name.length, 1);
+    /** The table's readers skip the header, so it must not be rows. It stays blank if the names would not be one line. */
+    private void writeNames() {
+        String quote = format.csv() != null && format.csv().quotesAll()
+                ? String.valueOf(format.csv().quote())
+                : "";
+        for (Field column : format.columns()) {
+            if (buffer.size() > 0) {
+                buffer.put(format.separators()[0]);
+            }
+            buffer.put((quote + column.name() + quote).getBytes(lines.charset()));
         }
-        for (long line = 0; line < format.headerLines(); line++) {
-            put('\n');
+        int length = buffer.size();
+        buffer.put(end);
+        boolean oneLine = LineScanner.indexOf(end, buffer.data(), 0, buffer.size()) == length
+                && LineScanner.indexOf(new byte[] {'\r'}, buffer.data(), 0, length) < 0;
+        buffer.cutTo(oneLine ? length : 0);
+    }
+
+    private void writeBlankLines(long count) throws IOException {
+        for (long line = 0; line < count; line++) {
+            buffer.put(end);
+            flushIfFull();
         }
     }
 
     @Override
     public void accept(Batch batch) throws IOException {
         for (int row = 0; row < batch.size(); row++) {
-            for (int column = 0; column < format.columns().size(); column++) {
-                Field field = format.columns().get(column);
-                separate(column, 0);
-                write(field, field.type(), batch.column(column), row, 1);
+            int start = buffer.size();
+            for (int column = 0; column < columnEnds.length; column++) {
+                try {
+                    spelling.write(column, batch.column(column), row);
+                } catch (Unwritable trouble) {
+                    throw refusal(column, trouble.getMessage());
+                }
+                columnEnds[column] = buffer.size();
             }
-            put('\n');
+            endLine(start);
+            flushIfFull();
         }
     }
 
-    private void write(Field column, Type type, Vector vector, int row, int level) throws IOException {
-        if (vector.isNull(row)) {
-            for (byte letter : format.nullText()) {
-                put(letter);
-            }
-        } else if (vector instanceof ListVector lists) {
-            Type element = type.elementType();
-            for (int index = 0; index < lists.length(row); index++) {
-                separate(index, level);
-                write(column, element, lists.elements(), lists.start(row) + index, level + 1);
-            }
-        } else if (vector instanceof StructVector struct && type.kind() == Type.Kind.UNION) {
-            int tag = (int) ((LongVector) struct.members().get(0)).values()[row];
-            write(column, Type.TINYINT, struct.members().get(0), row, level + 1);
-            put(format.separators()[level]);
-            write(column, type.children().get(tag).type(), struct.members().get(tag + 1), row, level + 1);
-        } else if (vector instanceof StructVector struct) {
-            for (int index = 0; index < struct.members().size(); index++) {
-                separate(index, level);
-                write(
-                        column,
-                        type.children().get(index).type(),
-                        struct.members().get(index),
-                        row,
-                        level + 1);
-            }
-        } else if (type.kind() == Type.Kind.STRING || type.kind() == Type.Kind.VARCHAR) {
-            BytesVector strings = (BytesVector) vector;
-            writeText(column, strings.data(), strings.start(row), strings.length(row), level);
-        } else {
-            byte[] text = type.kind() == Type.Kind.BINARY
-                    ? Base64.getEncoder().encode(((BytesVector) vector).bytesAt(row))
-                    : ValueText.format(type, vector, row).getBytes(UTF_8);
-            writeText(column, text, 0, text.length, level);
+    private void endLine(int start) {
+        if (converts) {
+            convert(start);
         }
-    }
-
-    private void separate(int index, int level) throws IOException {
-        if (index > 0) {
-            put(format.separators()[level]);
+        int length = buffer.size() - start;
+        if (length >= LineFormat.LONGEST_LINE_BYTES) {
+            throw refusal(
+                    columnAt(start + length / 2),
+                    "makes its line " + Units.bytes(LineFormat.LONGEST_LINE_BYTES) + " or longer, which is the limit."
+                            + " Shorten it, or write ORC.");
         }
-    }
-
-    private void writeText(Field column, byte[] data, int start, int length, int level) throws IOException {
-        for (int position = start; position < start + length; position++) {
-            byte next = data[position];
-            if (specialFromLevel[Byte.toUnsignedInt(next)] > level) {
-                put(next);
-            } else if (format.escape() == TextFormat.NO_ESCAPE) {
-                throw TenonException.data(
-                        "A value of column " + column.name() + " holds a delimiter or line end (byte "
-                                + Byte.toUnsignedInt(next) + "), so the text would be read back as other rows."
-                                + " Add ESCAPED BY '\\\\' to the ROW FORMAT, or write ORC.",
-                        null);
-            } else {
-                put(format.escape());
-                put(next == '\n' ? 'n' : next == '\r' ? 'r' : next);
+        buffer.put(end);
+        if (lines.delimiter() != null) {
+            int found = LineScanner.indexOf(end, buffer.data(), start, buffer.size());
+            if (found < start + length) {
+                throw refusal(
+                        columnAt(found),
+                        "would put the end of a row within its line. Choose another " + LineFormat.RECORD_DELIMITER
+                                + ", or write ORC.");
             }
         }
     }
 
-    private void put(int next) throws IOException {
-        if (buffered == buffer.length) {
-            finish();
+    /** Puts the line into the table's encoding. */
+    private void convert(int start) {
+        byte[] line = Arrays.copyOfRange(buffer.data(), start, buffer.size());
+        if (!survivesConversion(line)) {
+            int column = 0;
+            while (column + 1 < columnEnds.length
+                    && survivesConversion(Arrays.copyOf(line, columnEnds[column] - start))) {
+                column++;
+            }
+            throw refusal(
+                    column,
+                    "has a character that " + lines.charset() + " lacks. Set " + LineFormat.ENCODING
+                            + " to UTF-8, or write ORC.");
         }
-        buffer[buffered++] = (byte) next;
+        buffer.cutTo(start);
+        buffer.put(converted(line));
+    }
+
+    private byte[] converted(byte[] text) {
+        return new String(text, UTF_8).getBytes(lines.charset());
+    }
+
+    private boolean survivesConversion(byte[] text) {
+        return Arrays.equals(text, new String(converted(text), lines.charset()).getBytes(UTF_8));
+    }
+
+    private int columnAt(int position) {
+        int column = 0;
+        while (column + 1 < columnEnds.length && columnEnds[column] <= position) {
+            column++;
+        }
+        return column;
+    }
+
+    private TenonException refusal(int column, String trouble) {
+        return TenonException.data(
+                "The text would not be read back as it was written: a value of column "
+                        + format.columns().get(column).name() + " " + trouble,
+                null);
+    }
+
+    private void flushIfFull() throws IOException {
+        if (buffer.size() >= FLUSH_BYTES) {
+            flush();
+        }
+    }
+
+    private void flush() throws IOException {
+        output.write(buffer.data(), 0, buffer.size());
+        buffer.cutTo(0);
+        int spanning = spelling.columnThatSpansLines();
+        if (spanning >= 0 && !output.isCompressed() && output.length() > format.wholeFileBytes()) {
+            throw refusal(
+                    spanning,
+                    "holds a line end, which a CSV file of over " + Units.bytes((double) format.wholeFileBytes())
+                            + " cannot. Write smaller or compressed files, or ORC.");
+        }
     }
 
     @Override
     public void finish() throws IOException {
-        stream.write(buffer, 0, buffered);
-        buffered = 0;
+        writeBlankLines(lines.footer());
+        flush();
+        output.close();
     }
 }
