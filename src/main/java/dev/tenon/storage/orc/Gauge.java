@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.orc.FileFormatException;
-import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.BitFieldReader;
 import org.apache.orc.impl.InStream;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Runs ahead of the decoder of one column in a stripe, and tells from the lengths alone how many bytes each value will take.
  * Statistics cannot: they give averages. A string from a dictionary takes only its slice.
  */
-final class Gauge {
+final class Gauge implements Lookahead {
     /** A dictionary that claims more than this many times its stored size is looked at before it is believed. */
     private static final int PLAUSIBLE_COMPRESSION = 8;
 
@@ -48,7 +47,7 @@ final class Gauge {
         for (TypeDescription child : type.getChildren() == null ? List.<TypeDescription>of() : type.getChildren()) {
             children.add(new Gauge(child, streams));
         }
-        boolean hasDictionary = isBytes() && hasDictionary(streams.getEncoding(column));
+        boolean hasDictionary = isBytes() && streams.hasDictionary(column);
         if (hasDictionary) {
             checkDictionary(streams, column);
         }
@@ -87,12 +86,7 @@ final class Gauge {
         return children.stream().mapToLong(Gauge::fixedBytes).sum();
     }
 
-    private static boolean hasDictionary(OrcProto.ColumnEncoding encoding) {
-        return encoding.getKind() == OrcProto.ColumnEncoding.Kind.DICTIONARY
-                || encoding.getKind() == OrcProto.ColumnEncoding.Kind.DICTIONARY_V2;
-    }
-
-    private static @Nullable IntegerReader lengthsOf(StripeStreams streams, int column) throws IOException {
+    static @Nullable IntegerReader lengthsOf(StripeStreams streams, int column) throws IOException {
         InStream stream = streams.open(column, LENGTH);
         if (stream == null) {
             return null;
@@ -117,7 +111,7 @@ final class Gauge {
         }
     }
 
-    private static long nextLength(IntegerReader lengths) throws IOException {
+    static long nextLength(IntegerReader lengths) throws IOException {
         long length = lengths.next();
         if (length < 0 || length > Integer.MAX_VALUE) {
             throw new FileFormatException("a value is said to have the length " + length);
@@ -135,21 +129,20 @@ final class Gauge {
         return varies;
     }
 
-    /** Adds to each of these rows what its value takes beyond {@link #fixedBytes}. */
-    void addTo(long[] rowBytes, int from, int to) throws IOException {
-        if (lengths != null && present == null && children.isEmpty()) {
-            for (int row = from; row < to; row++) {
-                rowBytes[row] += nextLength(lengths);
-            }
-        } else {
-            for (int row = from; row < to; row++) {
-                rowBytes[row] += next();
-            }
+    @Override
+    public void addTo(long[] rowBytes, int from, int to) throws IOException {
+        for (int row = from; row < to; row++) {
+            rowBytes[row] += next();
         }
     }
 
+    @Override
+    public void skip(long rows) throws IOException {
+        take(rows);
+    }
+
     /** Passes over values, and returns what they take beyond {@link #fixedBytes}. */
-    long take(long values) throws IOException {
+    private long take(long values) throws IOException {
         long bytes = 0;
         for (long value = 0; varies && value < values; value++) {
             bytes += next();
@@ -175,8 +168,8 @@ final class Gauge {
         return bytes;
     }
 
-    /** Moves to a row group, given each column's entry for it in the index. */
-    void seek(IntFunction<PositionProvider> index) throws IOException {
+    @Override
+    public void seek(IntFunction<PositionProvider> index) throws IOException {
         if (!varies) {
             return;
         }

@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcConf;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
@@ -37,7 +36,7 @@ public final class OrcReader implements FormatReader {
     private final Matching matching;
     private final Calendar calendar;
     private final int[] sources;
-    private final List<Function<VectorizedRowBatch, Vector>> outputs = new ArrayList<>();
+    private final List<Function<Batch, Vector>> outputs = new ArrayList<>();
     private final OrcRows rows;
 
     /** Gives the columns at some distinct positions in {@link Table#columns}, less row groups that cannot meet the filter. */
@@ -74,6 +73,10 @@ public final class OrcReader implements FormatReader {
         sources = ColumnMapping.of(table, footer, configuration);
         List<TypeDescription> storedColumns = OrcTypes.columnsOf(reader.getSchema());
         BitSet included = new BitSet();
+        positions.stream()
+                .mapToInt(position -> sources[position])
+                .filter(source -> source != ColumnMapping.MISSING)
+                .forEach(included::set);
         Map<Integer, Integer> searchable = new HashMap<>();
         long missingBytes = 0;
         for (int position : positions) {
@@ -87,8 +90,7 @@ public final class OrcReader implements FormatReader {
                 missingBytes += Vectors.allNull(declared, 1).logicalBytes();
                 continue;
             }
-            outputs.add(stored(position));
-            included.set(source);
+            outputs.add(stored(position, included.get(0, source).cardinality()));
             if (SearchArguments.canTrust(footer.fields().get(source).type(), declared, reader.getWriterVersion())) {
                 searchable.put(position, storedColumns.get(source).getId());
             }
@@ -135,7 +137,7 @@ public final class OrcReader implements FormatReader {
         }
     }
 
-    private Function<VectorizedRowBatch, Vector> missing(int position) {
+    private Function<Batch, Vector> missing(int position) {
         Field column = table.columns().get(position);
         Optional<Field> former = matching.formerly(position, sources, footer.fields())
                 .filter(field -> table.partitionColumns().stream()
@@ -143,10 +145,11 @@ public final class OrcReader implements FormatReader {
         if (former.isPresent()) {
             throw Matching.renamed(footer.path(), column.name(), former.get());
         }
-        return batch -> Vectors.allNull(column.type(), batch.size);
+        return batch -> Vectors.allNull(column.type(), batch.size());
     }
 
-    private Function<VectorizedRowBatch, Vector> stored(int position) {
+    /** {@code place} is the column's among those that are read. */
+    private Function<Batch, Vector> stored(int position, int place) {
         Field column = table.columns().get(position);
         int source = sources[position];
         Type stored = footer.fields().get(source).type();
@@ -157,7 +160,7 @@ public final class OrcReader implements FormatReader {
                                 + " holds it as " + stored + ". Declare it as that, and CAST it in the query.",
                         null));
         return batch -> {
-            Vector values = FromOrc.convert(stored, batch.cols[source], batch.size);
+            Vector values = batch.column(place);
             calendar.requireCertain(stored, values, column.name(), footer.path());
             return evolution.apply(values);
         };
@@ -178,13 +181,13 @@ public final class OrcReader implements FormatReader {
     }
 
     private Batch read() throws IOException {
-        VectorizedRowBatch decoded = rows.next();
+        Batch decoded = rows.next();
         if (decoded == null) {
             return new Batch(0, List.of());
         }
         List<Vector> columns = new ArrayList<>(outputs.size());
         outputs.forEach(output -> columns.add(output.apply(decoded)));
-        return new Batch(decoded.size, columns);
+        return new Batch(decoded.size(), columns);
     }
 
     @Override

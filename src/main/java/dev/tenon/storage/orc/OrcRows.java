@@ -3,6 +3,7 @@ package dev.tenon.storage.orc;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.storage.InputFile;
+import dev.tenon.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -11,7 +12,6 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.io.sarg.SearchArgument;
 import org.apache.orc.DataReader;
 import org.apache.orc.OrcFile;
@@ -118,9 +118,9 @@ final class OrcRows implements Closeable {
         return reader.getRowIndexStride();
     }
 
-    /** Vectors that the next call writes over, or null at the end. */
+    /** The requested columns in the order of the file, or null at the end. */
     @Nullable
-    VectorizedRowBatch next() throws IOException {
+    Batch next() throws IOException {
         while (runs.isEmpty()) {
             stripe = null;
             if (stripes.isEmpty()) {
@@ -133,7 +133,7 @@ final class OrcRows implements Closeable {
         if (current.row() < run.start()) {
             current.seek(index, (int) (run.start() / stride()), run.start());
         }
-        VectorizedRowBatch batch = current.read(run.end());
+        Batch batch = current.read(run.end());
         if (current.row() == run.end()) {
             runs.remove();
         }

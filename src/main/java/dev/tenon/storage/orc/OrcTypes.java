@@ -33,7 +33,7 @@ final class OrcTypes {
         return type.getCategory() == TypeDescription.Category.STRUCT;
     }
 
-    private static Type fromOrc(TypeDescription type) {
+    static Type fromOrc(TypeDescription type) {
         return switch (type.getCategory()) {
             case BOOLEAN -> Type.BOOLEAN;
             case BYTE -> Type.TINYINT;

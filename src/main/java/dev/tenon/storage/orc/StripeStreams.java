@@ -63,6 +63,12 @@ final class StripeStreams extends StripePlanner {
         return compression.getCodec() != null;
     }
 
+    boolean hasDictionary(int column) {
+        OrcProto.ColumnEncoding.Kind encoding = getEncoding(column).getKind();
+        return encoding == OrcProto.ColumnEncoding.Kind.DICTIONARY
+                || encoding == OrcProto.ColumnEncoding.Kind.DICTIONARY_V2;
+    }
+
     /** The most that the streams given out so far hold. */
     long bufferBytes() {
         return bufferBytes;
