@@ -41,7 +41,7 @@ final class Arithmetic {
             Definition.shorthand(
                     "positive",
                     "+a: the number itself",
-                    given -> given.expect(1).number(0)),
+                    given -> given.expect(1).type(0).equals(Type.VOID) ? Literal.NULL : given.number(0)),
             bitwise("&", "a & b: the bits set in both", (left, right) -> left & right),
             bitwise("|", "a | b: the bits set in either", (left, right) -> left | right),
             bitwise("^", "a ^ b: the bits set in just one", (left, right) -> left ^ right),

@@ -111,8 +111,8 @@ public final class Coercions {
 
     /** The two sides of a comparison, converted so that their words or bytes can be compared. */
     static List<Expression> comparable(Expression first, Expression second, Settings settings) {
-        Expression right = inTypeOfOther(besideFloat(second, first), first.type());
-        Expression left = inTypeOfOther(besideFloat(first, second), right.type());
+        Expression right = inTypeOfOther(respelled(second, first), first.type());
+        Expression left = inTypeOfOther(respelled(first, second), right.type());
         if (left.type().isNested() || right.type().isNested()) {
             throw cannotCompare(left, right, ". Compare their fields or elements instead.");
         }
@@ -149,14 +149,33 @@ public final class Coercions {
                 .orElse(operands);
     }
 
-    /** A text or a double that is compared with a FLOAT column means the FLOAT that is spelled alike. */
-    private static Expression besideFloat(Expression value, Expression other) {
-        return other instanceof Column
-                        && other.type().equals(Type.FLOAT)
-                        && value instanceof Literal
-                        && (value.type().isText() || value.type().equals(Type.DOUBLE))
-                ? cast(cast(value, Type.STRING), Type.FLOAT)
-                : value;
+    /** Hive fits a constant to a column, to a field of one or to a CAST of either, and to no other expression. */
+    static boolean isReference(Expression value) {
+        return value instanceof Column
+                || (value instanceof Call call
+                        && (call.function().equals(Call.FIELD)
+                                || (call.function().equals(Call.CAST) && isReference(call.argument(0)))));
+    }
+
+    /** Beside a FLOAT column a text or a double, and beside a DECIMAL column a double, means the value that is spelled alike. */
+    private static Expression respelled(Expression value, Expression other) {
+        if (!(value instanceof Literal literal) || !isReference(other)) {
+            return value;
+        }
+        boolean isDouble = literal.type().equals(Type.DOUBLE);
+        if (other.type().equals(Type.FLOAT) && (isDouble || literal.type().isText())) {
+            return cast(cast(value, Type.STRING), Type.FLOAT);
+        }
+        if (other.type().kind() == Type.Kind.DECIMAL
+                && isDouble
+                && literal.value() instanceof Double number
+                && Double.isFinite(number)) {
+            BigDecimal digits = BigDecimal.valueOf(number);
+            int scale = Math.max(0, digits.scale());
+            int precision = Math.max(1, digits.precision() - digits.scale()) + scale;
+            return precision <= Type.MAX_PRECISION ? cast(value, Type.decimal(precision, scale)) : value;
+        }
+        return value;
     }
 
     private static Expression heldAs(Expression value, Type type) {

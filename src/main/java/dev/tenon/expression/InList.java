@@ -58,7 +58,7 @@ final class InList implements Kernel {
         Map<Type, List<Expression>> lists = new LinkedHashMap<>();
         List<Expression> others = new ArrayList<>();
         for (Expression item : given.arguments().subList(1, given.size())) {
-            if (given.get(0) instanceof Column column && isDropped(item, column.type())) {
+            if (Coercions.isReference(given.get(0)) && isDropped(item, given.type(0))) {
                 continue;
             }
             List<Expression> sides = Coercions.comparable(given.get(0), item, given.settings());

@@ -43,7 +43,10 @@ final class RealFunctions {
                     "sign(a): -1, 0 or 1; an int for a decimal, else a double",
                     given -> Coercions.cast(
                             Parameter.signature(Type.DOUBLE, NUMBER).resolve(given),
-                            given.type(0).kind() == Type.Kind.DECIMAL ? Type.INT : Type.DOUBLE),
+                            given.type(0).kind() == Type.Kind.DECIMAL
+                                            || given.type(0).equals(Type.VOID)
+                                    ? Type.INT
+                                    : Type.DOUBLE),
                     Rowwise.words((operands, row) -> {
                         double value = operands.number(0, row);
                         return Words.of(value > 0 ? 1.0 : value < 0 ? -1.0 : 0.0);

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 
 /** Resolves the names and types of one query's expressions, and gives out its columns' identifiers. */
 final class TermBinder {
@@ -198,23 +199,38 @@ final class TermBinder {
             case "current_timestamp" -> new Literal(Type.TIMESTAMP, now.toLocalDateTime());
             case "unix_timestamp" -> new Literal(Type.BIGINT, now.toEpochSecond());
             default -> {
-                List<Expression> operands = besideDoubleCast(apply, bindAll(arguments, context, depth));
+                List<Expression> operands = besideComputedConstant(apply, bindAll(arguments, context, depth));
                 yield position.blame(() -> defaultPartitions.comparison(function, operands))
                         .orElseGet(() -> call(position, function, operands));
             }
         };
     }
 
-    /** A constant that is compared with a FLOAT becomes one, but not if a CAST has asked for a DOUBLE. */
-    private static List<Expression> besideDoubleCast(Term.Apply apply, List<Expression> operands) {
-        boolean asked = COMPARISONS.contains(apply.function())
-                && apply.arguments().stream()
-                        .anyMatch(term ->
-                                term instanceof Term.Cast cast && cast.type().equals(Type.DOUBLE));
-        return operands.stream()
-                .map(operand ->
-                        asked && operand.type().equals(Type.FLOAT) ? Coercions.cast(operand, Type.DOUBLE) : operand)
+    /** A double or a text that is written out takes the type of a FLOAT or a DECIMAL. One that is computed does not. */
+    private static List<Expression> besideComputedConstant(Term.Apply apply, List<Expression> operands) {
+        if (!COMPARISONS.contains(apply.function())) {
+            return operands;
+        }
+        List<Type> computed = IntStream.range(0, operands.size())
+                .filter(index -> operands.get(index) instanceof Literal
+                        && !isWrittenOut(apply.arguments().get(index)))
+                .mapToObj(index -> operands.get(index).type())
                 .toList();
+        boolean doubles = computed.contains(Type.DOUBLE);
+        boolean texts = computed.stream().anyMatch(Type::isText);
+        return operands.stream()
+                .map(operand -> (operand.type().equals(Type.FLOAT) && (doubles || texts))
+                                || (operand.type().kind() == Type.Kind.DECIMAL && doubles)
+                        ? Coercions.cast(operand, Type.DOUBLE)
+                        : operand)
+                .toList();
+    }
+
+    private static boolean isWrittenOut(Term term) {
+        return term instanceof Term.Constant
+                || (term instanceof Term.Apply apply
+                        && apply.function().equals("negative")
+                        && isWrittenOut(apply.arguments().get(0)));
     }
 
     private Expression aggregate(Term.Apply apply, boolean distinct, Context context, int depth) {
