@@ -5,6 +5,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Literal;
 import dev.tenon.vector.Field;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -77,6 +78,12 @@ public record Table(
                 properties,
                 bucketing,
                 skew);
+    }
+
+    Table with(String property, String value) {
+        Map<String, String> changed = new HashMap<>(properties);
+        changed.put(property, value);
+        return new Table(name, location, format, columns, partitionColumns, changed, bucketing, skew);
     }
 
     public Table at(String otherLocation) {

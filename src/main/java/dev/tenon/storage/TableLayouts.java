@@ -263,19 +263,6 @@ public final class TableLayouts {
 
     /** Gives a bucketed table the version that Hive gives a new one, unless it names its own. */
     public static Table asNew(Table table) {
-        if (!lacksVersion(table)) {
-            return table;
-        }
-        Map<String, String> properties = new HashMap<>(table.properties());
-        properties.put(VERSION, "2");
-        return new Table(
-                table.name(),
-                table.location(),
-                table.format(),
-                table.columns(),
-                table.partitionColumns(),
-                properties,
-                table.bucketing(),
-                table.skew());
+        return lacksVersion(table) ? table.with(VERSION, "2") : table;
     }
 }

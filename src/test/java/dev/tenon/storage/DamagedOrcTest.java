@@ -26,7 +26,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
@@ -42,6 +41,8 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class DamagedOrcTest {
     private static final Duration MOST_PROCESSOR_TIME_PER_FILE = Duration.ofSeconds(1);
+    private static final long SEED = Long.getLong("tenon.orc.seed", 1);
+    private static final int DAMAGES_PER_PART = Integer.getInteger("tenon.orc.damages", 1);
     private static final int STRIPE_ROWS = 1200;
     private static final List<Field> FIELDS = fields(
             "id", Type.BIGINT,
@@ -68,39 +69,25 @@ class DamagedOrcTest {
 
     @Test
     void damageEndsInAnErrorThatNamesTheFile(@TempDir Path folder) throws Exception {
-        Path log = folder.resolve("log");
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx96m",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        DamagedOrcTest.class.getName(),
-                        folder.toString(),
-                        "1",
-                        "1")
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        try {
-            assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("ended").isTrue();
-            assertThat(process.exitValue()).as(Files.readString(log)).isZero();
-        } finally {
-            process.destroyForcibly();
-        }
+        CappedJvm.run(
+                DamagedOrcTest.class,
+                folder,
+                "-Xmx96m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-XX:TieredStopAtLevel=1",
+                "-Dtenon.orc.seed=" + SEED,
+                "-Dtenon.orc.damages=" + DAMAGES_PER_PART);
     }
 
-    /** Takes a folder, a seed, and how often to damage each part. */
     public static void main(String[] arguments) throws IOException {
-        Random random = new Random(Long.parseLong(arguments[1]));
+        Random random = new Random(SEED);
         for (String codec : List.of("NONE", "ZLIB", "SNAPPY", "LZO", "LZ4", "ZSTD")) {
             Path file = Path.of(arguments[0], codec);
             write(file, codec);
             assertThat(isRefused(file, ALL)).isFalse();
             byte[] whole = Files.readAllBytes(file);
             // Without a codec to object first, damage reaches the lengths themselves.
-            int rounds = Integer.parseInt(arguments[2]) * (codec.equals("NONE") ? 8 : 1);
+            int rounds = DAMAGES_PER_PART * (codec.equals("NONE") ? 8 : 1);
             int refused = 0;
             List<Part> parts = partsOf(file);
             for (Part part : parts) {

@@ -28,7 +28,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import java.util.zip.GZIPOutputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
@@ -46,24 +45,7 @@ class DamagedTextTest {
 
     @Test
     void noDamageTakesMuchMemoryOrPassesUnseen(@TempDir Path directory) throws Exception {
-        Path log = directory.resolve("log");
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx64m",
-                        "-Dtenon.text.damages=" + DAMAGES,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        DamagedTextTest.class.getName(),
-                        directory.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        try {
-            assertThat(process.waitFor(2, TimeUnit.MINUTES)).as("ended").isTrue();
-            assertThat(process.exitValue()).as(Files.readString(log)).isZero();
-        } finally {
-            process.destroyForcibly();
-        }
+        CappedJvm.run(DamagedTextTest.class, directory, "-Xmx64m", "-Dtenon.text.damages=" + DAMAGES);
     }
 
     public static void main(String[] arguments) throws IOException {
