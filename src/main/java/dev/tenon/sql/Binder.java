@@ -69,7 +69,13 @@ public final class Binder {
                 .map(insert -> binder.outermost(insert.query()))
                 .toList();
 
-        return new SharedSource(source.relation(), queries);
+        SharedSource shared = new SharedSource(source.relation(), queries);
+        if (shared.repeatsAChance()) {
+            throw first.position()
+                    .error("Several parts of this multi-insert read a WITH or a view that has rand(), or LIMIT without"
+                            + " ORDER BY, and each would get other rows. Store it first with CREATE TEMPORARY TABLE.");
+        }
+        return shared;
     }
 
     /** The names of a query's columns as Hive prints them above its rows. */

@@ -8,6 +8,7 @@ import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.storage.Table;
 import dev.tenon.vector.Type;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,24 @@ public record SharedSource(Relation source, List<Query> queries) {
                 .allMatch(relation -> relation instanceof Relation.Scan
                         || relation instanceof Relation.Project
                         || relation instanceof Relation.Filter);
+    }
+
+    /** Whether two of the queries, or one and the source, each compute a relation whose rows are left to chance. */
+    boolean repeatsAChance() {
+        Set<Integer> seen = new HashSet<>();
+        return Stream.concat(Stream.of(source.descendants()), queries.stream().map(query -> readers(query.root())))
+                .flatMap(relations -> relations.stream()
+                        .flatMap(relation -> relation instanceof Relation.Shared copy && isLeftToChance(copy)
+                                ? Stream.of(copy.id())
+                                : Stream.empty())
+                        .distinct())
+                .anyMatch(id -> !seen.add(id));
+    }
+
+    private static boolean isLeftToChance(Relation relation) {
+        return relation.descendants().stream()
+                .anyMatch(part -> part instanceof Relation.Draw
+                        || (part instanceof Relation.Limit limit && !(limit.input() instanceof Relation.Sort)));
     }
 
     /** The rows and columns that any of the queries needs, under the names that {@link #table} gives them. */

@@ -1,6 +1,7 @@
 package dev.tenon.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.api.Run;
 import java.io.IOException;
@@ -58,6 +59,15 @@ class OneEvaluationTest {
         for (String way : QueryCasesTest.WAYS) {
             assertThat(rows(way, (sql + ";").repeat(3))).as(way).hasSize(3).isSubsetOf(possible.split(" ", -1));
         }
+    }
+
+    @Test
+    void theInsertsOfOneStatementShareOnlyTheirFrom(@TempDir Path out) {
+        String inserts = " INSERT OVERWRITE DIRECTORY '" + out + "/a' SELECT k WHERE %s INSERT OVERWRITE DIRECTORY '"
+                + out + "/b' SELECT k WHERE NOT %<s";
+        assertThat(rows("", "FROM drawn" + inserts.formatted("r < 0.5"))).isEmpty();
+        assertThatThrownBy(() -> rows("", "FROM t" + inserts.formatted("p IN (SELECT p FROM drawn WHERE r < 0.5)")))
+                .hasMessageContainingAll("line 1", "CREATE TEMPORARY TABLE");
     }
 
     @Test

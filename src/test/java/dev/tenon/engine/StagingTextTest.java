@@ -48,7 +48,7 @@ class StagingTextTest {
     @Test
     void blankLinesAreSkippedAndCounted() throws IOException {
         for (String format : List.of(DELIMITED, CSV)) {
-            Run run = select(format, "", "\n1,a\n\n\r\n2,b\n\n");
+            Run run = select(format, "", "\n1,a\n \t\n\r\n2,b\n\n");
             assertThat(run.rows()).containsExactly("1\ta", "2\tb");
             assertThat(run.messages().get(0)).contains("Skipped 4 blank lines", "data.txt");
         }

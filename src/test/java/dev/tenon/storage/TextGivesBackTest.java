@@ -193,7 +193,7 @@ class TextGivesBackTest {
 
     private Map<String, String> lineDialect() {
         Map<String, String> properties = new HashMap<>();
-        sometimes(3, properties, "serialization.null.format", "", "NA", "null", "0", "N,", "\\", "\"", "\n");
+        sometimes(3, properties, "serialization.null.format", "", " ", "NA", "null", "0", "N,", "\\", "\"", "\n");
         sometimes(6, properties, "skip.header.line.count", "1", "3");
         sometimes(6, properties, "skip.footer.line.count", "1", "2");
         sometimes(6, properties, "textinputformat.record.delimiter", "|", "||", "\n", "\r\n", "a;");
@@ -205,7 +205,7 @@ class TextGivesBackTest {
         Map<String, String> properties = lineDialect();
         String high = properties.containsKey("serialization.encoding") ? "4" : "-2";
         sometimes(2, properties, "field.delim", ",", ",", "\t", " ", "|", "-", "n", "N", "\n", "0", high);
-        sometimes(2, properties, "collection.delim", ",", ";", ";", "|", ":", ".");
+        sometimes(2, properties, "collection.delim", ",", ";", ";", "|", ":", ".", " ");
         sometimes(2, properties, "mapkey.delim", ":", ":", ";", "=");
         sometimes(2, properties, "escape.delim", "\\", "\\", "\\", "", "\"", ",", "n", high);
         sometimes(6, properties, "serialization.last.column.takes.rest", "true");

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * byte before it, so ranges that meet give each line once, wherever they are cut.
  */
 final class Lines implements Closeable {
+    private final TextFormat text;
     private final LineFormat format;
     private final boolean blankIsRow;
     private final long end;
@@ -28,6 +29,7 @@ final class Lines implements Closeable {
 
     /** A file that cannot be split must be given whole. */
     Lines(TextFile file, long start, long length, TextFormat text) throws IOException {
+        this.text = text;
         format = text.lines();
         blankIsRow = text.blankLineIsRow();
         end = start + length < file.file().length() ? start + length : Long.MAX_VALUE;
@@ -65,12 +67,25 @@ final class Lines implements Closeable {
     Line nextRow() throws IOException {
         while (scanner.position() <= end || scanner.position() == first) {
             Line line = nextLine();
-            if (line == null || line.length() > 0 || blankIsRow) {
+            if (line == null || blankIsRow || !isBlank(line)) {
                 return line;
             }
             skippedBlanks++;
         }
         return null;
+    }
+
+    /** Spaces and tabs are nothing, unless they are delimiters or spell NULL. */
+    private boolean isBlank(Line line) {
+        int stop = line.start() + line.length();
+        for (int index = line.start(); index < stop; index++) {
+            byte next = line.data()[index];
+            if ((next != ' ' && next != '\t') || text.isSeparator(next)) {
+                return false;
+            }
+        }
+        return line.length() == 0
+                || !Arrays.equals(line.data(), line.start(), stop, text.nullText(), 0, text.nullText().length);
     }
 
     /** The next line even if it is blank, for a field that spans lines. Null at the end of the file. */

@@ -131,6 +131,11 @@ public record TextFormat(
                         .orElse(0);
     }
 
+    /** Whether a byte is one of the separators that a table can choose. */
+    boolean isSeparator(byte value) {
+        return value == separators[0] || value == separators[1] || value == separators[2];
+    }
+
     /** Whether some row of this table is written as a blank line. Otherwise such a line is no row. */
     boolean blankLineIsRow() {
         return columns.size() == 1

@@ -1,6 +1,7 @@
 package dev.tenon.storage.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
@@ -73,7 +74,7 @@ public final class TextWriter implements FormatWriter {
                 try {
                     spelling.write(column, batch.column(column), row);
                 } catch (Unwritable trouble) {
-                    throw refusal(column, trouble.getMessage());
+                    throw refusal(column, requireNonNull(trouble.getMessage()));
                 }
                 columnEnds[column] = buffer.size();
             }
