@@ -17,6 +17,7 @@ enum Signature {
     BZIP2("BZh[1-9]1AY&SY", "bzip2", ".bz2"),
     ZSTANDARD("\\x28\\xB5\\x2F\\xFD", "Zstandard", ".zst"),
     ZLIB("\\x78\\x9C", "zlib", ".deflate"),
+    ZEROS("\\x00{16}", "zero bytes"),
     BLOCKS("\\x00[\\x00-\\x04]..\\x00[\\x00-\\x04]", "Hadoop's compressed blocks", ".snappy", ".lz4", ".lzo_deflate"),
     LZOP("\\x89LZO\\x00", "LZO", ".lzo"),
     LZ4_FRAME("\\x04\\x22\\x4D\\x18", "an LZ4 frame, which is not Hadoop's LZ4"),
@@ -79,6 +80,9 @@ enum Signature {
     String explanation() {
         if (this == ORC) {
             return "ORC. Declare the table STORED AS ORC, or move the file out of it.";
+        }
+        if (this == ZEROS) {
+            return "zero bytes, as a damaged file does. Restore it, or move it out of the table.";
         }
         return extensions.isEmpty()
                 ? content + ". Convert it to UTF-8 text, plain or in gzip, or move it out of the table."
