@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** ANALYZE TABLE: one query for each column, so that the table is read once in all. */
-record Analysis(Catalog catalog, Settings settings, Configuration configuration) {
+record Analysis(Catalog catalog, Settings settings, Configuration configuration, Warnings warnings) {
     /** A value is frequent from this share of the rows on, so there are at most a thousand. */
     private static final double FREQUENT_SHARE = 0.001;
 
@@ -44,13 +44,13 @@ record Analysis(Catalog catalog, Settings settings, Configuration configuration)
             return;
         }
         StatisticsFile file = new StatisticsFile(table, configuration);
-        StatisticsFile.Snapshot snapshot = file.snapshot();
+        StatisticsFile.Basis basis = file.basis();
         long rows = Tables.list(table, Literal.TRUE, configuration).rows();
         Map<Integer, ColumnSummary> counted = new HashMap<>();
         for (int position : positions) {
             counted.put(position, count(table, position, rows, runner));
         }
-        file.write(snapshot, counted);
+        file.write(basis, counted, warnings);
     }
 
     private static List<Integer> positions(Statement.Analyze statement, Table table) {

@@ -26,13 +26,17 @@ record Explainer(QueryRunner queries, String sql, Listener listener) {
             case ANALYZE -> requests.stream().flatMap(this::analyzed).toList();
             case DEPENDENCY ->
                 List.of(Dependencies.describe(requests.stream()
-                        .map(request -> PreparedQuery.list(request).files())
+                        .map(request -> listed(request).files())
                         .toList()));
         };
     }
 
+    private PreparedQuery.Listed listed(Request request) {
+        return queries.list(request).queries().get(0);
+    }
+
     private Stream<String> planned(Request request, boolean extended) {
-        PreparedQuery prepared = queries.prepare(request);
+        PreparedQuery prepared = queries.prepare(request, listed(request));
         List<String> lines = new ArrayList<>(List.of(place(prepared)));
         if (extended) {
             WorkerSize size = prepared.resources().size();
@@ -48,8 +52,9 @@ record Explainer(QueryRunner queries, String sql, Listener listener) {
     }
 
     private Stream<String> analyzed(Request request) {
-        PreparedQuery prepared = queries.prepare(request);
-        StatementReport report = queries.rehearse(sql, request, prepared, listener);
+        PreparedQuery.Inputs inputs = queries.list(request);
+        PreparedQuery prepared = queries.prepare(request, inputs.queries().get(0));
+        StatementReport report = queries.rehearse(sql, request, inputs, prepared, listener);
         listener.summary(Summary.of(report));
         JobResult result = report.result();
         String actual = "  actual: " + Units.bytes((double) result.counters().peakHashTableBytes())

@@ -16,6 +16,8 @@ final class OpenResources implements AutoCloseable {
     /** Without the script's settings, which containers would otherwise keep after a RESET. */
     private final Configuration hadoop;
 
+    private final Warnings warnings;
+
     /** Of the current statement, newest first. */
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
@@ -23,15 +25,16 @@ final class OpenResources implements AutoCloseable {
     private @Nullable Scratch applicationScratch;
     private volatile boolean closed;
 
-    OpenResources(Configuration hadoop) {
+    OpenResources(Configuration hadoop, Warnings warnings) {
         this.hadoop = hadoop;
+        this.warnings = warnings;
     }
 
     /** One application serves the whole script. */
     synchronized YarnRunner yarn(Request request) {
         requireOpen();
         if (applicationScratch == null) {
-            applicationScratch = Scratch.create(request.settings(), true, request.configuration());
+            applicationScratch = Scratch.create(request.settings(), true, request.configuration(), warnings);
         }
         if (yarn == null) {
             yarn = new YarnRunner(hadoop, request.settings(), applicationScratch.directory());

@@ -16,12 +16,14 @@ import dev.tenon.planner.rewrite.Rewriter;
 import dev.tenon.planner.rewrite.ScanFilters;
 import dev.tenon.planner.rewrite.StrictChecks;
 import dev.tenon.storage.FileSystems;
+import dev.tenon.storage.Snapshot;
 import dev.tenon.storage.Table;
 import dev.tenon.storage.TableFiles;
 import dev.tenon.storage.Tables;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.yarn.YarnRunner;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -31,20 +33,47 @@ record PreparedQuery(Query query, Map<Table, TableFiles> files, boolean onYarn, 
     /** A query without what it does not need, and the files that it may then read. */
     record Listed(Query query, Map<Table, TableFiles> files) {}
 
-    static Listed list(Request request) {
+    /**
+     * The queries of a statement, all over one version of their tables.
+     *
+     * @param snapshots that version, and the one from which the statement has computed a temporary table, if it has
+     */
+    record Inputs(List<Snapshot> snapshots, List<Listed> queries) {
+        Snapshot snapshot() {
+            return snapshots.get(0);
+        }
+
+        List<String> locations() {
+            return queries.stream()
+                    .flatMap(query -> query.files().keySet().stream())
+                    .map(Table::location)
+                    .toList();
+        }
+    }
+
+    static Inputs list(List<Request> requests, List<Snapshot> earlier, Warnings warnings) {
+        return Snapshot.take(
+                requests.get(0).configuration(),
+                warnings,
+                snapshot -> new Inputs(
+                        Stream.concat(Stream.of(snapshot), earlier.stream()).toList(),
+                        requests.stream()
+                                .map(request -> list(request, snapshot))
+                                .toList()));
+    }
+
+    private static Listed list(Request request, Snapshot snapshot) {
         Settings settings = request.settings();
         Map<Table, TableFiles> files = new HashMap<>();
         Query simplified = Optimizer.simplify(request.query(), settings);
         StrictChecks.requirePartitionFilters(simplified, settings);
-        ScanFilters.of(simplified)
-                .forEach((table, filter) -> files.put(table, Tables.list(table, filter, request.configuration())));
+        ScanFilters.of(simplified).forEach((table, filter) -> files.put(table, Tables.list(table, filter, snapshot)));
         return new Listed(simplified, files);
     }
 
     /** The cluster is asked for its {@code limits} only if the query is to run there. */
-    static PreparedQuery of(Request request, Mode mode, Supplier<ClusterLimits> limits) {
+    static PreparedQuery of(Request request, Listed listed, Mode mode, Supplier<ClusterLimits> limits) {
         Settings settings = request.settings();
-        Listed listed = list(request);
         Map<Table, TableFiles> files = listed.files();
         Query query = Optimizer.arrange(listed.query(), files, settings);
         StrictChecks.refuseCrossProducts(query, settings);

@@ -3,6 +3,8 @@ package dev.tenon.api;
 import dev.tenon.common.Settings;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.storage.publish.Target;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -15,5 +17,11 @@ import org.jspecify.annotations.Nullable;
 record Request(Query query, @Nullable Target target, long skippedRows, Settings settings, Configuration configuration) {
     Request(Query query, @Nullable Target target, Settings settings, Configuration configuration) {
         this(query, target, 0, settings, configuration);
+    }
+
+    static List<Target> targetsOf(List<Request> requests) {
+        return requests.stream()
+                .flatMap(request -> Stream.ofNullable(request.target()))
+                .toList();
     }
 }

@@ -3,6 +3,7 @@ package dev.tenon.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
+import dev.tenon.common.TenonException;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.sql.Binder;
 import dev.tenon.sql.Catalog;
@@ -25,7 +26,7 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
 /** Turns statements that run a query into what the {@link QueryRunner} takes. */
-record Requests(Catalog catalog, Settings settings, Configuration configuration) {
+record Requests(Catalog catalog, TemporarySpace temporary, Settings settings, Configuration configuration) {
     Query bind(Statement.Execution statement) {
         Select query = statement instanceof Statement.InsertTable insert
                 ? Insertion.withTypedValues(insert, catalog.table(insert.name()).under(settings))
@@ -38,13 +39,9 @@ record Requests(Catalog catalog, Settings settings, Configuration configuration)
         if (statement instanceof Statement.InsertTable insert) {
             Insertion insertion =
                     Insertion.bind(insert, catalog.table(insert.name()).under(settings), query, settings);
-            return insert.ifNotExists() && TableDirectories.exists(insertion.directory(), configuration)
+            return insert.ifNotExists() && !foldersOf(insertion).isEmpty()
                     ? Optional.empty()
-                    : Optional.of(insert.name()
-                            .position()
-                            .blame(() -> into(
-                                    insertion,
-                                    insert.append() ? Target.Existing.KEPT : Target.Existing.REPLACED_BY_PARTITION)));
+                    : Optional.of(insert.name().position().blame(() -> into(insertion, existing(insert, insertion))));
         }
         if (statement instanceof Statement.InsertDirectory insert) {
             return Optional.of(new Request(
@@ -54,13 +51,39 @@ record Requests(Catalog catalog, Settings settings, Configuration configuration)
                 new Request(query, null, statement.query().arrangement().offset(), settings, configuration));
     }
 
+    private List<String> foldersOf(Insertion insertion) {
+        return TableDirectories.ofPartition(
+                insertion.table().location(), insertion.staticColumns(), insertion.staticValues(), configuration);
+    }
+
+    private Target.Existing existing(Statement.InsertTable insert, Insertion insertion) {
+        Table table = insertion.table();
+        if (!insert.append()) {
+            return table.skipsTrash() || temporary.holds(table.location())
+                    ? Target.Existing.PURGED
+                    : Target.Existing.REPLACED;
+        }
+        if (!table.isImmutable()) {
+            return Target.Existing.KEPT;
+        }
+        for (String folder : foldersOf(insertion)) {
+            if (TableDirectories.holdsFiles(folder, configuration)) {
+                throw TenonException.usage(
+                        "The table is immutable, and " + folder + " has rows already. Use INSERT OVERWRITE.");
+            }
+        }
+        return Target.Existing.REFUSED;
+    }
+
     Request into(Insertion insertion, Target.Existing existing) {
         Table table = insertion.table();
         Tables.requireNoTransactions(table);
         Target target = new Target(
-                FileSystems.qualify(insertion.directory(), configuration),
-                format(table.columns(), table.format(), table.properties()),
+                FileSystems.qualify(table.location(), configuration),
+                insertion.staticColumns(),
+                insertion.staticValues(),
                 insertion.dynamicColumns(),
+                format(table.columns(), table.format(), table.properties()),
                 TableLayouts.forWriting(table, configuration),
                 existing);
         return new Request(insertion.query(), target, settings, configuration);

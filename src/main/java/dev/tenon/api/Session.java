@@ -3,7 +3,6 @@ package dev.tenon.api;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.plan.logical.Query;
-import dev.tenon.report.StatementReport;
 import dev.tenon.report.Summary;
 import dev.tenon.sql.Binder;
 import dev.tenon.sql.Catalog;
@@ -13,18 +12,16 @@ import dev.tenon.sql.RawStatement;
 import dev.tenon.sql.Script;
 import dev.tenon.sql.SharedSource;
 import dev.tenon.sql.Statement;
+import dev.tenon.storage.Snapshot;
 import dev.tenon.storage.Table;
-import dev.tenon.storage.TableLayouts;
 import dev.tenon.storage.Tables;
 import dev.tenon.storage.publish.Target;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 
 /** Carries out statements, and keeps what lasts between them. */
 final class Session implements AutoCloseable {
@@ -32,18 +29,18 @@ final class Session implements AutoCloseable {
     private final SessionSettings settings;
     private final QueryRunner queries;
     private final OpenResources resources;
+    private final Warnings warnings;
+    private final TemporarySpace temporary;
+    private final Leftovers leftovers = new Leftovers();
     private final Warehouse warehouse;
 
-    Session(
-            Configuration hadoop,
-            Settings initial,
-            Map<String, String> variables,
-            QueryRunner queries,
-            OpenResources resources) {
-        settings = new SessionSettings(hadoop, initial, variables);
+    Session(SessionSettings settings, QueryRunner queries, OpenResources resources, Warnings warnings) {
+        this.settings = settings;
         this.queries = queries;
         this.resources = resources;
-        warehouse = new Warehouse(catalog, settings);
+        this.warnings = warnings;
+        temporary = new TemporarySpace(settings, warnings);
+        warehouse = new Warehouse(catalog, settings, temporary, leftovers, warnings);
     }
 
     void registerTable(String name, String path) {
@@ -64,6 +61,8 @@ final class Session implements AutoCloseable {
                         throw failure;
                     }
                     listener.ignoredFailure(failure);
+                } finally {
+                    warnings.deliver(listener::warning);
                 }
             }
         } finally {
@@ -74,14 +73,17 @@ final class Session implements AutoCloseable {
     private void execute(RawStatement raw, Statement statement, Listener listener) throws IOException {
         Headers.of(statement, catalog, settings.current()).ifPresent(listener::header);
         if (statement instanceof Statement.Execution execution) {
-            runQuery(raw, execution, listener);
+            temporary.run(
+                    catalog, () -> withRequest(execution, false, request -> run(raw, List.of(request), listener)));
         } else if (statement instanceof Statement.MultiInsert inserts) {
-            runInserts(raw, inserts, listener);
+            temporary.run(catalog, () -> runInserts(raw, inserts, listener));
         } else if (statement instanceof Statement.Explain explain) {
             ResultStream.deliverLines("plan", explain(explain, new Explainer(queries, raw.text(), listener)), listener);
         } else if (statement instanceof Statement.Analyze analyze) {
-            new Analysis(catalog, settings.current(), settings.configuration())
-                    .run(analyze, (request, rows) -> queries.run(raw.text(), List.of(request), rows));
+            new Analysis(catalog, settings.current(), settings.configuration(), warnings)
+                    .run(
+                            analyze,
+                            (request, rows) -> queries.run(raw.text(), List.of(request), List.of(), temporary, rows));
         } else if (statement instanceof Statement.CreateView create) {
             catalog.create(create, settings.current());
         } else if (statement instanceof Statement.DropView drop) {
@@ -102,27 +104,40 @@ final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.CreateTableLike create) {
             warehouse.create(create.definition().apply(catalog.table(create.model())));
         } else if (statement instanceof Statement.DropTable drop) {
-            warehouse.drop(drop.name(), listener);
+            warehouse.drop(drop);
         } else {
             new Questions(catalog, settings, listener).answer(statement);
         }
     }
 
-    private void runQuery(RawStatement raw, Statement.Execution statement, Listener listener) {
-        Consumer<Request> run = request -> run(raw, List.of(request), listener);
-        if (statement instanceof Statement.CreateTableAs create) {
-            newTable(create)
-                    .ifPresent(table -> warehouse.createWithRows(
-                            table.statement(), table.table(), () -> run.accept(table.request())));
+    /** Acts on the statement's request, unless it has nothing to do. A new table is defined afterwards, unless it is {@code rehearsed}. */
+    private void withRequest(Statement.Execution statement, boolean rehearsed, Consumer<Request> action) {
+        Query query = requests().bind(statement);
+        if (statement instanceof Statement.CreateTableAs as) {
+            Statement.CreateTable create = as.definition().apply(query.fields());
+            warehouse.createWithRows(
+                    create,
+                    rehearsed,
+                    (table, existing) -> action.accept(create.name()
+                            .position()
+                            .blame(() -> requests().into(Insertion.byName(table, query), existing))));
         } else {
-            request(statement).ifPresent(run);
+            requests().of(statement, query).ifPresent(action);
         }
     }
 
-    private void run(RawStatement raw, List<Request> requests, Listener listener) {
-        for (StatementReport report : queries.run(raw.text(), requests, listener)) {
-            listener.summary(Summary.of(report));
-        }
+    private List<Snapshot> run(RawStatement raw, List<Request> requests, Listener listener) {
+        return run(raw, requests, List.of(), listener);
+    }
+
+    /** Returns the versions of the tables that it read. Its inputs may have been computed from {@code earlier} ones. */
+    private List<Snapshot> run(RawStatement raw, List<Request> requests, List<Snapshot> earlier, Listener listener) {
+        requests.forEach(leftovers::check);
+        QueryRunner.Result result = queries.run(raw.text(), requests, earlier, temporary, listener);
+        Request.targetsOf(requests).forEach(leftovers::overwritten);
+        warnings.deliver(listener::warning);
+        result.reports().forEach(report -> listener.summary(Summary.of(report)));
+        return result.snapshots();
     }
 
     private void runInserts(RawStatement raw, Statement.MultiInsert statement, Listener listener) {
@@ -133,21 +148,27 @@ final class Session implements AutoCloseable {
             run(raw, direct, listener);
             return;
         }
-        warehouse.withTemporaryDirectory(location -> {
-            Table stored = source.table(location);
-            run(
+        direct.forEach(leftovers::check);
+        Table stored = source.table(temporary.open());
+        try {
+            List<Snapshot> read = run(
                     raw,
-                    List.of(requests().into(Insertion.byName(stored, source.storing()), Target.Existing.REPLACED)),
+                    List.of(requests().into(Insertion.byName(stored, source.storing()), Target.Existing.PURGED)),
                     listener);
-            run(raw, requests().of(statement, source.reading(stored)), listener);
-        });
+            run(raw, requests().of(statement, source.reading(stored)), read, listener);
+        } finally {
+            temporary.release(stored.location());
+        }
     }
 
     private List<String> explain(Statement.Explain explain, Explainer explainer) {
         if (!(explain.statement() instanceof Statement.MultiInsert inserts)) {
-            return explainer.lines(
-                    explain.kind(),
-                    request((Statement.Execution) explain.statement()).stream().toList());
+            List<String> lines = new ArrayList<>();
+            withRequest(
+                    (Statement.Execution) explain.statement(),
+                    true,
+                    request -> lines.addAll(explainer.lines(explain.kind(), List.of(request))));
+            return lines.isEmpty() ? explainer.lines(explain.kind(), List.of()) : lines;
         }
         SharedSource source = Binder.bind(inserts, catalog, settings.current());
         List<Request> direct = requests().of(inserts, source.queries());
@@ -161,36 +182,13 @@ final class Session implements AutoCloseable {
                 .toList();
     }
 
-    private Optional<Request> request(Statement.Execution statement) {
-        return statement instanceof Statement.CreateTableAs create
-                ? newTable(create).map(NewTable::request)
-                : requests().of(statement, requests().bind(statement));
-    }
-
-    private record NewTable(Statement.CreateTable statement, Table table, Request request) {}
-
-    private Optional<NewTable> newTable(Statement.CreateTableAs statement) {
-        Query query = requests().bind(statement);
-        Statement.CreateTable create = statement.definition().apply(query.fields());
-        if (catalog.makesNothing(create)) {
-            return Optional.empty();
-        }
-        Table table = TableLayouts.asNew(warehouse.place(create));
-        return Optional.of(new NewTable(
-                create,
-                table,
-                create.name()
-                        .position()
-                        .blame(() -> requests().into(Insertion.byName(table, query), Target.Existing.REPLACED))));
-    }
-
     private Requests requests() {
-        return new Requests(catalog, settings.current(), settings.configuration());
+        return new Requests(catalog, temporary, settings.current(), settings.configuration());
     }
 
     /** Removes the temporary tables. */
     @Override
     public void close() {
-        warehouse.close();
+        temporary.close();
     }
 }

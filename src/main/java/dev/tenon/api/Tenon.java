@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs HiveQL scripts. Tables, settings and variables last from one script to the next, and one YARN application serves them
@@ -25,15 +26,17 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread runs scripts. Any other may call {@link #close} to stop it.
  */
 public final class Tenon implements AutoCloseable {
+    private final Warnings warnings = new Warnings();
     private final OpenResources resources;
     private final QueryRunner queries;
     private final Session session;
 
     private Tenon(Builder builder) {
         Configuration hadoop = builder.hadoop != null ? builder.hadoop : FileSystems.newConfiguration();
-        resources = new OpenResources(hadoop);
-        queries = new QueryRunner(resources, builder.mode, builder.localRunners);
-        session = new Session(hadoop, builder.settings, builder.variables, queries, resources);
+        resources = new OpenResources(hadoop, warnings);
+        queries = new QueryRunner(resources, builder.mode, builder.localRunners, warnings);
+        session = new Session(
+                new SessionSettings(hadoop, builder.settings, builder.variables), queries, resources, warnings);
         builder.tables.forEach(session::registerTable);
     }
 
@@ -80,6 +83,9 @@ public final class Tenon implements AutoCloseable {
     public void close() {
         try (session) {
             resources.close();
+        } finally {
+            // No script is running, so there is no listener.
+            warnings.deliver(text -> LoggerFactory.getLogger(Tenon.class).warn(text));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.tenon.api;
 
 import dev.tenon.common.Settings;
+import dev.tenon.common.TenonException;
 import dev.tenon.sql.Catalog;
 import dev.tenon.sql.Statement;
 import dev.tenon.sql.TableName;
@@ -8,104 +9,161 @@ import dev.tenon.storage.FileSystems;
 import dev.tenon.storage.Table;
 import dev.tenon.storage.TableDirectories;
 import dev.tenon.storage.TableLayouts;
-import java.util.List;
+import dev.tenon.storage.publish.Target;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 
 /** Creates and drops tables: their definitions and, for those that Tenon manages, their directories. */
-final class Warehouse implements AutoCloseable {
+final class Warehouse {
     private final Catalog catalog;
     private final SessionSettings settings;
-    private final List<String> temporaryDirectories = new CopyOnWriteArrayList<>();
+    private final TemporarySpace temporary;
+    private final Leftovers leftovers;
+    private final Warnings warnings;
 
-    Warehouse(Catalog catalog, SessionSettings settings) {
+    Warehouse(
+            Catalog catalog,
+            SessionSettings settings,
+            TemporarySpace temporary,
+            Leftovers leftovers,
+            Warnings warnings) {
         this.catalog = catalog;
         this.settings = settings;
+        this.temporary = temporary;
+        this.leftovers = leftovers;
+        this.warnings = warnings;
     }
 
-    /** The table with its location, without defining it. */
-    Table place(Statement.CreateTable create) {
-        if (!create.table().location().isEmpty()) {
+    /** The table with its location, without defining it. A temporary one's is to be released if it is not defined. */
+    private Table place(Statement.CreateTable create) {
+        if (hasLocation(create)) {
             return create.table();
         }
         return create.table()
-                .at(create.temporary() ? temporaryLocation() : catalog.defaultLocation(create.name(), root()));
+                .at(create.temporary() ? temporary.open() : catalog.defaultLocation(create.name(), root()));
     }
 
-    private String temporaryLocation() {
-        return root() + "/_temporary-" + UUID.randomUUID();
+    private static boolean hasLocation(Statement.CreateTable create) {
+        return !create.table().location().isEmpty();
     }
 
-    /** The directory is gone when the action has ended. */
-    void withTemporaryDirectory(Consumer<String> action) {
-        String location = FileSystems.qualify(temporaryLocation(), settings.configuration());
-        temporaryDirectories.add(location);
-        try {
-            action.accept(location);
-        } finally {
-            TableDirectories.delete(location, settings.configuration());
-            temporaryDirectories.remove(location);
-        }
+    private String qualified(String location) {
+        return FileSystems.qualify(location, settings.configuration());
     }
 
     void create(Statement.CreateTable create) {
-        if (!catalog.makesNothing(create)) {
-            Table table = TableLayouts.asDefined(place(create), settings.configuration());
-            // A LOCATION that is mistyped must not become an empty table.
-            if (create.table().location().isEmpty()) {
-                makeDirectory(create, table);
-            }
-            catalog.define(create.name(), table);
+        if (catalog.makesNothing(create)) {
+            return;
         }
-    }
-
-    /** Defines a table once {@code fill} has written its rows. */
-    void createWithRows(Statement.CreateTable create, Table table, Runnable fill) {
         Configuration configuration = settings.configuration();
-        if (!TableDirectories.isManaged(table.location(), configuration)
-                && TableDirectories.holdsFiles(table.location(), configuration)) {
-            throw create.name()
-                    .position()
-                    .error(table.location()
-                            + " holds files already. To replace them, define the table and use INSERT OVERWRITE.");
+        Table table = TableLayouts.asDefined(place(create), configuration);
+        String location = qualified(table.location());
+        if (followsDrop(create, table) && TableDirectories.holdsFiles(location, configuration)) {
+            warnings.accept(leftovers.adopt(create.name().toString(), location, hasLocation(create)));
         }
-        boolean made = create.table().location().isEmpty() && makeDirectory(create, table);
-        try {
-            fill.run();
-        } catch (RuntimeException failure) {
-            if (made) {
-                TableDirectories.delete(table.location(), configuration);
-            }
-            throw failure;
+        // A LOCATION that is mistyped must not become an empty table.
+        if (!hasLocation(create)) {
+            TableDirectories.create(location, table.ownsFiles(), configuration);
         }
         catalog.define(create.name(), table);
     }
 
-    private boolean makeDirectory(Statement.CreateTable create, Table table) {
-        if (create.temporary()) {
-            temporaryDirectories.add(FileSystems.qualify(table.location(), settings.configuration()));
-        }
-        return TableDirectories.create(table.location(), !table.isExternal(), settings.configuration());
+    private boolean followsDrop(Statement.CreateTable create, Table table) {
+        return leftovers.mayBeIn(catalog.fullName(create.name()), table, qualified(table.location()));
     }
 
-    /** Definitions last only for a script, so a table that has none may still have the directory that an earlier script made. */
-    void drop(TableName name, Listener listener) {
-        Optional<Table> defined = catalog.drop(name).map(Supplier::get);
-        if (defined.isPresent() ? defined.get().isExternal() : !catalog.hasDefaultLocation(name)) {
+    /**
+     * Defines a table once its rows are written. Definitions last only for a script, so a table counts as there already if an
+     * earlier one has left its directory or its rows. If the statement is only {@code rehearsed}, nothing is defined.
+     */
+    void createWithRows(Statement.CreateTable create, boolean rehearsed, BiConsumer<Table, Target.Existing> fill) {
+        if (catalog.makesNothing(create)) {
             return;
         }
-        String location = defined.map(Table::location).orElseGet(() -> catalog.defaultLocation(name, root()));
+        Configuration configuration = settings.configuration();
+        Table table = place(create);
+        boolean defined = false;
+        try {
+            boolean holdsFiles = TableDirectories.holdsFiles(table.location(), configuration);
+            boolean adopts = create.ifNotExists()
+                    && (holdsFiles
+                            ? !followsDrop(create, table)
+                            : TableDirectories.isManaged(table.location(), configuration));
+            if (holdsFiles && !adopts) {
+                throw create.name()
+                        .position()
+                        .error(table.location() + " holds files already. To replace them, "
+                                + (TableDirectories.isManaged(table.location(), configuration)
+                                        ? "DROP the table first, or "
+                                        : "")
+                                + "define the table and use INSERT OVERWRITE.");
+            }
+            if (!adopts) {
+                boolean managed = !hasLocation(create)
+                        && table.ownsFiles()
+                        && !TableDirectories.exists(table.location(), configuration);
+                table = TableLayouts.asNew(table);
+                fill.accept(table, managed ? Target.Existing.REFUSED_FOR_MANAGED : Target.Existing.REFUSED);
+            }
+            if (!rehearsed) {
+                catalog.define(create.name(), table);
+                defined = true;
+            }
+        } finally {
+            if (!defined) {
+                temporary.release(table.location());
+            }
+        }
+    }
+
+    /** A table that has no definition may still have the directory that an earlier script made. */
+    void drop(Statement.DropTable drop) {
+        TableName name = drop.name();
+        Optional<Table> defined = catalog.drop(name).map(Supplier::get);
+        try {
+            if (defined.isPresent()) {
+                dropFiles(drop, defined.get());
+            } else {
+                leftovers.droppedUnknown(catalog.fullName(name));
+                if (catalog.hasDefaultLocation(name)) {
+                    dropDirectory(name, qualified(catalog.defaultLocation(name, root())), drop.purge());
+                }
+            }
+        } catch (TenonException failure) {
+            defined.ifPresent(table -> catalog.define(name, table));
+            throw failure;
+        }
+    }
+
+    private void dropFiles(Statement.DropTable drop, Table table) {
+        String location = qualified(table.location());
+        if (temporary.holds(location)) {
+            temporary.release(location);
+        } else if (table.ownsFiles() && !dropDirectory(drop.name(), location, drop.purge() || table.skipsTrash())) {
+            leftovers.droppedInVain(location);
+        }
+        leftovers.forget(location);
+    }
+
+    /** Returns false if it stays. */
+    private boolean dropDirectory(TableName name, String location, boolean purge) {
         Configuration configuration = settings.configuration();
         if (TableDirectories.isManaged(location, configuration)) {
-            TableDirectories.delete(location, configuration);
+            if (temporary.liesIn(location)) {
+                throw name.position()
+                        .error("A temporary table lies in the directory of " + name
+                                + ", since it has encrypted rows from there." + " Drop that first, or set "
+                                + Settings.SCRATCH_DIRECTORY.name() + " to an encrypted directory.");
+            }
+            TableDirectories.drop(location, purge, configuration, warnings);
         } else if (TableDirectories.exists(location, configuration)) {
-            listener.warning("DROP TABLE " + name + " leaves the files in " + location
+            warnings.accept("DROP TABLE " + name + " leaves the files in " + location
                     + ", since Tenon did not make that directory for a managed table.");
+            return false;
         }
+        return true;
     }
 
     private String root() {
@@ -113,14 +171,6 @@ final class Warehouse implements AutoCloseable {
         if (!given.isEmpty()) {
             return given;
         }
-        return FileSystems.qualify("/", settings.configuration()).startsWith("file:")
-                ? "warehouse"
-                : "/user/hive/warehouse";
-    }
-
-    @Override
-    public void close() {
-        temporaryDirectories.forEach(directory -> TableDirectories.delete(directory, settings.configuration()));
-        temporaryDirectories.clear();
+        return qualified("/").startsWith("file:") ? "warehouse" : "/user/hive/warehouse";
     }
 }

@@ -23,7 +23,7 @@ final class WrittenFolders {
             own.add(target.directory());
         }
         for (String folder : own) {
-            if (!target.append() && holdsEarlierFiles(folder)) {
+            if (target.existing().replaces() && holdsEarlierFiles(folder)) {
                 throw TenonException.usage("This would overwrite what an earlier INSERT of the statement writes to "
                         + folder + ". Nothing was changed. Use INSERT INTO, or UNION ALL.");
             }

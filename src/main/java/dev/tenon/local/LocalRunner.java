@@ -14,9 +14,11 @@ import dev.tenon.plan.Job;
 import dev.tenon.plan.JobResult;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.WorkerSize;
+import dev.tenon.storage.Scratch;
 import dev.tenon.task.TaskRunner;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,19 +64,35 @@ public final class LocalRunner implements JobRunner {
             return thread;
         });
         threads = pool;
+        List<String> notes = new ArrayList<>();
+        // Spills go to the job's scratch directory if that is on this machine, so that users can point them at a large
+        // disk.
+        Scratch spills = job.scratch().startsWith("file:")
+                ? null
+                : Scratch.create(Settings.DEFAULTS, false, configuration, notes::add);
+        JobResult result;
         try {
-            return new Outcome(drive(job, pool, watcher), null, 0, List.of());
+            result = drive(
+                    job,
+                    Path.of((spills == null ? job.scratch() : spills.directory()).substring("file:".length())),
+                    pool,
+                    watcher);
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw stopped();
         } finally {
             stop(pool);
             events.clear();
+            if (spills != null) {
+                spills.close();
+            }
         }
+        return new Outcome(result, null, 0, List.copyOf(notes));
     }
 
-    private JobResult drive(Job job, ExecutorService pool, Watcher watcher) throws InterruptedException {
-        TaskRunner runner = new TaskRunner(configuration, null, List.of(spillDirectory(job)));
+    private JobResult drive(Job job, Path spillDirectory, ExecutorService pool, Watcher watcher)
+            throws InterruptedException {
+        TaskRunner runner = new TaskRunner(configuration, null, List.of(spillDirectory));
         Map<Integer, LocalAttempt> attempts = new HashMap<>();
         Coordinator coordinator = new Coordinator(job);
         events.add(new Event.WorkerJoined(1, "localhost", job.resources().size()));
@@ -108,14 +126,6 @@ public final class LocalRunner implements JobRunner {
 
     private static long millisSince(long nanos) {
         return Duration.ofNanos(System.nanoTime() - nanos).toMillis();
-    }
-
-    /** The job's scratch directory if that is on this machine, so that users can point spills at a large disk. */
-    private static Path spillDirectory(Job job) {
-        return Path.of(
-                job.scratch().startsWith("file:")
-                        ? job.scratch().substring("file:".length())
-                        : System.getProperty("java.io.tmpdir"));
     }
 
     private static TenonException stopped() {

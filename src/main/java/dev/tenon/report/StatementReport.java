@@ -2,6 +2,8 @@ package dev.tenon.report;
 
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.plan.JobResult;
+import dev.tenon.plan.Profile;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,35 @@ public record StatementReport(
     /** Returned or written. */
     public long rows() {
         return Math.max(0, result().rows() - skippedRows);
+    }
+
+    /** With its figures, but without the lists of its attempts and of what they wrote. */
+    public StatementReport withoutAttempts() {
+        JobResult result = result();
+        Profile profile = result.profile();
+        JobResult summary = new JobResult(
+                result.rows(),
+                List.of(),
+                List.of(),
+                result.worker(),
+                result.counters(),
+                result.failedAttempts(),
+                result.joins(),
+                result.warnings(),
+                new Profile(profile.stages(), List.of(), List.of(), profile.plan()));
+        return new StatementReport(
+                sql,
+                onYarn,
+                target,
+                millis,
+                new JobRunner.Outcome(
+                        summary,
+                        outcome.applicationId(),
+                        outcome.containersStarted(),
+                        outcome.notes(),
+                        outcome.placement(),
+                        outcome.megabyteSeconds()),
+                skippedRows);
     }
 
     public JobResult result() {

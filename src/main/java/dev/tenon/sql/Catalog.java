@@ -138,6 +138,21 @@ public final class Catalog {
                 .put(name.table(), () -> table);
     }
 
+    /** The name with its database. */
+    public String fullName(TableName name) {
+        return databaseName(name) + "." + name.table();
+    }
+
+    /** Changes the location of whatever table is defined at the first one. */
+    public void relocate(String from, String to) {
+        databases
+                .values()
+                .forEach(database -> database.tables().replaceAll((name, definition) -> () -> {
+                    Table table = definition.get();
+                    return table.location().equals(from) ? table.at(to) : table;
+                }));
+    }
+
     /** Whether a name could be that of a table in the warehouse. */
     public boolean hasDefaultLocation(TableName name) {
         return databases.containsKey(databaseName(name)) && (databaseName(name) + name.table()).matches("(?U)\\w+");

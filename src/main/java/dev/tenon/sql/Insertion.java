@@ -14,7 +14,6 @@ import dev.tenon.expression.Functions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
-import dev.tenon.storage.Partitions;
 import dev.tenon.storage.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -104,8 +103,8 @@ public record Insertion(Table table, List<Literal> staticValues, Query query) {
                 .subList(staticValues.size(), table.partitionColumns().size());
     }
 
-    public String directory() {
-        return table.location() + Partitions.folder(table.partitionColumns(), staticValues);
+    public List<Field> staticColumns() {
+        return table.partitionColumns().subList(0, staticValues.size());
     }
 
     private static List<Literal> staticValues(Statement.InsertTable insert, Table table) {

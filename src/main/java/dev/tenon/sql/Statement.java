@@ -38,7 +38,7 @@ public sealed interface Statement {
     /** {@code LIKE}: the definition follows from that of the model. */
     record CreateTableLike(TableName model, Function<Table, CreateTable> definition) implements Statement {}
 
-    record DropTable(TableName name) implements Statement {}
+    record DropTable(TableName name, boolean purge) implements Statement {}
 
     record CreateView(TableName name, boolean replace, boolean ifNotExists, Select.Named definition)
             implements Statement {}

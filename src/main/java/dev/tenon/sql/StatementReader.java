@@ -156,7 +156,7 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
 
     @Override
     public Statement visitDropTable(HiveQlParser.DropTableContext node) {
-        return new Statement.DropTable(tokens.tableName(node.tableName()));
+        return new Statement.DropTable(tokens.tableName(node.tableName()), node.PURGE() != null);
     }
 
     @Override

@@ -65,7 +65,15 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
         }
         Table own = read(model.columns(), model.partitionColumns());
         Map<String, String> properties = new HashMap<>(model.properties());
-        properties.keySet().removeAll(Set.of(Table.EXTERNAL, "transactional"));
+        properties
+                .keySet()
+                .removeAll(Set.of(
+                        Table.EXTERNAL,
+                        "transactional",
+                        "external.table.purge",
+                        "auto.purge",
+                        "skip.trash",
+                        "immutable"));
         properties.putAll(own.properties());
         return new Table(
                 own.name(),

@@ -77,13 +77,6 @@ public final class FileSystems {
         return new Path(directory, new Path(null, null, name));
     }
 
-    /** Hadoop answers false both where there was nothing to delete and where it could not. */
-    static void delete(FileSystem fileSystem, Path path) throws IOException {
-        if (!fileSystem.delete(path, true) && fileSystem.exists(path)) {
-            throw new IOException("some of its files remain");
-        }
-    }
-
     /** Writes an empty file, but never its directory: one that another run has moved away must stay away. */
     public static void writeEmpty(FileSystem fileSystem, Path file) throws IOException {
         fileSystem

@@ -1,5 +1,7 @@
 package dev.tenon.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tenon.common.Units;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -9,16 +11,19 @@ import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
@@ -30,6 +35,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +47,7 @@ public final class LocalFiles extends RawLocalFileSystem {
     static final String SCHEME = "file";
 
     private static final long BLOCK_BYTES = 128 * Units.MB;
+    private static final int LONGEST_NAME_BYTES = 255;
     private static @Nullable LocalFiles instance;
 
     private LocalFiles() {}
@@ -61,19 +68,15 @@ public final class LocalFiles extends RawLocalFileSystem {
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
+        return status(path);
+    }
+
+    private FileStatus status(Path path, LinkOption... options) throws IOException {
         PosixFileAttributes attributes;
         try {
-            attributes = Files.readAttributes(pathToFile(path).toPath(), PosixFileAttributes.class);
-        } catch (AccessDeniedException denied) {
-            throw new IOException("Permission denied: " + path, denied);
+            attributes = Files.readAttributes(pathToFile(path).toPath(), PosixFileAttributes.class, options);
         } catch (FileSystemException failure) {
-            // A path that leads through a plain file has no exception of its own.
-            Path parent = path.getParent();
-            if (failure instanceof NoSuchFileException
-                    || (parent != null && !pathToFile(parent).isDirectory())) {
-                throw new FileNotFoundException(path + " does not exist");
-            }
-            throw failure;
+            throw translate(failure, path);
         }
         return new FileStatus(
                 attributes.size(),
@@ -85,29 +88,67 @@ public final class LocalFiles extends RawLocalFileSystem {
                 FsPermission.valueOf("-" + PosixFilePermissions.toString(attributes.permissions())),
                 attributes.owner().getName(),
                 attributes.group().getName(),
+                attributes.isSymbolicLink() ? path : null,
                 makeQualified(path));
     }
 
-    /** For a plain file, Hadoop's answer bypasses {@link #getFileStatus} and forks. */
+    private IOException translate(FileSystemException failure, Path path) {
+        if (failure instanceof AccessDeniedException) {
+            return new AccessControlException("Permission denied: " + path);
+        }
+        // Neither a name that is too long nor a path that leads through a plain file has an exception of its own.
+        Path parent = path.getParent();
+        return failure instanceof NoSuchFileException
+                        || path.getName().getBytes(UTF_8).length > LONGEST_NAME_BYTES
+                        || (parent != null && !pathToFile(parent).isDirectory())
+                ? new FileNotFoundException(path + " does not exist")
+                : failure;
+    }
+
     @Override
     public FileStatus[] listStatus(Path path) throws IOException {
+        return listStatus(path, entry -> true);
+    }
 
-        return pathToFile(path).isDirectory() ? super.listStatus(path) : new FileStatus[] {getFileStatus(path)};
+    @Override
+    public FileStatus[] listStatus(Path path, PathFilter filter) throws IOException {
+        return list(path, filter).toArray(FileStatus[]::new);
     }
 
     /** Looks only at the entries that pass, so that a directory's other entries can neither slow nor fail it. */
-    @Override
-    public FileStatus[] listStatus(Path directory, PathFilter filter) throws IOException {
-        if (!pathToFile(directory).isDirectory()) {
-            return listStatus(directory);
+    List<FileStatus> list(Path path, PathFilter filter, LinkOption... options) throws IOException {
+        List<Path> passed = new ArrayList<>();
+        try (DirectoryStream<java.nio.file.Path> names =
+                Files.newDirectoryStream(pathToFile(path).toPath())) {
+            names.forEach(name ->
+                    passed.add(FileSystems.child(path, name.getFileName().toString())));
+        } catch (NotDirectoryException plainFile) {
+            return List.of(getFileStatus(path));
+        } catch (FileSystemException failure) {
+            throw translate(failure, path);
+        } catch (DirectoryIteratorException failure) {
+            throw failure.getCause();
         }
+        passed.removeIf(entry -> !filter.accept(entry));
         List<FileStatus> entries = new ArrayList<>();
-        for (String name : Objects.requireNonNullElse(pathToFile(directory).list(), new String[0])) {
-            if (filter.accept(FileSystems.child(directory, name))) {
-                entries.add(getFileStatus(FileSystems.child(directory, name)));
+        for (Path entry : passed) {
+            try {
+                entries.add(status(entry, options));
+            } catch (FileNotFoundException gone) {
+                if (Files.isSymbolicLink(pathToFile(entry).toPath())) {
+                    throw new IOException(entry + " is a link that leads nowhere", gone);
+                }
             }
         }
-        return entries.toArray(FileStatus[]::new);
+        return entries;
+    }
+
+    /** Hadoop's looks whether a directory is empty and then removes it with whatever has come since. */
+    @Override
+    public boolean delete(Path path, boolean recursive) throws IOException {
+        return recursive
+                ? super.delete(path, true)
+                : Files.deleteIfExists(pathToFile(path).toPath());
     }
 
     @Override
@@ -132,7 +173,7 @@ public final class LocalFiles extends RawLocalFileSystem {
         } catch (FileAlreadyExistsException exists) {
             return false;
         } catch (AccessDeniedException denied) {
-            throw new IOException("Permission denied: " + path, denied);
+            throw translate(denied, path);
         }
     }
 
@@ -154,6 +195,8 @@ public final class LocalFiles extends RawLocalFileSystem {
             return true;
         } catch (FileAlreadyExistsException | NoSuchFileException refused) {
             return false;
+        } catch (AccessDeniedException denied) {
+            throw translate(denied, source);
         }
     }
 
@@ -163,8 +206,7 @@ public final class LocalFiles extends RawLocalFileSystem {
         return new FSDataInputStream(new BufferedFSInputStream(new Input(file), bufferSize));
     }
 
-    /** Where the path leads once symbolic links are followed. Its last parts need not exist. */
-    public Path followLinks(Path path) throws IOException {
+    Path followLinks(Path path) throws IOException {
         Path parent = path.getParent();
         if (parent != null && !exists(path)) {
             return FileSystems.child(followLinks(parent), path.getName());

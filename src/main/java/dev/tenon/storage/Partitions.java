@@ -1,6 +1,7 @@
 package dev.tenon.storage;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Casts;
@@ -15,9 +16,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Partition columns as folders named {@code column=value}. */
@@ -102,20 +105,34 @@ public final class Partitions {
 
     /** The folder of a partition, from that of its table: {@code /a=1/b=x}, or nothing if there are no values. */
     public static String folder(List<Field> columns, List<Literal> values) {
-        StringBuilder folder = new StringBuilder();
-        for (int index = 0; index < values.size(); index++) {
-            Object value = values.get(index).value();
-            String text = value == null
-                    ? ""
-                    : value instanceof String plain
-                            ? plain
-                            : ValueText.format(values.get(index).type(), value);
-            folder.append('/')
-                    .append(escape(columns.get(index).name()))
-                    .append('=')
-                    .append(text.isEmpty() ? DEFAULT_PARTITION : escape(text));
+        return IntStream.range(0, values.size())
+                .mapToObj(index -> "/" + name(columns.get(index), values.get(index)))
+                .collect(joining());
+    }
+
+    static String name(Field column, Literal literal) {
+        Object value = literal.value();
+        String text =
+                value == null ? "" : value instanceof String plain ? plain : ValueText.format(literal.type(), value);
+        return escape(column.name()) + "=" + (text.isEmpty() ? DEFAULT_PARTITION : escape(text));
+    }
+
+    /**
+     * For each column, the {@link #name} of the value that some folders give it, or the empty text if they give it none. Nothing if
+     * one is not of its column's type.
+     */
+    static Optional<List<String>> standardNames(List<Field> columns, List<String> folders) {
+        Map<String, String> texts = parse(folders);
+        List<String> names = new ArrayList<>();
+        for (Field column : columns) {
+            String text = texts.get(column.name());
+            Object value = text == null || text.isEmpty() ? null : cast(text, column.type());
+            if (value == null && text != null && !text.isEmpty()) {
+                return Optional.empty();
+            }
+            names.add(text == null ? "" : name(column, new Literal(column.type(), value)));
         }
-        return folder.toString();
+        return Optional.of(names);
     }
 
     private static String escape(String text) {

@@ -2,10 +2,10 @@ package dev.tenon.storage;
 
 import dev.tenon.common.TenonException;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.slf4j.LoggerFactory;
 
 /** A short-lived directory that only its owner may enter. */
 public record PrivateDirectory(FileSystem fileSystem, Path path) {
@@ -18,13 +18,12 @@ public record PrivateDirectory(FileSystem fileSystem, Path path) {
         return new PrivateDirectory(fileSystem, path);
     }
 
-    /** A failure is only logged: litter must neither fail a statement nor hide why it failed. */
-    public void remove() {
+    /** A failure is only a warning: litter must neither fail a statement nor hide why it failed. */
+    public void remove(Consumer<String> warnings) {
         try {
-            FileSystems.delete(fileSystem, path);
+            Directories.delete(fileSystem, path);
         } catch (IOException failure) {
-            LoggerFactory.getLogger(PrivateDirectory.class)
-                    .warn("Cannot remove {}: {}", path, TenonException.firstLine(failure));
+            warnings.accept("Cannot remove " + path + ", which may hold rows: " + TenonException.firstLine(failure));
         }
     }
 }

@@ -8,6 +8,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
 import dev.tenon.expression.ValueText;
+import dev.tenon.storage.publish.Names;
 import dev.tenon.vector.Field;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,8 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +43,11 @@ public final class StatisticsFile {
     private record Counts(
             String type, long distinct, @Nullable Map<String, Double> frequent) {}
 
-    /** The table's files at one moment. */
-    public static final class Snapshot {
+    /** The table's files before they were counted. */
+    public static final class Basis {
         private final List<DataFile> files;
 
-        private Snapshot(List<DataFile> files) {
+        private Basis(List<DataFile> files) {
             this.files = files;
         }
     }
@@ -59,32 +62,57 @@ public final class StatisticsFile {
         this.configuration = configuration;
     }
 
-    public Snapshot snapshot() throws IOException {
-        return new Snapshot(DataFile.under(table.name(), location, folders -> true, configuration));
+    public Basis basis() {
+        return Snapshot.take(configuration, snapshot -> {
+            try {
+                return new Basis(snapshot.list(table.name(), location, folders -> true));
+            } catch (IOException failure) {
+                throw Tables.unreadable(table.name(), location, failure);
+            }
+        });
     }
 
-    /** Stores counts that were made after the snapshot, by column position, beside any others that still hold. */
-    public void write(Snapshot snapshot, Map<Integer, ColumnSummary> counted) throws IOException {
-        Map<Integer, ColumnSummary> all = read(snapshot.files);
+    /** Stores counts by column position, beside any others that still hold. */
+    public void write(Basis basis, Map<Integer, ColumnSummary> counted, Consumer<String> warnings) throws IOException {
+        Path path = pathFor(basis.files);
+        FileSystem fileSystem = FileSystems.of(path, configuration);
+        Audience audience = Audience.of(fileSystem, FileSystems.path(location));
+        // An encryption zone may begin below the table's directory.
+        boolean keepsValues = !audience.encrypted()
+                || fileSystem.getFileStatus(path.getParent()).isEncrypted();
+        Map<Integer, ColumnSummary> all = read(basis.files);
         all.putAll(counted);
         Map<String, Counts> columns = new TreeMap<>();
         all.forEach((position, summary) -> {
             Field column = table.columns().get(position);
             Map<String, Double> frequent = new TreeMap<>();
-            summary.frequent()
+            summary.frequent().stream()
+                    .filter(each -> keepsValues)
                     .forEach(each -> frequent.put(
                             ValueText.format(
                                     column.type(), requireNonNull(each.value().value())),
                             each.share()));
             columns.put(column.name(), new Counts(column.type().toString(), summary.distinct(), frequent));
         });
-        Path path = pathFor(snapshot.files);
-        try (OutputStream out = FileSystems.of(path, configuration).create(path, true)) {
-            out.write(new GsonBuilder()
-                    .setPrettyPrinting()
-                    .create()
-                    .toJson(new Contents(FORMAT_VERSION, fingerprints(snapshot.files), columns))
-                    .getBytes(UTF_8));
+        // Nobody can open the file before it has its mode.
+        PrivateDirectory drafts = PrivateDirectory.create(fileSystem, new Path(path.getParent(), Names.newStaging()));
+        try {
+            Path draft = new Path(drafts.path(), NAME);
+            try (OutputStream out = fileSystem.create(draft, false)) {
+                out.write(new GsonBuilder()
+                        .setPrettyPrinting()
+                        .create()
+                        .toJson(new Contents(FORMAT_VERSION, fingerprints(basis.files), columns))
+                        .getBytes(UTF_8));
+            }
+            fileSystem.setPermission(draft, audience.modeFor(fileSystem.getFileStatus(draft)));
+            fileSystem.delete(path, false);
+            // If this fails, another ANALYZE has just stored its own.
+            if (!fileSystem.rename(draft, path) && !fileSystem.exists(path)) {
+                throw new IOException("Cannot write " + path);
+            }
+        } finally {
+            drafts.remove(warnings);
         }
     }
 

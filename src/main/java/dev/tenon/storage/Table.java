@@ -66,6 +66,21 @@ public record Table(
         return Boolean.parseBoolean(properties.get(EXTERNAL));
     }
 
+    /** Whether DROP TABLE takes its files too. */
+    public boolean ownsFiles() {
+        return !isExternal() || Boolean.parseBoolean(properties.get("external.table.purge"));
+    }
+
+    /** Whether the files that are replaced or dropped bypass the Trash. */
+    public boolean skipsTrash() {
+        return Boolean.parseBoolean(properties.get("auto.purge")) || Boolean.parseBoolean(properties.get("skip.trash"));
+    }
+
+    /** Whether INSERT INTO is allowed only where there are no rows yet. */
+    public boolean isImmutable() {
+        return Boolean.parseBoolean(properties.get("immutable"));
+    }
+
     /** The table as a statement with these settings reads and writes it. */
     public Table under(Settings settings) {
         ZoneId zone = settings.localZone();

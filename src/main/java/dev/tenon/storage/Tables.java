@@ -8,7 +8,6 @@ import dev.tenon.expression.Literal;
 import dev.tenon.storage.orc.ColumnMapping;
 import dev.tenon.storage.orc.OrcFooter;
 import dev.tenon.storage.orc.SchemaMerger;
-import dev.tenon.storage.publish.StagedOutput;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Values;
 import dev.tenon.vector.Vectors;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -39,12 +39,18 @@ public final class Tables {
 
     /** Defines a table from an ORC file or a directory of them. */
     public static Table discover(String name, String path, Configuration configuration) {
-        String location = FileSystems.qualify(path, configuration);
+        return Snapshot.take(
+                configuration, snapshot -> discover(name, FileSystems.qualify(path, configuration), snapshot));
+    }
+
+    private static Table discover(String name, String location, Snapshot snapshot) {
+        Configuration configuration = snapshot.configuration();
         try {
-            List<DataFile> files = DataFile.under(name, location, folders -> true, configuration);
-            String schemaFile = location + "/" + StagedOutput.SCHEMA_FILE;
-            if (files.isEmpty() && TableDirectories.exists(schemaFile, configuration)) {
-                files = DataFile.under(name, schemaFile, folders -> true, configuration);
+            List<DataFile> files = snapshot.list(name, location, folders -> true);
+            Optional<String> schemaFile =
+                    files.isEmpty() ? TableDirectories.schemaFile(location, configuration) : Optional.empty();
+            if (schemaFile.isPresent()) {
+                files = snapshot.list(name, schemaFile.get(), folders -> true);
             }
             Map<DataFile, OrcFooter> footers = footers(files, Map.of(), configuration);
             // Writers leave rowless files with any schema at all, so those count only if there are no others.
@@ -82,17 +88,21 @@ public final class Tables {
         }
     }
 
-    /** Partitions that cannot meet {@code filter}, which is as in {@link TableScan}, are not entered. */
     public static TableFiles list(Table table, Expression filter, Configuration configuration) {
+        return Snapshot.take(configuration, snapshot -> list(table, filter, snapshot));
+    }
+
+    /** Partitions that cannot meet {@code filter}, which is as in {@link TableScan}, are not entered. */
+    public static TableFiles list(Table table, Expression filter, Snapshot snapshot) {
+        Configuration configuration = snapshot.configuration();
         requireNoTransactions(table);
         PartitionFilter partitions = new PartitionFilter(table, filter);
         String location = FileSystems.qualify(table.location(), configuration);
         try {
-            List<DataFile> files = DataFile.under(
+            List<DataFile> files = snapshot.list(
                     table.name(),
                     location,
-                    folders -> partitions.admits(Partitions.leadingValues(table.partitionColumns(), folders)),
-                    configuration);
+                    folders -> partitions.admits(Partitions.leadingValues(table.partitionColumns(), folders)));
             List<OrcFooter> footers = new ArrayList<>();
             long[] storedBytes = new long[table.columns().size()];
             List<Chunk> chunks = switch (table.format()) {
@@ -199,7 +209,7 @@ public final class Tables {
         return bytes;
     }
 
-    private static TenonException unreadable(String table, String location, IOException failure) {
+    static TenonException unreadable(String table, String location, IOException failure) {
         return TenonException.environment(
                 "Cannot read table " + table + " at " + location + ": " + TenonException.firstLine(failure), failure);
     }

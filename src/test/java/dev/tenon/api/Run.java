@@ -59,6 +59,11 @@ public record Run(List<String> rows, List<String> messages, JsonObject report, S
             return this;
         }
 
+        public Builder hadoop(Configuration configuration) {
+            tenon.hadoop(configuration);
+            return this;
+        }
+
         public Builder variable(String name, String value) {
             tenon.variable(name, value);
             return this;

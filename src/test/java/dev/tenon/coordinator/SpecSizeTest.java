@@ -66,13 +66,15 @@ class SpecSizeTest {
     private static Job job(Consumer consumer) {
         Target target = new Target(
                 "model:/out",
+                List.of(),
+                List.of(),
+                List.of(new Field("c", Type.BIGINT)),
                 new OutputFormat(
                         Stream.of("k", "a", "b")
                                 .map(name -> new Field(name, Type.BIGINT))
                                 .toList(),
                         Table.Format.ORC,
                         Map.of()),
-                List.of(new Field("c", Type.BIGINT)),
                 null,
                 Target.Existing.KEPT);
         return new ModelJoin(new ModelJoin.Input(PRODUCERS, 4_000_000), new ModelJoin.Input(PRODUCERS, 10), List.of())

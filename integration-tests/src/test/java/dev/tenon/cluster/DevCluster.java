@@ -21,6 +21,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.server.namenode.NameNode;
 import org.apache.hadoop.util.ShutdownHookManager;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -103,6 +104,10 @@ public final class DevCluster {
                 true);
         IntStream.range(0, NODE_MANAGERS).mapToObj(yarn::getNodeManager).forEach(nodes::add);
         writeClientFiles(settings);
+    }
+
+    public NameNode nameNode() {
+        return hdfs.getNameNode();
     }
 
     /** They would outlive this JVM. The daemons keep no data, and a NodeManager takes ten seconds to stop. */

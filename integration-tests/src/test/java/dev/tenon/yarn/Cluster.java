@@ -65,6 +65,11 @@ final class Cluster {
         Map<String, String> settings = new HashMap<>();
         // Short runs must not be over before the memory check has looked at them.
         settings.put(YarnConfiguration.NM_CONTAINER_MON_INTERVAL_MS, "500");
+        // For encryption zones. Every process reads the keys from this file, so no key server is needed.
+        settings.put(
+                "hadoop.security.key.provider.path",
+                "jceks://file"
+                        + DIRECTORY.resolve("cluster-data/keys.jks").toUri().getRawPath());
         // Oozie acts in the name of a workflow's owner.
         settings.put("hadoop.proxyuser." + System.getProperty("user.name") + ".hosts", "127.0.0.1");
         settings.put("hadoop.proxyuser." + System.getProperty("user.name") + ".users", System.getProperty("user.name"));

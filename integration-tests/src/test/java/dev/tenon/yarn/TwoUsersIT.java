@@ -1,43 +1,31 @@
 package dev.tenon.yarn;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.common.Settings;
-import dev.tenon.expression.Literal;
 import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.OutputFormat;
 import dev.tenon.storage.Scratch;
-import dev.tenon.storage.Table;
-import dev.tenon.storage.TableDirectories;
-import dev.tenon.storage.WrittenFile;
-import dev.tenon.storage.publish.StagedOutput;
-import dev.tenon.storage.publish.Target;
-import dev.tenon.vector.Field;
-import dev.tenon.vector.Type;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.security.PrivilegedExceptionAction;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Alice and Bob share directories on HDFS, which keeps each out of the other's staging directories. */
+/** Alice, Bob and Carol share tables on HDFS. */
 class TwoUsersIT {
     private static final int DAYS = 4;
 
@@ -68,11 +56,11 @@ class TwoUsersIT {
         Watched.hook = (source, destination) -> {};
     }
 
-    private static Configuration configuration() {
+    private static Configuration configuration(String umask) {
         Configuration configuration = FileSystems.newConfiguration();
         configuration.addResource(Cluster.CONFIGURATION);
         configuration.setClass("fs.hdfs.impl", Watched.class, FileSystem.class);
-        configuration.set("fs.permissions.umask-mode", "000");
+        configuration.set("fs.permissions.umask-mode", umask);
         return configuration;
     }
 
@@ -85,99 +73,101 @@ class TwoUsersIT {
         }
     }
 
+    /** Everybody may write to its folders. With a strict umask, nobody may touch what another has made in them. */
     private static String sharedTable(String name) throws Exception {
-        FileSystem.mkdirs(Cluster.HDFS, new Path("/shared/" + name), new FsPermission("777"));
         String table = "/shared/" + name + "/t";
-        write("carol", table, Target.Existing.REPLACED);
+        FileSystem.mkdirs(Cluster.HDFS, new Path(table), new FsPermission("777"));
+        write("carol", "000", table, "OVERWRITE");
         return table;
     }
 
-    /** One file for each day. */
-    private static boolean write(String user, String table, Target.Existing existing) throws Exception {
-        OutputFormat format = new OutputFormat(List.of(new Field("id", Type.INT)), Table.Format.TEXT, Map.of());
-        Target target = new Target(table, format, List.of(new Field("day", Type.INT)), null, existing);
-        return as(user, () -> {
-            Configuration configuration = configuration();
-            try (StagedOutput output = StagedOutput.begin(target, List.of(), "/scratch", configuration)) {
-                List<WrittenFile> files = new ArrayList<>();
-                for (long day = 0; day < DAYS; day++) {
-                    Path file = new Path(output.directory(), "file" + day);
-                    try (OutputStream out = FileSystems.of(file, configuration).create(file)) {
-                        out.write('1');
-                    }
-                    files.add(new WrittenFile(file.toString(), List.of(new Literal(Type.INT, day)), 0, 1, 1));
-                }
-                output.publish(files);
-                return true;
-            }
-        });
+    private static List<String> run(String user, String umask, String table, String statement) throws Exception {
+        return as(
+                user,
+                () -> dev.tenon.api.Run.withoutTables()
+                        .hadoop(configuration(umask))
+                        .run("CREATE EXTERNAL TABLE t (writer STRING) PARTITIONED BY (day INT) LOCATION '" + table
+                                + "';" + statement)
+                        .rows());
     }
 
-    private static boolean read(String user, String table) throws Exception {
-        return as(user, () -> TableDirectories.holdsFiles(table, configuration()));
+    /** One row for each day. */
+    private static List<String> write(String user, String umask, String table, String kind) throws Exception {
+        return run(
+                user,
+                umask,
+                table,
+                "INSERT " + kind + " TABLE t PARTITION (day) VALUES "
+                        + IntStream.range(0, DAYS)
+                                .mapToObj(day -> "('" + user + "', " + day + ")")
+                                .collect(joining(", ")));
     }
 
-    private static List<String> ownersOfFiles(String table) throws IOException {
-        List<String> owners = new ArrayList<>();
-        for (RemoteIterator<LocatedFileStatus> files = Cluster.HDFS.listFiles(new Path(table), true);
-                files.hasNext(); ) {
-            LocatedFileStatus file = files.next();
-            if (file.getLen() > 0) {
-                owners.add(file.getOwner());
-            }
-        }
-        return owners;
+    private static List<String> read(String user, String table) throws Exception {
+        return run(user, "022", table, "SELECT writer FROM t");
     }
 
-    private static boolean isHalfWay(Path source, Path destination) {
-        return source.getName().startsWith(".ready") && destination.toString().contains("/t/day=2");
+    private static boolean commits(Path destination) {
+        return destination.getName().endsWith(".committed");
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"KEPT", "REPLACED_BY_PARTITION"})
-    void aWriterWaitsForAnotherUsersWhoIsHalfWay(Target.Existing alices) throws Exception {
-        String table = sharedTable(alices.name());
-        FutureTask<Boolean> bob = new FutureTask<>(() -> write("bob", table, Target.Existing.REPLACED_BY_PARTITION));
+    @ValueSource(strings = {"INTO", "OVERWRITE"})
+    void aWriterWaitsForAnotherUsersWhoIsHalfWay(String alices) throws Exception {
+        String table = sharedTable(alices);
+        FutureTask<List<String>> bob = new FutureTask<>(() -> write("bob", "022", table, "OVERWRITE"));
         Watched.hook = (source, destination) -> {
-            if (isHalfWay(source, destination)) {
+            if (destination.toString().contains("/t/day=2/0")) {
                 new Thread(bob).start();
                 assertThatThrownBy(() -> bob.get(1, TimeUnit.SECONDS)).isInstanceOf(TimeoutException.class);
             }
         };
-        write("alice", table, alices);
+        write("alice", "022", table, alices);
 
-        assertThat(bob.get(Cluster.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
-        assertThat(ownersOfFiles(table)).hasSize(DAYS).containsOnly("bob");
-        assertThat(Cluster.list("/shared/" + alices.name())).containsExactly("t");
+        bob.get(Cluster.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        assertThat(read("carol", table)).hasSize(DAYS).containsOnly("bob");
+        assertThat(Cluster.list(table)).noneMatch(name -> name.startsWith("."));
     }
 
-    @Test
-    void nobodyUsesWhatAnotherUsersDeadWriterLeftUntilItIsUndone() throws Exception {
-        String table = sharedTable("dead");
+    private static void dieBeforeCommitting(String umask, String table) {
         Watched.hook = (source, destination) -> {
-            if (isHalfWay(source, destination) || source.getName().startsWith(".replaced")) {
+            if (commits(destination) || destination.getName().endsWith(".aborted")) {
                 throw new IOException("Dead");
             }
         };
-        assertThatThrownBy(() -> write("alice", table, Target.Existing.REPLACED_BY_PARTITION))
-                .hasMessageContaining("Dead");
-        removeTheHook();
+        assertThatThrownBy(() -> write("alice", umask, table, "OVERWRITE")).hasMessageContaining("Dead");
+        Watched.hook = (source, destination) -> {};
+    }
 
-        String refusal = "A run of alice stopped while it was publishing";
-        assertThatThrownBy(() -> read("bob", table)).hasMessageContaining(refusal);
-        assertThatThrownBy(() -> write("bob", table, Target.Existing.KEPT)).hasMessageContaining(refusal);
-        assertThat(read("alice", table)).isTrue();
-        assertThat(ownersOfFiles(table)).hasSize(DAYS).containsOnly("carol");
-        write("bob", table, Target.Existing.REPLACED);
-        assertThat(ownersOfFiles(table)).hasSize(DAYS).containsOnly("bob");
-        assertThat(Cluster.list("/shared/dead")).containsExactly("t");
+    @Test
+    void othersReadTheOldRowsOfADeadWritersTableAndCannotWriteItUntilThatIsUndone() throws Exception {
+        String table = sharedTable("dead");
+        dieBeforeCommitting("022", table);
+
+        assertThat(read("bob", table)).hasSize(DAYS).containsOnly("carol");
+        assertThatThrownBy(() -> write("bob", "022", table, "INTO"))
+                .hasMessageContaining("A run of alice stopped while it was publishing");
+        assertThat(read("alice", table)).hasSize(DAYS).containsOnly("carol");
+        write("bob", "022", table, "OVERWRITE");
+        assertThat(read("carol", table)).hasSize(DAYS).containsOnly("bob");
+        assertThat(Cluster.list(table)).noneMatch(name -> name.startsWith("."));
+    }
+
+    @Test
+    void whoeverMayChangeADeadWritersFilesUndoesItsWork() throws Exception {
+        String table = sharedTable("open");
+        dieBeforeCommitting("000", table);
+
+        write("bob", "000", table, "INTO");
+        assertThat(read("carol", table)).hasSize(2 * DAYS).containsOnly("bob", "carol");
     }
 
     @Test
     void aScratchDirectoryThatAnotherUserMadeFirstIsRefused() throws Exception {
-        as("bob", () -> FileSystem.get(configuration()).mkdirs(new Path("/tmp/tenon-alice")));
+        as("bob", () -> FileSystem.get(configuration("000")).mkdirs(new Path("/tmp/tenon-alice")));
 
-        assertThatThrownBy(() -> as("alice", () -> Scratch.create(Settings.DEFAULTS, true, configuration())))
+        assertThatThrownBy(() ->
+                        as("alice", () -> Scratch.create(Settings.DEFAULTS, true, configuration("000"), warning -> {})))
                 .hasMessageContainingAll("/tmp/tenon-alice", "it belongs to bob", "hive.exec.scratchdir");
         assertThat(Cluster.list("/tmp/tenon-alice")).isEmpty();
     }

@@ -1,9 +1,10 @@
 package dev.tenon.storage.publish;
 
 import dev.tenon.common.TenonException;
+import dev.tenon.storage.Directories;
 import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.LocalFiles;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -19,30 +20,36 @@ final class OverwriteGuard {
         this.target = target;
     }
 
-    /** Returns the directory to replace, which is where {@code named} leads if it is a symbolic link. */
-    static Path check(
+    static void check(
             FileSystem fileSystem,
             Path named,
-            boolean append,
+            boolean replaces,
             List<String> inputs,
             String scratch,
             Configuration configuration)
             throws IOException {
-        OverwriteGuard guard = new OverwriteGuard(fileSystem, followLinks(fileSystem, named));
+        OverwriteGuard guard = new OverwriteGuard(fileSystem, Directories.followLinks(fileSystem, named));
         if (guard.target.isRoot()) {
             throw guard.refusal("it is the root of its file system");
         }
-        if (!append) {
+        if (replaces) {
             guard.requireNothingElseInside(inputs, scratch, configuration);
         }
-        Path existing = guard.target;
-        while (!existing.isRoot() && !fileSystem.exists(existing)) {
-            existing = existing.getParent();
+        guard.requireDirectory();
+    }
+
+    private void requireDirectory() throws IOException {
+        Path existing = target;
+        try {
+            while (!existing.isRoot() && !fileSystem.exists(existing)) {
+                existing = existing.getParent();
+            }
+            if (!fileSystem.getFileStatus(existing).isDirectory()) {
+                throw refusal((existing.equals(target) ? "it" : existing) + " is a file, not a directory");
+            }
+        } catch (AccessDeniedException aboveTheTarget) {
+            // An object store may give rights to the target's prefix alone.
         }
-        if (!fileSystem.getFileStatus(existing).isDirectory()) {
-            throw guard.refusal((existing.equals(guard.target) ? "it" : existing) + " is a file, not a directory");
-        }
-        return guard.target;
     }
 
     private void requireNothingElseInside(List<String> inputs, String scratch, Configuration configuration)
@@ -63,11 +70,11 @@ final class OverwriteGuard {
         }
     }
 
-    /** How many levels below the target a path lies: 0 for the target itself, -1 if it is elsewhere. */
+    /** How many levels below the target a path lies: 0 for the target itself, -1 if it is elsewhere or would be spared. */
     private int depthOf(Path path) throws IOException {
         Path inner;
         try {
-            inner = followLinks(fileSystem, fileSystem.makeQualified(path));
+            inner = Directories.followLinks(fileSystem, fileSystem.makeQualified(path));
         } catch (IllegalArgumentException onAnotherFileSystem) {
             return -1;
         }
@@ -76,12 +83,11 @@ final class OverwriteGuard {
             if (inner.toUri().getPath().equals(target.toUri().getPath())) {
                 return depth;
             }
+            if (Names.isSparedFolder(inner.getName()) && Directories.contains(target, inner)) {
+                return -1;
+            }
         }
         return -1;
-    }
-
-    private static Path followLinks(FileSystem fileSystem, Path path) throws IOException {
-        return fileSystem instanceof LocalFiles local ? local.followLinks(path) : path;
     }
 
     private TenonException refusal(String reason) {

@@ -1,6 +1,8 @@
 package dev.tenon.storage.publish;
 
+import dev.tenon.expression.Literal;
 import dev.tenon.storage.OutputFormat;
+import dev.tenon.storage.Partitions;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.vector.Field;
 import java.util.List;
@@ -9,27 +11,45 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a statement's files go, and what becomes of those that are there.
  *
- * @param directory qualified: a table's, a static partition's, or the one that the statement names
- * @param partitionColumns the dynamic ones, whose folders are made below the directory
+ * @param location qualified: a table's, or the directory that the statement names
+ * @param staticColumns the first partition columns, to which the statement gives the {@code staticValues}
+ * @param partitionColumns the dynamic ones, which follow
  */
 public record Target(
-        String directory,
-        OutputFormat format,
+        String location,
+        List<Field> staticColumns,
+        List<Literal> staticValues,
         List<Field> partitionColumns,
+        OutputFormat format,
         @Nullable Layout layout,
         Existing existing) {
+    /** What becomes of the rows that are there. */
     public enum Existing {
         KEPT,
-        /** In the partitions that get rows or, if none is dynamic, in the whole directory. */
-        REPLACED_BY_PARTITION,
-        REPLACED
+        /** In the partitions that get rows or, if none is dynamic, in the whole directory. They go to the Trash. */
+        REPLACED,
+        /** Likewise, but they are deleted. */
+        PURGED,
+        /** There must be none: the table is new, or immutable. */
+        REFUSED,
+        /** Likewise, and the directory becomes that of a managed table. */
+        REFUSED_FOR_MANAGED;
+
+        public boolean replaces() {
+            return this == REPLACED || this == PURGED;
+        }
+
+        boolean refuses() {
+            return this == REFUSED || this == REFUSED_FOR_MANAGED;
+        }
     }
 
     public static Target replacing(String directory, OutputFormat format) {
-        return new Target(directory, format, List.of(), null, Existing.REPLACED);
+        return new Target(directory, List.of(), List.of(), List.of(), format, null, Existing.REPLACED);
     }
 
-    public boolean append() {
-        return existing == Existing.KEPT;
+    /** The table's, or the static partition's as Tenon would spell it. */
+    public String directory() {
+        return location + Partitions.folder(staticColumns, staticValues);
     }
 }

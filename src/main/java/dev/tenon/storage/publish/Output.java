@@ -1,0 +1,12 @@
+package dev.tenon.storage.publish;
+
+import dev.tenon.storage.WrittenFile;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The files that a query has staged for its target. Without buckets, their names follow their order.
+ *
+ * @param receipt one of the {@link Receipts}, with which an append leaves out the folders that have it already
+ */
+public record Output(Target target, List<WrittenFile> files, Optional<String> receipt) {}
