@@ -26,6 +26,7 @@ public final class RowSettings {
             Settings.QUOTED_NAMES,
             Settings.FILE_FORMAT,
             Settings.MANAGED_FILE_FORMAT,
+            Settings.DEFAULT_PARTITION,
             Settings.PRINT_HEADER,
             Settings.QUALIFIED_HEADER,
             Settings.COMPRESS_OUTPUT,
@@ -74,10 +75,6 @@ public final class RowSettings {
             only("hive.table.parameters.default", "Give them as TBLPROPERTIES"),
             only("hive.ddl.createtablelike.properties.whitelist", "Give them as TBLPROPERTIES"),
             only("hive.metastore.warehouse.external.dir", "Give a LOCATION, or set hive.metastore.warehouse.dir"),
-            only(
-                    "hive.exec.default.partition.name",
-                    "Give NULL another value with coalesce",
-                    "__HIVE_DEFAULT_PARTITION__"),
             only("hive.typecheck.on.insert", "Declare the partition column as a string to keep its spelling", "true"),
             only(
                     "hive.exec.dynamic.partition.type.conversion",

@@ -111,6 +111,16 @@ public record Setting<T>(List<String> names, T defaultValue, Function<String, T>
         });
     }
 
+    /** A text that is not empty. */
+    static Setting<String> word(String name, String defaultValue) {
+        return new Setting<>(List.of(name), defaultValue, text -> {
+            if (text.isEmpty()) {
+                throw new IllegalArgumentException("a name such as " + defaultValue);
+            }
+            return text;
+        });
+    }
+
     /** One of some words in lower case, by default the first. */
     static Setting<String> oneOf(String name, String... words) {
         return new Setting<>(

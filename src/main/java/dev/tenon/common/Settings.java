@@ -134,6 +134,9 @@ public record Settings(Map<String, String> values) {
     public static final Setting<String> MANAGED_FILE_FORMAT = known(
             Setting.oneOf("hive.default.fileformat.managed", "none", "textfile", "orc"),
             "Unless it is none, another such format for tables that are not EXTERNAL");
+    public static final Setting<String> DEFAULT_PARTITION = known(
+            Setting.word("hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__"),
+            "What stands for NULL in the name of a partition's folder");
     public static final Setting<Boolean> PRINT_HEADER =
             known(flag("hive.cli.print.header", false), "Prints the columns' names above a result in the tsv format");
     public static final Setting<Boolean> QUALIFIED_HEADER = known(

@@ -27,7 +27,7 @@ final class DefaultPartitions {
 
     DefaultPartitions(Settings settings) {
         this.settings = settings;
-        name = new Literal(Type.STRING, "__HIVE_DEFAULT_PARTITION__");
+        name = new Literal(Type.STRING, settings.get(Settings.DEFAULT_PARTITION));
     }
 
     void add(List<Column> partitionColumns) {

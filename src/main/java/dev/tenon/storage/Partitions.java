@@ -3,6 +3,7 @@ package dev.tenon.storage;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Casts;
 import dev.tenon.expression.Literal;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Partition columns as folders named {@code column=value}. */
 public final class Partitions {
-    private static final String DEFAULT_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
     private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
     private static final Pattern SPECIAL = Pattern.compile("[\\x00-\\x1F\\x7F\"#%'*/:=?\\\\{\\[\\]^]");
     private static final List<Type> GUESSES = List.of(Type.INT, Type.BIGINT, Type.DATE);
@@ -35,9 +36,9 @@ public final class Partitions {
     /** The columns that the files' folders name, which must be the same for all. */
     static List<Field> discover(List<DataFile> files) {
         Map<String, Set<String>> values = new LinkedHashMap<>();
-        parse(files.get(0).folders()).keySet().forEach(name -> values.put(name, new HashSet<>()));
+        parse(List.of(), files.get(0).folders()).keySet().forEach(name -> values.put(name, new HashSet<>()));
         for (DataFile file : files) {
-            Map<String, String> texts = parse(file.folders());
+            Map<String, String> texts = parse(List.of(), file.folders());
             if (!texts.keySet().equals(values.keySet())) {
                 throw TenonException.data(
                         file.path() + " is in partition folders for " + texts.keySet() + ", but "
@@ -66,7 +67,7 @@ public final class Partitions {
     }
 
     static List<Literal> values(List<Field> columns, DataFile file) {
-        Map<String, String> texts = parse(file.folders());
+        Map<String, String> texts = parse(columns, file.folders());
         List<Literal> values = new ArrayList<>();
         for (Field column : columns) {
             String text = texts.get(column.name());
@@ -90,7 +91,7 @@ public final class Partitions {
 
     /** The values of as many of the first columns as some folders name, and name well. */
     static List<Literal> leadingValues(List<Field> columns, List<String> folders) {
-        Map<String, String> texts = parse(folders);
+        Map<String, String> texts = parse(columns, folders);
         List<Literal> values = new ArrayList<>();
         for (Field column : columns) {
             String text = texts.get(column.name());
@@ -114,7 +115,7 @@ public final class Partitions {
         Object value = literal.value();
         String text =
                 value == null ? "" : value instanceof String plain ? plain : ValueText.format(literal.type(), value);
-        return escape(column.name()) + "=" + (text.isEmpty() ? DEFAULT_PARTITION : escape(text));
+        return escape(column.name()) + "=" + escape(text.isEmpty() ? column.nullName() : text);
     }
 
     /**
@@ -122,7 +123,7 @@ public final class Partitions {
      * one is not of its column's type.
      */
     static Optional<List<String>> standardNames(List<Field> columns, List<String> folders) {
-        Map<String, String> texts = parse(folders);
+        Map<String, String> texts = parse(columns, folders);
         List<String> names = new ArrayList<>();
         for (Field column : columns) {
             String text = texts.get(column.name());
@@ -142,7 +143,10 @@ public final class Partitions {
     }
 
     /** NULL is the empty text, since Hive gives both one folder. */
-    private static Map<String, String> parse(List<String> folders) {
+    private static Map<String, String> parse(List<Field> columns, List<String> folders) {
+        String nullName = columns.isEmpty()
+                ? Settings.DEFAULT_PARTITION.defaultValue()
+                : columns.get(0).nullName();
         Map<String, String> texts = new LinkedHashMap<>();
         for (String folder : folders) {
             int equals = folder.indexOf('=');
@@ -150,7 +154,7 @@ public final class Partitions {
                 String value = folder.substring(equals + 1);
                 texts.putIfAbsent(
                         unescape(folder.substring(0, equals)).toLowerCase(Locale.ROOT),
-                        value.equals(DEFAULT_PARTITION) ? "" : unescape(value));
+                        unescape(value).equals(nullName) ? "" : unescape(value));
             }
         }
         return texts;

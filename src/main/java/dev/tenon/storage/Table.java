@@ -89,7 +89,10 @@ public record Table(
                 location,
                 format,
                 Field.inZone(columns, zone),
-                Field.inZone(partitionColumns, zone),
+                partitionColumns.stream()
+                        .map(column -> new Field(
+                                column.name(), column.type().inZone(zone), settings.get(Settings.DEFAULT_PARTITION)))
+                        .toList(),
                 properties,
                 bucketing,
                 skew);

@@ -74,6 +74,20 @@ class RowSettingsTest {
     }
 
     @Test
+    void theDefaultPartitionHasTheNameThatIsSet() {
+        Run run = run("""
+      SET hive.exec.default.partition.name=none;
+      CREATE TABLE t (n INT) PARTITIONED BY (p STRING, q INT);
+      INSERT INTO t VALUES (1, NULL, NULL), (2, 'a', 1);
+      INSERT OVERWRITE TABLE t VALUES (3, '', NULL);
+      SELECT * FROM t ORDER BY n;
+      SELECT n FROM t WHERE p = 'none' AND q IS NULL
+      """);
+        assertThat(run.rows()).containsExactly("2\ta\t1", "3\t\\N\t\\N", "3");
+        assertThat(warehouse.resolve("t/p=none/q=none")).isNotEmptyDirectory();
+    }
+
+    @Test
     void aNumberInGroupByCanBeAConstant() {
         String query = "SELECT n, count(*) FROM (VALUES (7), (7)) t (n) GROUP BY 1";
         assertThat(run(query).rows()).containsExactly("7\t2");
