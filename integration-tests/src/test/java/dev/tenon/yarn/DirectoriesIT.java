@@ -203,7 +203,7 @@ class DirectoriesIT {
         zone(directory("/secret", System.getProperty("user.name"), "700"));
         Cluster.upload(
                 "/secret/t/f",
-                IntStream.range(0, 3000)
+                IntStream.range(0, 1000)
                         .mapToObj(key -> key + "\u0001" + SECRET + key + "\n")
                         .collect(joining()));
         try (Client client = new Client()) {
@@ -213,8 +213,8 @@ class DirectoriesIT {
                     CREATE EXTERNAL TABLE o (v STRING) PARTITIONED BY (p INT) LOCATION '/secret/o';
                     CREATE TEMPORARY TABLE filled (v STRING); INSERT INTO filled SELECT v FROM t WHERE k = 1;
                     CREATE TEMPORARY TABLE made AS SELECT v FROM filled; DROP TABLE filled;
-                    SET tenon.join.strategy=shuffle; SET tenon.hashtable.budget=1; SET tenon.batch.rows=64;
-                    FROM (SELECT a.k, b.v FROM t a JOIN t b ON a.k = b.k) s
+                    SET tenon.join.strategy=shuffle; SET tenon.hashtable.budget=1; SET tenon.batch.rows=16;
+                    FROM (SELECT min(a.k) k, b.v FROM t a JOIN t b ON a.k = b.k GROUP BY b.v) s
                     INSERT OVERWRITE TABLE o PARTITION (p = 1) SELECT v WHERE k < 10
                     INSERT OVERWRITE TABLE o PARTITION (p = 2) SELECT v WHERE k >= 10;
                     SELECT v FROM made"""));
