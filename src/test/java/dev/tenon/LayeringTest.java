@@ -20,6 +20,7 @@ class LayeringTest {
     private static final List<List<String>> LAYERS = List.of(
             List.of("cli"),
             List.of("api"),
+            List.of("session"),
             List.of("yarn", "local"),
             List.of("report"),
             List.of("coordinator"),
@@ -29,7 +30,9 @@ class LayeringTest {
             List.of("operator"),
             List.of("plan"),
             List.of("storage"),
+            List.of("fs"),
             List.of("expression"),
+            List.of("value"),
             List.of("vector"),
             List.of("common"));
 
@@ -112,7 +115,7 @@ class LayeringTest {
     }
 
     private static String room(JavaClass type) {
-        return type.getPackageName().split("\\.", -1)[2];
+        return type.getPackageName().split("\\.", -1)[2].replace("function", "expression");
     }
 
     private static int layer(JavaClass type) {

@@ -2,12 +2,14 @@ package dev.tenon.api;
 
 import dev.tenon.common.Settings;
 import dev.tenon.coordinator.JobRunner;
+import dev.tenon.fs.FileSystems;
 import dev.tenon.local.LocalRunner;
 import dev.tenon.report.JsonReport;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
 import dev.tenon.report.html.HtmlReport;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.session.Session;
+import dev.tenon.session.Venue;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.HashMap;
@@ -17,7 +19,6 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs HiveQL scripts. Tables, settings and variables last from one script to the next, and one YARN application serves them
@@ -26,17 +27,16 @@ import org.slf4j.LoggerFactory;
  * <p>One thread runs scripts. Any other may call {@link #close} to stop it.
  */
 public final class Tenon implements AutoCloseable {
-    private final Warnings warnings = new Warnings();
-    private final OpenResources resources;
-    private final QueryRunner queries;
     private final Session session;
 
     private Tenon(Builder builder) {
         Configuration hadoop = builder.hadoop != null ? builder.hadoop : FileSystems.newConfiguration();
-        resources = new OpenResources(hadoop, warnings);
-        queries = new QueryRunner(resources, builder.mode, builder.localRunners, warnings);
-        session = new Session(
-                new SessionSettings(hadoop, builder.settings, builder.variables), queries, resources, warnings);
+        Venue venue = switch (builder.mode) {
+            case AUTO -> Venue.CHOSEN_BY_INPUT;
+            case LOCAL -> Venue.LOCAL;
+            case YARN -> Venue.YARN;
+        };
+        session = new Session(hadoop, builder.settings, builder.variables, venue, builder.localRunners);
         builder.tables.forEach(session::registerTable);
     }
 
@@ -51,7 +51,7 @@ public final class Tenon implements AutoCloseable {
      * @throws TenonException at the first statement that fails, which has then changed nothing
      */
     public void run(String name, String script, Listener listener) {
-        session.run(name, script, listener);
+        session.run(name, script, new ListenerAdapter(listener));
     }
 
     /** Writes the JSON report of all queries so far. */
@@ -61,13 +61,13 @@ public final class Tenon implements AutoCloseable {
 
     /** Writes the report as one self-contained page, which also shows the queries that failed while their tasks ran. */
     public void writeHtmlReport(Writer out) throws IOException {
-        out.write(HtmlReport.of(queries.entries(), false));
+        out.write(HtmlReport.of(session.entries(), false));
         out.flush();
     }
 
     /** One for each query so far. */
     public List<StatementReport> reports() {
-        return queries.entries().stream()
+        return session.entries().stream()
                 .filter(entry -> entry.state() == Entry.State.DONE)
                 .map(Entry::report)
                 .toList();
@@ -75,18 +75,13 @@ public final class Tenon implements AutoCloseable {
 
     /** The YARN applications submitted so far, those of failed statements included. */
     public List<String> applicationIds() {
-        return resources.applicationIds();
+        return session.applicationIds();
     }
 
     /** Ends the application and removes all scratch files. */
     @Override
     public void close() {
-        try (session) {
-            resources.close();
-        } finally {
-            // No script is running, so there is no listener.
-            warnings.deliver(text -> LoggerFactory.getLogger(Tenon.class).warn(text));
-        }
+        session.close();
     }
 
     /** What the command line's options give. */

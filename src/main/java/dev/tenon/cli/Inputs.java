@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
-import dev.tenon.sql.Limits;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.sql.script.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

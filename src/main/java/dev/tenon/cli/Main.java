@@ -8,7 +8,7 @@ import dev.tenon.api.Progress;
 import dev.tenon.api.Row;
 import dev.tenon.api.Tenon;
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

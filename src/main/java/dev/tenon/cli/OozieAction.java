@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tenon.common.RowSettings;
 import dev.tenon.common.Settings;
-import dev.tenon.plan.JobResult;
+import dev.tenon.plan.job.JobResult;
 import dev.tenon.report.StatementReport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

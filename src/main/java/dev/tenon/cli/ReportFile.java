@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tenon.api.Tenon;
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;

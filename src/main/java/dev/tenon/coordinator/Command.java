@@ -1,6 +1,6 @@
 package dev.tenon.coordinator;
 
-import dev.tenon.plan.JobResult;
+import dev.tenon.plan.job.JobResult;
 import dev.tenon.plan.task.Failure;
 import dev.tenon.plan.task.TaskSpec;
 

@@ -1,6 +1,6 @@
 package dev.tenon.coordinator;
 
-import dev.tenon.plan.Profile;
+import dev.tenon.plan.job.Profile;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.tenon.coordinator;
 
 import dev.tenon.operator.skew.FrequentKeys;
-import dev.tenon.plan.JobResult;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.job.JobResult;
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.SpilledKey;

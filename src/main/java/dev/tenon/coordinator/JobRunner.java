@@ -1,7 +1,7 @@
 package dev.tenon.coordinator;
 
-import dev.tenon.plan.Job;
-import dev.tenon.plan.JobResult;
+import dev.tenon.plan.job.Job;
+import dev.tenon.plan.job.JobResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

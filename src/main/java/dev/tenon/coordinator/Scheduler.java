@@ -2,8 +2,8 @@ package dev.tenon.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.plan.Job;
 import dev.tenon.plan.WorkerSize;
+import dev.tenon.plan.job.Job;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.plan.task.Work;

@@ -1,8 +1,8 @@
 package dev.tenon.coordinator;
 
-import dev.tenon.plan.Job;
-import dev.tenon.plan.JobResult;
 import dev.tenon.plan.Size;
+import dev.tenon.plan.job.Job;
+import dev.tenon.plan.job.JobResult;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.task.StoredRows;
 import dev.tenon.plan.task.TaskResult;

@@ -2,9 +2,9 @@ package dev.tenon.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.plan.Job;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
+import dev.tenon.plan.job.Job;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.FileGroups;
 import dev.tenon.plan.stage.JoinSpec;
@@ -23,7 +23,7 @@ import dev.tenon.plan.task.Work;
 import dev.tenon.planner.GroupTaskPlanner;
 import dev.tenon.planner.Parallelism;
 import dev.tenon.planner.WriteTaskPlanner;
-import dev.tenon.storage.Chunk;
+import dev.tenon.storage.table.Chunk;
 import dev.tenon.vector.Hashing;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

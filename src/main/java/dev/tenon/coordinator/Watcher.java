@@ -1,6 +1,6 @@
 package dev.tenon.coordinator;
 
-import dev.tenon.plan.JobProgress;
+import dev.tenon.plan.job.JobProgress;
 
 /** Hears of a job while it runs, on the thread that runs it. What it throws stops the job. */
 public interface Watcher {

@@ -6,7 +6,7 @@ import dev.tenon.vector.Batch;
  * Counts the bytes of the strings and nested values that are made from one piece of a batch. No type tells how large they will
  * be, so a piece that turns out to make too many is given up and tried again in halves.
  */
-final class Allowance {
+public final class Allowance {
     static final long BYTES = 4 * Batch.TARGET_BYTES;
 
     /** Unwinds the kernels. It is no failure, so it has no stack trace. */
@@ -32,7 +32,7 @@ final class Allowance {
     }
 
     /** For a kernel whose result can be far larger than its arguments, to call as that grows. */
-    void requireRoomFor(long bytes) {
+    public void requireRoomFor(long bytes) {
         if (divisible && spent + bytes > BYTES) {
             throw new Exceeded();
         }

@@ -1,5 +1,15 @@
 package dev.tenon.expression;
 
+import dev.tenon.value.BytesBuilder;
+import dev.tenon.value.DecimalBuilder;
+import dev.tenon.value.Decimals;
+import dev.tenon.value.NullFlags;
+import dev.tenon.value.TextParser;
+import dev.tenon.value.TimeParser;
+import dev.tenon.value.TimeZones;
+import dev.tenon.value.Utf8;
+import dev.tenon.value.ValueText;
+import dev.tenon.value.Words;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
@@ -28,16 +38,16 @@ public final class Casts {
         return from.isText() || to.isText() || (isQuantity(from) && isQuantity(to)) || (isTime(from) && isTime(to));
     }
 
-    static boolean isQuantity(Type type) {
+    public static boolean isQuantity(Type type) {
         return type.isNumeric() || type.kind() == Type.Kind.BOOLEAN;
     }
 
-    static boolean isTime(Type type) {
+    public static boolean isTime(Type type) {
         return type.kind() == Type.Kind.DATE || type.kind() == Type.Kind.TIMESTAMP || type.kind() == Type.Kind.INSTANT;
     }
 
     /** For an expression. Hive reads times more leniently there than in files, and a CHAR keeps its padding as a BINARY. */
-    static Vector castOperand(Vector vector, Type from, Type to) {
+    public static Vector castOperand(Vector vector, Type from, Type to) {
         if (from.isText() && isTime(to)) {
             return TimeParser.parse((BytesVector) vector, to, TimeParser.Source.OPERAND);
         }

@@ -2,6 +2,7 @@ package dev.tenon.expression;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
+import dev.tenon.function.scalar.WideDecimals;
 import dev.tenon.vector.Type;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -45,7 +46,7 @@ public final class Coercions {
                         .map(other -> Type.STRING));
     }
 
-    static Optional<Type> forComparison(Type first, Type second) {
+    public static Optional<Type> forComparison(Type first, Type second) {
         return withinFamily(first, second)
                 .or(() -> otherThanText(first, second)
                         .filter(other -> other.isNumeric() || Casts.isTime(other))
@@ -75,7 +76,7 @@ public final class Coercions {
                 : Optional.empty();
     }
 
-    static Type widerNumber(Type first, Type second) {
+    public static Type widerNumber(Type first, Type second) {
         Type wider = later(NUMBERS, first, second);
         if (wider.kind() != Type.Kind.DECIMAL) {
             return wider;
@@ -90,7 +91,7 @@ public final class Coercions {
     }
 
     /** The digits before the point of an integer or a decimal. */
-    static int integerDigits(Type type) {
+    public static int integerDigits(Type type) {
         return switch (type.kind()) {
             case TINYINT -> 3;
             case SMALLINT -> 5;
@@ -101,7 +102,7 @@ public final class Coercions {
     }
 
     /** Whether a value that both types can hold has the same words or bytes in each. */
-    static boolean isHeldAlike(Type first, Type second) {
+    public static boolean isHeldAlike(Type first, Type second) {
         return (first.isIntegral() && second.isIntegral())
                 || (first.isText() && second.isText())
                 || (first.kind() == second.kind()
@@ -110,7 +111,7 @@ public final class Coercions {
     }
 
     /** The two sides of a comparison, converted so that their words or bytes can be compared. */
-    static List<Expression> comparable(Expression first, Expression second, Settings settings) {
+    public static List<Expression> comparable(Expression first, Expression second, Settings settings) {
         Expression right = inTypeOfOther(respelled(second, first), first.type());
         Expression left = inTypeOfOther(respelled(first, second), right.type());
         if (left.type().isNested() || right.type().isNested()) {
@@ -133,7 +134,7 @@ public final class Coercions {
     }
 
     /** The operands of BETWEEN, which all take one type. Integers and decimals compare by value as they are. */
-    static List<Expression> ranged(Expression value, Expression low, Expression high, Settings settings) {
+    public static List<Expression> ranged(Expression value, Expression low, Expression high, Settings settings) {
         // Each pair must be one that could be compared alone.
         comparable(value, low, settings);
         comparable(value, high, settings);
@@ -150,7 +151,7 @@ public final class Coercions {
     }
 
     /** Hive fits a constant to a column, to a field of one or to a CAST of either, and to no other expression. */
-    static boolean isReference(Expression value) {
+    public static boolean isReference(Expression value) {
         return value instanceof Column
                 || (value instanceof Call call
                         && (call.function().equals(Call.FIELD)
@@ -191,12 +192,12 @@ public final class Coercions {
         return TenonException.usage("Cannot compare " + describe(left) + " with " + describe(right) + rest);
     }
 
-    static String describe(Expression value) {
+    public static String describe(Expression value) {
         return Expressions.toSql(value) + " (" + value.type() + ")";
     }
 
     /** Gives a literal the other side's type if that keeps its value, which spares a cast of every row. */
-    static Expression inTypeOfOther(Expression value, Type other) {
+    public static Expression inTypeOfOther(Expression value, Type other) {
         if (!(value instanceof Literal literal) || literal.value() == null) {
             return value;
         }

@@ -1,5 +1,6 @@
 package dev.tenon.expression;
 
+import dev.tenon.function.Functions;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
@@ -145,7 +146,7 @@ public final class Evaluator {
     }
 
     /** A binary stays a call, since literals of arrays would not equal one another. */
-    static Expression computeIfConstant(Call call) {
+    public static Expression computeIfConstant(Call call) {
         if (!call.arguments().stream().allMatch(Literal.class::isInstance)) {
             return call;
         }

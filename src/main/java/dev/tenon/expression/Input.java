@@ -5,8 +5,8 @@ import dev.tenon.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of a batch. Narrowing copies nothing: a column is gathered only if a kernel asks for it. */
-record Input(Batch batch, int @Nullable [] rows, Allowance allowance) {
-    int size() {
+public record Input(Batch batch, int @Nullable [] rows, Allowance allowance) {
+    public int size() {
         return rows == null ? batch.size() : rows.length;
     }
 
@@ -16,14 +16,14 @@ record Input(Batch batch, int @Nullable [] rows, Allowance allowance) {
     }
 
     /** Keeps the given rows of this input, which are distinct and in order. */
-    Input select(int[] kept) {
+    public Input select(int[] kept) {
         if (kept.length == size()) {
             return this;
         }
         return new Input(batch, rows == null ? kept : pick(rows, kept), allowance);
     }
 
-    static int[] pick(int[] values, int[] indices) {
+    public static int[] pick(int[] values, int[] indices) {
         int[] picked = new int[indices.length];
         for (int index = 0; index < picked.length; index++) {
             picked[index] = values[indices[index]];

@@ -1,5 +1,6 @@
 package dev.tenon.expression;
 
+import dev.tenon.value.Words;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Values;
@@ -9,7 +10,7 @@ import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 
 /** A compiled expression. No value makes it throw, and neither do the words under a NULL. */
-interface Kernel {
+public interface Kernel {
     Vector evaluate(Input input);
 
     /** The rows where a boolean is TRUE, in order. */
@@ -44,12 +45,12 @@ interface Kernel {
         private final Vector row;
         private Vector repeated;
 
-        Constant(Literal literal) {
+        public Constant(Literal literal) {
             row = Values.toRow(literal.type(), literal.value());
             repeated = row;
         }
 
-        Vector row() {
+        public Vector row() {
             return row;
         }
 

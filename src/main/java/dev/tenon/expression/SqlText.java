@@ -2,6 +2,8 @@ package dev.tenon.expression;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tenon.function.scalar.NestedFunctions;
+import dev.tenon.value.ValueText;
 import dev.tenon.vector.Type;
 import java.util.List;
 import java.util.Locale;

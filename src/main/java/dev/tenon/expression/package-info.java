@@ -1,2 +1,2 @@
-/** Typed expressions, casts and functions, evaluated a vector at a time. */
+/** Typed expressions and casts, evaluated a vector at a time. */
 package dev.tenon.expression;

@@ -1,6 +1,6 @@
 package dev.tenon.plan;
 
-import dev.tenon.storage.Oddities;
+import dev.tenon.storage.table.Oddities;
 
 /**
  * Figures of one task, or of many.

@@ -1,8 +1,8 @@
 package dev.tenon.planner;
 
 import dev.tenon.common.Units;
-import dev.tenon.plan.JobResult;
-import dev.tenon.plan.StageFigures;
+import dev.tenon.plan.job.JobResult;
+import dev.tenon.plan.job.StageFigures;
 import java.util.List;
 
 /** What a finished job measured, in the words that EXPLAIN ANALYZE sets beside the plan. */

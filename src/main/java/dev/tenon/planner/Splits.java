@@ -4,7 +4,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
 import dev.tenon.plan.Resources;
 import dev.tenon.planner.rewrite.Node;
-import dev.tenon.storage.Chunk;
+import dev.tenon.storage.table.Chunk;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package dev.tenon.planner;
 
 import dev.tenon.plan.stage.Step;
 import dev.tenon.planner.rewrite.Node;
-import dev.tenon.vector.Ordering;
+import dev.tenon.vector.key.Ordering;
 import java.util.List;
 
 /**

@@ -8,7 +8,7 @@ import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.FileGroups;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.Work;
-import dev.tenon.storage.WrittenFile;
+import dev.tenon.storage.table.WrittenFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;

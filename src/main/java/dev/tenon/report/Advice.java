@@ -2,8 +2,8 @@ package dev.tenon.report;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
-import dev.tenon.plan.JobResult;
 import dev.tenon.plan.WorkerSize;
+import dev.tenon.plan.job.JobResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import com.google.gson.stream.JsonWriter;
 import dev.tenon.common.Units;
 import dev.tenon.coordinator.Placement;
 import dev.tenon.plan.Counters;
-import dev.tenon.plan.JobResult;
+import dev.tenon.plan.job.JobResult;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;

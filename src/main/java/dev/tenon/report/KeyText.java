@@ -3,7 +3,7 @@ package dev.tenon.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.tenon.common.Spelling;
-import dev.tenon.plan.JobResult;
+import dev.tenon.plan.job.JobResult;
 import org.jspecify.annotations.Nullable;
 
 /** A hot key as people read it: short, and unable to drive a terminal. */

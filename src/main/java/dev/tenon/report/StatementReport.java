@@ -1,8 +1,8 @@
 package dev.tenon.report;
 
 import dev.tenon.coordinator.JobRunner;
-import dev.tenon.plan.JobResult;
-import dev.tenon.plan.Profile;
+import dev.tenon.plan.job.JobResult;
+import dev.tenon.plan.job.Profile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

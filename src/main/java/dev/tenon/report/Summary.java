@@ -1,7 +1,7 @@
 package dev.tenon.report;
 
 import dev.tenon.common.Units;
-import dev.tenon.plan.JobResult;
+import dev.tenon.plan.job.JobResult;
 import java.util.ArrayList;
 import java.util.List;
 

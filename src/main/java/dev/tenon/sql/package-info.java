@@ -6,6 +6,6 @@
  * </pre>
  *
  * Statements are parsed one at a time, since each may set variables for the next. Every piece of syntax keeps its
- * {@link dev.tenon.sql.Position}, so an error points into the script as the user wrote it.
+ * {@link dev.tenon.sql.script.Position}, so an error points into the script as the user wrote it.
  */
 package dev.tenon.sql;

@@ -1,2 +1,2 @@
-/** Tables and their files: listing, splitting, reading ORC and text, writing ORC, staging and publishing output. */
+/** Tables and their files. Each part is a package of its own. */
 package dev.tenon.storage;

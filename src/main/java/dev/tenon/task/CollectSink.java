@@ -6,8 +6,8 @@ import dev.tenon.operator.sort.KeySample;
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.KeyFormat;
-import dev.tenon.vector.Keys;
+import dev.tenon.vector.key.KeyFormat;
+import dev.tenon.vector.key.Keys;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

@@ -3,12 +3,12 @@ package dev.tenon.task;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
+import dev.tenon.fs.FileSystems;
 import dev.tenon.operator.exchange.BlockFile;
 import dev.tenon.operator.exchange.BlockRangeReader;
 import dev.tenon.operator.exchange.GroupedFile;
 import dev.tenon.operator.exchange.LocalDisk;
 import dev.tenon.plan.task.BlockRange;
-import dev.tenon.storage.FileSystems;
 import dev.tenon.vector.BatchCursor;
 import java.io.Closeable;
 import java.io.IOException;

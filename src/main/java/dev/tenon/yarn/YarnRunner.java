@@ -4,7 +4,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.coordinator.Watcher;
 import dev.tenon.plan.ClusterLimits;
-import dev.tenon.plan.Job;
+import dev.tenon.plan.job.Job;
 import dev.tenon.yarn.client.Application;
 import dev.tenon.yarn.client.ApplicationSpec;
 import dev.tenon.yarn.client.Origins;

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.tenon.common.TenonException;
-import dev.tenon.plan.Job;
-import dev.tenon.plan.JobResult;
+import dev.tenon.plan.job.Job;
+import dev.tenon.plan.job.JobResult;
 import dev.tenon.plan.task.Failure;
 import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.plan.task.Work;
-import dev.tenon.storage.Chunk;
+import dev.tenon.storage.table.Chunk;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
-import dev.tenon.plan.JobResult;
 import dev.tenon.plan.WorkerSize;
+import dev.tenon.plan.job.JobResult;
 import dev.tenon.plan.task.Work;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;

@@ -1,7 +1,7 @@
 package dev.tenon.coordinator;
 
+import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.task.TaskSpec;
-import dev.tenon.storage.FileSystems;
 import dev.tenon.yarn.control.PackedSpec;
 import dev.tenon.yarn.control.SpecPacker;
 import java.io.File;

@@ -1,10 +1,10 @@
 package dev.tenon.engine;
 
 import dev.tenon.common.Units;
-import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.OutputFormat;
-import dev.tenon.storage.Table;
-import dev.tenon.storage.TableWriter;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.TableWriter;
+import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;

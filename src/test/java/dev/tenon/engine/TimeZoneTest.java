@@ -8,7 +8,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.Functions;
+import dev.tenon.function.Functions;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;

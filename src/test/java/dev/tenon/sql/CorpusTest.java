@@ -5,6 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tenon.common.Settings;
 import dev.tenon.plan.logical.Query;
+import dev.tenon.sql.bind.Binder;
+import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.parse.Parser;
+import dev.tenon.sql.script.Script;
+import dev.tenon.sql.script.Variables;
+import dev.tenon.sql.syntax.Statement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
-import dev.tenon.expression.Functions;
+import dev.tenon.function.Functions;
+import dev.tenon.sql.bind.Binder;
+import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.parse.Parser;
+import dev.tenon.sql.script.Script;
+import dev.tenon.sql.script.Variables;
+import dev.tenon.sql.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

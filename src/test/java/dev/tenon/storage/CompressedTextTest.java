@@ -13,6 +13,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.TableWriter;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.WrittenFile;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import io.airlift.compress.zstd.ZstdInputStream;

@@ -15,7 +15,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.text.CsvDialect;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.text.CsvDialect;
+import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import java.io.ByteArrayOutputStream;

@@ -6,6 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.expression.Literal;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.TableWriter;
+import dev.tenon.storage.scan.TableReader;
+import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.table.Chunk;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.TableScan;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.Field;
@@ -24,8 +32,8 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Writes and reads small tables as lists of {@link Values}. */
-final class Fixtures {
-    static final Configuration CONFIGURATION = new Configuration();
+public final class Fixtures {
+    public static final Configuration CONFIGURATION = new Configuration();
 
     private Fixtures() {}
 
@@ -40,7 +48,7 @@ final class Fixtures {
                 .toList();
     }
 
-    static String qualified(Path path) {
+    public static String qualified(Path path) {
         return FileSystems.qualify(path.toString(), CONFIGURATION);
     }
 

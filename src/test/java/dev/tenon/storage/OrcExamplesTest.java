@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Type;
 import java.io.IOException;
 import java.io.InputStream;

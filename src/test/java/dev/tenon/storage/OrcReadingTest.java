@@ -20,6 +20,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.expression.Literal;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.table.Chunk;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.TableScan;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Field;

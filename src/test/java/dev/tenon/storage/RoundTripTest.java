@@ -15,6 +15,8 @@ import static dev.tenon.storage.Fixtures.write;
 import static dev.tenon.storage.Fixtures.writeOrc;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Nulls;

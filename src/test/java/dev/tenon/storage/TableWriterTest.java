@@ -18,6 +18,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Units;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.TableWriter;
+import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Field;

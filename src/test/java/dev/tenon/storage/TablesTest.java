@@ -19,6 +19,12 @@ import static dev.tenon.storage.Fixtures.writeOrc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.expression.Literal;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.format.TableWriter;
+import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.table.DataFile;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.TableFiles;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;

@@ -17,8 +17,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.expression.Literal;
-import dev.tenon.storage.text.TextFormat;
-import dev.tenon.storage.text.TextReader;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.text.TextFormat;
+import dev.tenon.storage.format.text.TextReader;
+import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.table.Chunk;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.TableFiles;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;

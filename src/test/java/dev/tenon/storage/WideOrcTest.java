@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.Functions;
 import dev.tenon.expression.Literal;
-import dev.tenon.storage.orc.OrcReader;
+import dev.tenon.function.Functions;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.orc.OrcReader;
+import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;

@@ -6,7 +6,7 @@ import dev.tenon.api.Listener;
 import dev.tenon.api.Mode;
 import dev.tenon.api.Progress;
 import dev.tenon.api.Tenon;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.List;

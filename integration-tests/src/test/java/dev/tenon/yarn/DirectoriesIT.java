@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.api.Run;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.publish.Bench;
 import java.io.IOException;
 import java.io.InputStream;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.common.Settings;
-import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.Scratch;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.fs.Scratch;
 import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;

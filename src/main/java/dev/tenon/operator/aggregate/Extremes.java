@@ -4,8 +4,8 @@ import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Slices;
-import dev.tenon.vector.SortKeys;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.key.SortKeys;
 import java.util.Arrays;
 
 /** The accumulators of MIN and MAX, in the order of {@link SortKeys}. The sign is 1 for the greatest, and -1 for the least. */

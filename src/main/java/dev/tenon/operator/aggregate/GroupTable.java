@@ -2,10 +2,10 @@ package dev.tenon.operator.aggregate;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Hashing;
-import dev.tenon.vector.KeyFormat;
-import dev.tenon.vector.Keys;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.key.KeyFormat;
+import dev.tenon.vector.key.Keys;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,8 +1,8 @@
 package dev.tenon.operator.exchange;
 
+import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.task.BlockRange;
-import dev.tenon.storage.FileSystems;
 import dev.tenon.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.tenon.operator.exchange;
 
+import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
-import dev.tenon.storage.FileSystems;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchCursor;
 import dev.tenon.vector.BatchSource;

@@ -1,8 +1,8 @@
 package dev.tenon.operator.exchange;
 
+import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
-import dev.tenon.storage.FileSystems;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

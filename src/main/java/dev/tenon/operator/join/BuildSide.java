@@ -2,8 +2,8 @@ package dev.tenon.operator.join;
 
 import dev.tenon.plan.Size;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.KeyFormat;
 import dev.tenon.vector.Slices;
+import dev.tenon.vector.key.KeyFormat;
 
 /** Rows in memory that can be looked up by key. */
 public abstract sealed class BuildSide permits JoinTable, SortedRows {

@@ -1,9 +1,9 @@
 package dev.tenon.operator.join;
 
-import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Slices;
+import dev.tenon.vector.key.Keys;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 

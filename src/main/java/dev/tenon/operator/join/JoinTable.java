@@ -3,8 +3,8 @@ package dev.tenon.operator.join;
 import dev.tenon.common.Units;
 import dev.tenon.plan.Size;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.KeyFormat;
 import dev.tenon.vector.Slices;
+import dev.tenon.vector.key.KeyFormat;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.tenon.operator.join;
 
-import dev.tenon.vector.Keys;
+import dev.tenon.vector.key.Keys;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -3,8 +3,8 @@ package dev.tenon.operator.join;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.KeyFormat;
 import dev.tenon.vector.Slices;
+import dev.tenon.vector.key.KeyFormat;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

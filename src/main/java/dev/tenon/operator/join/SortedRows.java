@@ -2,10 +2,10 @@ package dev.tenon.operator.join;
 
 import dev.tenon.operator.sort.Sorter;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.KeyFormat;
-import dev.tenon.vector.Ordering;
 import dev.tenon.vector.Slices;
-import dev.tenon.vector.SortKeys;
+import dev.tenon.vector.key.KeyFormat;
+import dev.tenon.vector.key.Ordering;
+import dev.tenon.vector.key.SortKeys;
 
 /**
  * One window of a merge join's build side. There is no hash table: probe rows come in the same order, so each finds its run where

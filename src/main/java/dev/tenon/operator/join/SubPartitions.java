@@ -6,7 +6,7 @@ import dev.tenon.operator.exchange.LocalDisk;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.Hashing;
-import dev.tenon.vector.KeyFormat;
+import dev.tenon.vector.key.KeyFormat;
 import java.io.IOException;
 
 /** One side of a partition that is too large, divided further on local disk. */

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.plan.task.KeyProfile;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.KeyFormat;
-import dev.tenon.vector.Keys;
 import dev.tenon.vector.Type;
+import dev.tenon.vector.key.KeyFormat;
+import dev.tenon.vector.key.Keys;
 import java.util.HashMap;
 import java.util.Map;
 

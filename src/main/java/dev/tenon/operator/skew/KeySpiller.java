@@ -1,15 +1,15 @@
 package dev.tenon.operator.skew;
 
-import dev.tenon.expression.ValueText;
 import dev.tenon.operator.exchange.BlockFile;
 import dev.tenon.operator.exchange.GroupedFile;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.task.SpilledKey;
+import dev.tenon.value.ValueText;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.KeyFormat;
-import dev.tenon.vector.Keys;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.key.KeyFormat;
+import dev.tenon.vector.key.Keys;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,9 +6,9 @@ import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.Hashing;
-import dev.tenon.vector.KeyFormat;
-import dev.tenon.vector.Keys;
 import dev.tenon.vector.Rows;
+import dev.tenon.vector.key.KeyFormat;
+import dev.tenon.vector.key.Keys;
 import java.io.IOException;
 
 /**

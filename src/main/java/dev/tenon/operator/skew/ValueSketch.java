@@ -4,12 +4,12 @@ import dev.tenon.common.Units;
 import dev.tenon.operator.sort.Sorter;
 import dev.tenon.plan.task.KeyProfile;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Ordering;
 import dev.tenon.vector.Rows;
-import dev.tenon.vector.SortKeys;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import dev.tenon.vector.key.Ordering;
+import dev.tenon.vector.key.SortKeys;
 import java.util.Arrays;
 import java.util.List;
 

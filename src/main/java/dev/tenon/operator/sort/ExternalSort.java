@@ -9,7 +9,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.BatchSource;
 import dev.tenon.vector.MemoryLedger;
-import dev.tenon.vector.Ordering;
+import dev.tenon.vector.key.Ordering;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.tenon.operator.sort;
 
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Ordering;
-import dev.tenon.vector.SortKeys;
+import dev.tenon.vector.key.Ordering;
+import dev.tenon.vector.key.SortKeys;
 import java.util.stream.IntStream;
 
 /**

@@ -2,8 +2,8 @@ package dev.tenon.operator.sort;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchCursor;
-import dev.tenon.vector.Ordering;
-import dev.tenon.vector.SortKeys;
+import dev.tenon.vector.key.Ordering;
+import dev.tenon.vector.key.SortKeys;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.tenon.operator.sort;
 
 import dev.tenon.vector.Rows;
-import dev.tenon.vector.SortKeys;
+import dev.tenon.vector.key.SortKeys;
 import java.util.Arrays;
 
 /**

@@ -6,7 +6,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
-import dev.tenon.storage.Table;
+import dev.tenon.storage.table.Table;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

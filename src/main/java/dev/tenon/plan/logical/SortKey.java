@@ -1,7 +1,7 @@
 package dev.tenon.plan.logical;
 
 import dev.tenon.expression.Column;
-import dev.tenon.vector.Ordering;
+import dev.tenon.vector.key.Ordering;
 import java.util.List;
 
 /** One column of an ORDER BY or a SORT BY. */

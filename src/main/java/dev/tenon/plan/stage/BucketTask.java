@@ -1,8 +1,8 @@
 package dev.tenon.plan.stage;
 
-import dev.tenon.storage.Chunk;
-import dev.tenon.storage.TableScan;
 import dev.tenon.storage.layout.Layout;
+import dev.tenon.storage.table.Chunk;
+import dev.tenon.storage.table.TableScan;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
-import dev.tenon.vector.KeyFormat;
+import dev.tenon.vector.key.KeyFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;

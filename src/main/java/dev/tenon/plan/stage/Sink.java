@@ -3,8 +3,8 @@ package dev.tenon.plan.stage;
 import dev.tenon.plan.Side;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.KeyFormat;
-import dev.tenon.vector.Ordering;
+import dev.tenon.vector.key.KeyFormat;
+import dev.tenon.vector.key.Ordering;
 
 /** Where a stage's rows go. */
 public sealed interface Sink {

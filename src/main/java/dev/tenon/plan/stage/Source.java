@@ -1,7 +1,7 @@
 package dev.tenon.plan.stage;
 
-import dev.tenon.storage.Chunk;
-import dev.tenon.storage.TableScan;
+import dev.tenon.storage.table.Chunk;
+import dev.tenon.storage.table.TableScan;
 import java.util.List;
 
 /** Where a stage's rows come from. */

@@ -3,7 +3,7 @@ package dev.tenon.plan.stage;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.Side;
-import dev.tenon.vector.Ordering;
+import dev.tenon.vector.key.Ordering;
 import java.util.List;
 
 /** Something done to every batch of a stage. */

@@ -1,7 +1,7 @@
 package dev.tenon.plan.task;
 
 import dev.tenon.plan.Counters;
-import dev.tenon.storage.WrittenFile;
+import dev.tenon.storage.table.WrittenFile;
 import dev.tenon.vector.Batch;
 import java.util.BitSet;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.storage.ColumnSummary;
+import dev.tenon.storage.table.ColumnSummary;
 import dev.tenon.vector.Type;
 import java.util.LinkedHashMap;
 import java.util.Map;

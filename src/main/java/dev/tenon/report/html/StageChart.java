@@ -2,7 +2,7 @@ package dev.tenon.report.html;
 
 import dev.tenon.common.Spelling;
 import dev.tenon.common.Units;
-import dev.tenon.plan.StageFigures;
+import dev.tenon.plan.job.StageFigures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.tenon.report.html;
 
 import dev.tenon.common.Units;
-import dev.tenon.plan.JobResult;
+import dev.tenon.plan.job.JobResult;
 import java.util.Comparator;
 import java.util.List;
 

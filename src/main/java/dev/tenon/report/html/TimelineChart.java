@@ -1,8 +1,8 @@
 package dev.tenon.report.html;
 
 import dev.tenon.common.Units;
-import dev.tenon.plan.Profile;
-import dev.tenon.plan.StageFigures;
+import dev.tenon.plan.job.Profile;
+import dev.tenon.plan.job.StageFigures;
 import dev.tenon.plan.stage.StageId;
 import java.util.ArrayList;
 import java.util.Collections;

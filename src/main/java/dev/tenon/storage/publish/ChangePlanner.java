@@ -1,13 +1,14 @@
 package dev.tenon.storage.publish;
 
 import dev.tenon.expression.Literal;
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.Parallel;
-import dev.tenon.storage.PartitionFolders;
-import dev.tenon.storage.Table;
-import dev.tenon.storage.WrittenFile;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.fs.Parallel;
 import dev.tenon.storage.layout.BucketNames;
+import dev.tenon.storage.table.Names;
+import dev.tenon.storage.table.PartitionFolders;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.WrittenFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -3,10 +3,11 @@ package dev.tenon.storage.publish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.Lease;
-import dev.tenon.storage.Repeater;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.fs.Lease;
+import dev.tenon.fs.Repeater;
+import dev.tenon.storage.table.Names;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,9 @@
 package dev.tenon.storage.publish;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.Parallel;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.Parallel;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;

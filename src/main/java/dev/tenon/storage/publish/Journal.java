@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

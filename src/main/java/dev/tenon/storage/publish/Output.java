@@ -1,6 +1,6 @@
 package dev.tenon.storage.publish;
 
-import dev.tenon.storage.WrittenFile;
+import dev.tenon.storage.table.WrittenFile;
 import java.util.List;
 import java.util.Optional;
 

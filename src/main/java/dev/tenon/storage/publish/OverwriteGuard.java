@@ -1,8 +1,9 @@
 package dev.tenon.storage.publish;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.List;

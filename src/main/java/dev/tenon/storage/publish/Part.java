@@ -3,8 +3,9 @@ package dev.tenon.storage.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.Lease;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.Lease;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package dev.tenon.storage.publish;
 import static java.util.stream.Collectors.joining;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.Repeater;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.Repeater;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

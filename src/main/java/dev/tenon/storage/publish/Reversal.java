@@ -1,5 +1,6 @@
 package dev.tenon.storage.publish;
 
+import dev.tenon.storage.table.Names;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.tenon.storage.publish;
 
-import dev.tenon.storage.Directories;
+import dev.tenon.fs.Directories;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;

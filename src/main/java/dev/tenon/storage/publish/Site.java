@@ -1,8 +1,8 @@
 package dev.tenon.storage.publish;
 
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.PartitionFolders;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.table.PartitionFolders;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

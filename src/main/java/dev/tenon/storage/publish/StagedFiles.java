@@ -1,10 +1,11 @@
 package dev.tenon.storage.publish;
 
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.OutputFormat;
-import dev.tenon.storage.TableWriter;
-import dev.tenon.storage.WrittenFile;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.TableWriter;
+import dev.tenon.storage.table.Names;
+import dev.tenon.storage.table.WrittenFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Map;

@@ -1,9 +1,10 @@
 package dev.tenon.storage.publish;
 
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.Lease;
-import dev.tenon.storage.PrivateDirectory;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.fs.Lease;
+import dev.tenon.fs.PrivateDirectory;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.LinkedHashSet;

@@ -2,9 +2,10 @@ package dev.tenon.storage.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.FileSystems;
-import dev.tenon.storage.Parallel;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.fs.Parallel;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

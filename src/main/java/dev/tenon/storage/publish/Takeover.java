@@ -1,8 +1,8 @@
 package dev.tenon.storage.publish;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.Directories;
-import dev.tenon.storage.Repeater;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.Repeater;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.tenon.storage.publish;
 
 import dev.tenon.expression.Literal;
-import dev.tenon.storage.OutputFormat;
-import dev.tenon.storage.Partitions;
+import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.layout.Layout;
+import dev.tenon.storage.table.Partitions;
 import dev.tenon.vector.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

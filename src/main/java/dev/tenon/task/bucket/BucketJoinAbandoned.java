@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Units;
 import dev.tenon.plan.task.TaskResult;
-import dev.tenon.storage.Table;
+import dev.tenon.storage.table.Table;
 
 /** Unwinds a task that has found a reason not to join by buckets after all. */
 public final class BucketJoinAbandoned extends RuntimeException {

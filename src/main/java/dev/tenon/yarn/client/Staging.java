@@ -1,7 +1,7 @@
 package dev.tenon.yarn.client;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
 import dev.tenon.yarn.launch.Deployment;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,8 +1,8 @@
 package dev.tenon.yarn.client;
 
 import dev.tenon.common.TenonException;
-import dev.tenon.plan.Job;
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.plan.job.Job;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.tenon.yarn.control;
 
 import dev.tenon.common.Units;
-import dev.tenon.plan.RecordCodec;
+import dev.tenon.plan.job.RecordCodec;
 import dev.tenon.plan.task.TaskSpec;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

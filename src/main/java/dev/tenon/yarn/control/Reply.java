@@ -1,7 +1,7 @@
 package dev.tenon.yarn.control;
 
 import dev.tenon.coordinator.JobRunner;
-import dev.tenon.plan.JobProgress;
+import dev.tenon.plan.job.JobProgress;
 import dev.tenon.plan.task.Failure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.tenon.yarn.control;
 
-import dev.tenon.plan.Job;
+import dev.tenon.plan.job.Job;
 import dev.tenon.plan.task.Failure;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.yarn.launch.Deployment;

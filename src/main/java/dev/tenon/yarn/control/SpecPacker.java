@@ -2,10 +2,10 @@ package dev.tenon.yarn.control;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
+import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.TaskSpec;
-import dev.tenon.storage.FileSystems;
 import dev.tenon.yarn.control.PackedSpec.StoredList;
 import java.io.IOException;
 import java.io.OutputStream;

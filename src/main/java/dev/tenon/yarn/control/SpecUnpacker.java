@@ -3,10 +3,10 @@ package dev.tenon.yarn.control;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
+import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.TaskSpec;
-import dev.tenon.storage.FileSystems;
 import dev.tenon.yarn.control.PackedSpec.StoredList;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package dev.tenon.yarn.launch;
 
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

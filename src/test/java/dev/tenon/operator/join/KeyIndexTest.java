@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Hashing;
-import dev.tenon.vector.KeyFormat;
-import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
+import dev.tenon.vector.key.KeyFormat;
+import dev.tenon.vector.key.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

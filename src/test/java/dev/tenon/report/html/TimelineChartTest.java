@@ -2,7 +2,7 @@ package dev.tenon.report.html;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tenon.plan.Profile;
+import dev.tenon.plan.job.Profile;
 import dev.tenon.plan.stage.StageId;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.api.Run;
 import dev.tenon.expression.Literal;
-import dev.tenon.storage.Table;
-import dev.tenon.storage.TableDirectories;
-import dev.tenon.storage.Tables;
+import dev.tenon.storage.scan.TableDirectories;
+import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import java.io.IOException;

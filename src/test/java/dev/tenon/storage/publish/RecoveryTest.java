@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tenon.api.Run;
-import dev.tenon.storage.TableDirectories;
 import dev.tenon.storage.publish.Bench.Insert;
+import dev.tenon.storage.scan.TableDirectories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

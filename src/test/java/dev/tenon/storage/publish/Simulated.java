@@ -1,6 +1,7 @@
 package dev.tenon.storage.publish;
 
-import dev.tenon.storage.FileSystems;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

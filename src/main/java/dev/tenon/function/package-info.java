@@ -1,0 +1,2 @@
+/** The catalog of functions, and the means to define one. */
+package dev.tenon.function;

@@ -1,0 +1,52 @@
+package dev.tenon.session;
+
+import dev.tenon.function.Functions;
+import dev.tenon.sql.bind.Binder;
+import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.parse.TableText;
+import dev.tenon.sql.syntax.Name;
+import dev.tenon.sql.syntax.Statement;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** SHOW, DESCRIBE and the forms of SET that only ask. None runs a query or changes anything. */
+record Questions(Catalog catalog, SessionSettings settings, Observer observer) {
+    void answer(Statement statement) throws IOException {
+        if (statement instanceof Statement.ShowSetting show) {
+            observer.lines("set", List.of(settings.describe(show.name())));
+        } else if (statement instanceof Statement.ShowSettings) {
+            observer.lines("set", settings.describeAll());
+        } else if (statement instanceof Statement.DescribeSettings) {
+            observer.texts(List.of("set", "meaning"), settings.describeWithMeanings());
+        } else if (statement instanceof Statement.ShowTables show) {
+            observer.lines("tab_name", catalog.list(show));
+        } else if (statement instanceof Statement.ShowCreateTable show) {
+            observer.lines(
+                    "createtab_stmt",
+                    TableText.createStatement(catalog.table(show.name()))
+                            .lines()
+                            .toList());
+        } else if (statement instanceof Statement.ShowFunctions show) {
+            String pattern = Pattern.quote(show.pattern().toLowerCase(Locale.ROOT))
+                    .replaceAll("[*%]+", "\\\\E.*\\\\Q")
+                    .replace("|", "\\E|\\Q");
+            observer.lines(
+                    "tab_name",
+                    Functions.descriptions().keySet().stream()
+                            .filter(name -> name.matches(pattern))
+                            .toList());
+        } else if (statement instanceof Statement.DescribeFunction describe) {
+            Name name = describe.function();
+            observer.lines("tab_name", List.of(name.position().blame(() -> Functions.describe(name.text()))));
+        } else if (statement instanceof Statement.Describe describe) {
+            List<List<String>> columns = Binder.columnsOf(describe.name(), catalog, settings.current()).stream()
+                    .map(column -> List.of(column.name(), column.type().toString()))
+                    .toList();
+            observer.texts(List.of("col_name", "data_type"), columns);
+        } else {
+            throw new IllegalStateException("No way to carry out " + statement);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.tenon.session;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Holds warnings, from any thread, until the script's thread can pass them to its observer. */
+final class Warnings implements Consumer<String> {
+    private final Set<String> waiting = new LinkedHashSet<>();
+
+    @Override
+    public synchronized void accept(String text) {
+        waiting.add(text);
+    }
+
+    private synchronized List<String> drain() {
+        List<String> drained = List.copyOf(waiting);
+        waiting.clear();
+        return drained;
+    }
+
+    void deliver(Consumer<String> observer) {
+        drain().forEach(observer);
+    }
+}

@@ -1,0 +1,343 @@
+package dev.tenon.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.common.Settings;
+import dev.tenon.common.Units;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Query;
+import dev.tenon.plan.logical.Relation;
+import dev.tenon.sql.script.Limits;
+import dev.tenon.sql.script.Position;
+import dev.tenon.sql.syntax.From;
+import dev.tenon.sql.syntax.Name;
+import dev.tenon.sql.syntax.Select;
+import dev.tenon.sql.syntax.Statement;
+import dev.tenon.sql.syntax.TableName;
+import dev.tenon.storage.table.Table;
+import dev.tenon.vector.Field;
+import dev.tenon.vector.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a query's syntax into a logical plan. It optimises nothing. Every column gets an identifier of its own, so a table or a WITH that is
+ * read twice gives two sets of columns.
+ */
+public final class Binder {
+    /** A relation, and the names of its columns. */
+    record Bound(Relation relation, Scope scope) {}
+
+    private final Catalog catalog;
+    private final Settings settings;
+    private final TermBinder terms;
+    private final List<Query.NamedHotKeys> hotKeys = new ArrayList<>();
+    private final Set<Column> broadcast = new HashSet<>();
+    private final Set<Select.Named> openViews = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** The FROM of a multi-insert, which is bound once for all its queries. */
+    private final IdentityHashMap<From, Bound> shared = new IdentityHashMap<>();
+
+    private final IdentityHashMap<Object, Integer> sharedIds = new IdentityHashMap<>();
+
+    private int relationCount;
+
+    private Binder(Catalog catalog, Settings settings) {
+        this.catalog = catalog;
+        this.settings = settings;
+        terms = new TermBinder(settings);
+    }
+
+    public static Query bind(Select select, Catalog catalog, Settings settings) {
+        return new Binder(catalog, settings).outermost(select);
+    }
+
+    public static SharedSource bind(Statement.MultiInsert statement, Catalog catalog, Settings settings) {
+        Binder binder = new Binder(catalog, settings);
+        Select first = statement.inserts().get(0).query();
+        From from = requireNonNull(((Select.Block) first.body()).from());
+        Bound source = binder.from(from, Definitions.NONE.with(first.with()), null);
+        binder.shared.put(from, source);
+        List<Query> queries = statement.inserts().stream()
+                .map(insert -> binder.outermost(insert.query()))
+                .toList();
+
+        SharedSource shared = new SharedSource(source.relation(), queries);
+        if (shared.repeatsAChance()) {
+            throw first.position()
+                    .error("Several parts of this multi-insert read a WITH or a view that has rand(), or LIMIT without"
+                            + " ORDER BY, and each would get other rows. Store it first with CREATE TEMPORARY TABLE.");
+        }
+        return shared;
+    }
+
+    /** The names of a query's columns as Hive prints them above its rows. */
+    public static List<String> header(Select select, Catalog catalog, Settings settings) {
+        return new Binder(catalog, settings).header(select, Definitions.NONE);
+    }
+
+    private List<String> header(Select select, Definitions inherited) {
+        Definitions definitions = inherited.with(select.with());
+        if (select.body() instanceof Select.Enclosed enclosed) {
+            return header(enclosed.query(), definitions);
+        }
+        if (select.body() instanceof Select.Block block) {
+            return Header.of(
+                    block.items(),
+                    block.from() == null
+                            ? new Scope(List.of(), null)
+                            : from(block.from(), definitions, null).scope(),
+                    settings);
+        }
+        return body(select.body(), definitions, null).scope().entries().stream()
+                .map(Scope.Entry::name)
+                .toList();
+    }
+
+    /** Of a table or a view. */
+    public static List<Field> columnsOf(TableName name, Catalog catalog, Settings settings) {
+        Bound bound = new Binder(catalog, settings)
+                .reference(new From.Reference(name, new Name(name.position(), name.table())), Definitions.NONE);
+        return bound.scope().entries().stream()
+                .map(entry -> new Field(entry.name(), entry.column().type()))
+                .toList();
+    }
+
+    TermBinder terms() {
+        return terms;
+    }
+
+    /** Makes a relation have the same rows as every other that was given with this very {@code origin}. */
+    Relation sameAsOtherCopies(Object origin, Relation relation) {
+        return Relation.Shared.ifVarying(sharedIds.computeIfAbsent(origin, unused -> sharedIds.size()), relation);
+    }
+
+    private Bound use(Select.Named definition, Definitions visible) {
+        Bound bound = nested(definition.query(), visible, null);
+        return renamed(new Bound(sameAsOtherCopies(definition, bound.relation()), bound.scope()), definition.columns());
+    }
+
+    private Query outermost(Select select) {
+        Bound result = query(select, select.arrangement(), Definitions.NONE, null);
+        List<Scope.Entry> output = result.scope().entries();
+        return new Query(
+                result.relation(),
+                output.stream().map(Scope.Entry::column).toList(),
+                output.stream().map(Scope.Entry::name).toList(),
+                List.copyOf(hotKeys),
+                Set.copyOf(broadcast));
+    }
+
+    private Bound nested(Select select, Definitions definitions, @Nullable Scope outer) {
+        return query(select, select.arrangement().ofSubquery(), definitions, outer);
+    }
+
+    private Bound query(Select select, Select.Arrangement arrangement, Definitions inherited, @Nullable Scope outer) {
+        Definitions definitions = inherited.with(select.with());
+        if (select.body() instanceof Select.Enclosed enclosed && arrangement.equals(Select.Arrangement.NONE)) {
+            return query(enclosed.query(), enclosed.query().arrangement(), definitions, outer);
+        }
+        Selection selection;
+        if (select.body() instanceof Select.Block block) {
+            selection = block(block, arrangement, definitions, outer);
+        } else {
+            Bound body = body(select.body(), definitions, outer);
+            Additions additions = new Additions(this, definitions);
+            List<Selection.Output> outputs =
+                    new ArrayList<>(Selection.of(body, select.position()).outputs());
+            outputs.addAll(
+                    Arranger.bind(arrangement, List.copyOf(outputs), terms, new Context(body.scope(), additions)));
+            selection = new Selection(additions.addTo(body.relation()), outputs, false, List.of(), false, Literal.TRUE);
+        }
+        return new Arranger(terms, settings).finish(selection, arrangement, select.position(), outer);
+    }
+
+    /** For a subquery within an expression. If only its {@code existence} matters, a positive LIMIT does not. */
+    Selection subquery(Select select, Definitions definitions, Scope outer, boolean existence) {
+        OptionalLong limit = select.arrangement().limit();
+        if (limit.isEmpty() || (existence && limit.getAsLong() > 0)) {
+            if (select.body() instanceof Select.Block block) {
+                return block(block, Select.Arrangement.NONE, definitions.with(select.with()), outer);
+            }
+            if (select.body() instanceof Select.Enclosed enclosed) {
+                return subquery(enclosed.query(), definitions.with(select.with()), outer, existence);
+            }
+        }
+        return Selection.of(nested(select, definitions, outer), select.position());
+    }
+
+    private Bound body(Select.Body body, Definitions definitions, @Nullable Scope outer) {
+        SetBinder sets = new SetBinder(terms, outer);
+        if (body instanceof Select.Block block) {
+            return nested(new Select(block.position(), List.of(), block, Select.Arrangement.NONE), definitions, outer);
+        }
+        if (body instanceof Select.Enclosed enclosed) {
+            return nested(enclosed.query(), definitions, outer);
+        }
+        if (body instanceof Select.Values values) {
+            countRelation(values.rows().get(0).position());
+            return sets.values(values, new Context(new Scope(List.of(), null), new Additions(this, definitions)));
+        }
+        Select.Chain chain = (Select.Chain) body;
+        Bound result = body(chain.first(), definitions, outer);
+        for (Select.Link link : chain.rest()) {
+            List<Bound> operands = List.of(result, body(link.operand(), definitions, outer));
+            result = sets.combine(result, link, operands.get(1));
+            terms.defaultPartitions()
+                    .merge(result.scope(), operands.stream().map(Bound::scope).toList());
+        }
+        return result;
+    }
+
+    private Selection block(
+            Select.Block block, Select.Arrangement arrangement, Definitions definitions, @Nullable Scope outer) {
+        countRelation(block.position());
+        Bound from = block.from() == null
+                ? new Bound(new Relation.SingleRow(), new Scope(List.of(), outer))
+                : from(block.from(), definitions, outer);
+        block.hints().skew().forEach(hint -> addHotKeys(hint, from.scope()));
+        // Hive passes over an alias that is not there.
+        for (Name alias : block.hints().broadcast()) {
+            from.scope().entries().stream()
+                    .filter(entry -> alias.text().equals(entry.table()))
+                    .forEach(entry -> broadcast.add(entry.column()));
+        }
+        return new BlockBinder(this, block, from, definitions).bind(arrangement);
+    }
+
+    private Bound from(From from, Definitions definitions, @Nullable Scope outer) {
+        Bound known = shared.get(from);
+        if (known != null) {
+            return known;
+        }
+        if (from instanceof From.Reference reference) {
+            return named(reference(reference, definitions), reference.alias(), outer);
+        }
+        if (from instanceof From.Subquery subquery) {
+            return named(
+                    renamed(nested(subquery.query(), definitions, outer), subquery.columns()), subquery.alias(), outer);
+        }
+        // A long list of joins leans to the left, so it is walked in a loop.
+        Deque<From.Join> joins = new ArrayDeque<>();
+        From first = from;
+        while (first instanceof From.Join join) {
+            joins.push(join);
+            first = join.left();
+        }
+        Bound result = from(first, definitions, outer);
+        for (From.Join join : joins) {
+            Bound left = result;
+            Bound right = from(join.right(), definitions, outer);
+            result = new JoinBinder(terms, join, left, right).bind(new Additions(this, definitions));
+            if (join.type() == JoinType.LEFT || join.type() == JoinType.FULL) {
+                terms.defaultPartitions().pad(right.relation().columns());
+            }
+            if (join.type() == JoinType.RIGHT || join.type() == JoinType.FULL) {
+                terms.defaultPartitions().pad(left.relation().columns());
+            }
+        }
+        return result;
+    }
+
+    private static Bound named(Bound bound, @Nullable Name alias, @Nullable Scope outer) {
+        List<Scope.Entry> entries = bound.scope().entries().stream()
+                .map(entry -> new Scope.Entry(alias == null ? null : alias.text(), entry.name(), entry.column(), false))
+                .toList();
+        return new Bound(bound.relation(), new Scope(entries, outer));
+    }
+
+    private Bound reference(From.Reference reference, Definitions definitions) {
+        TableName name = reference.name();
+        Optional<Definitions.Found> found = name.database() == null ? definitions.find(name.table()) : Optional.empty();
+        if (found.isPresent()) {
+            return use(found.get().definition(), found.get().visible());
+        }
+        countRelation(name.position());
+        TableName qualified = name.database() == null && definitions.database() != null
+                ? new TableName(name.position(), definitions.database(), name.table())
+                : name;
+        Optional<Catalog.View> view = catalog.view(qualified);
+        return view.isPresent()
+                ? view(view.get(), name)
+                : scan(catalog.table(qualified, definitions.names()).under(settings), reference.alias());
+    }
+
+    private Bound view(Catalog.View view, TableName name) {
+        Select.Named definition = view.definition();
+        if (!openViews.add(definition)) {
+            throw name.position()
+                    .error("The view " + name + " is defined in terms of itself. Give the new one another name.");
+        }
+        Bound bound = use(definition, new Definitions(Map.of(), null, view.database()));
+        openViews.remove(definition);
+        return bound;
+    }
+
+    private static Bound renamed(Bound bound, List<Name> names) {
+        List<Scope.Entry> entries = bound.scope().entries();
+        if (names.isEmpty()) {
+            return bound;
+        }
+        if (names.size() != entries.size()) {
+            throw names.get(0)
+                    .position()
+                    .error("This names " + Units.count(names.size(), "column") + ", but its query has " + entries.size()
+                            + ".");
+        }
+        List<Scope.Entry> renamed = IntStream.range(0, names.size())
+                .mapToObj(index -> new Scope.Entry(
+                        null, names.get(index).text(), entries.get(index).column(), false))
+                .toList();
+        return new Bound(bound.relation(), new Scope(renamed, null));
+    }
+
+    private Bound scan(Table table, Name alias) {
+        List<Scope.Entry> entries = new ArrayList<>();
+        for (Field field : table.allColumns()) {
+            Column column = terms.newColumn(alias.text() + "." + field.name(), field.type());
+            entries.add(new Scope.Entry(null, field.name(), column, false));
+        }
+        Scope scope = new Scope(entries, null);
+        Table.Skew skew = table.skew();
+        if (skew != null) {
+            List<Column> keys = skew.columns().stream()
+                    .map(key -> scope.column(new Name(alias.position(), key)))
+                    .toList();
+            hotKeys.add(new Query.NamedHotKeys(keys, skew.values()));
+        }
+        List<Column> columns = entries.stream().map(Scope.Entry::column).toList();
+        terms.defaultPartitions().add(columns.subList(table.columns().size(), columns.size()));
+        List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
+        return new Bound(new Relation.Scan(table, columns, positions), scope);
+    }
+
+    private void addHotKeys(Select.SkewHint hint, Scope scope) {
+        List<Column> keys = hint.columns().stream()
+                .map(key -> scope.column(hint.alias(), key))
+                .toList();
+        List<Type> types = Expressions.types(keys);
+        hotKeys.add(new Query.NamedHotKeys(
+                keys, hint.values().stream().map(tuple -> tuple.as(types)).toList()));
+    }
+
+    private void countRelation(Position position) {
+        if (++relationCount > Limits.RELATIONS) {
+            throw position.error("This query is past the limit of " + Limits.RELATIONS
+                    + " tables and SELECTs, counting each use of a WITH. Divide it into several statements.");
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package dev.tenon.sql.bind;
+
+import dev.tenon.common.Settings;
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Relation;
+import dev.tenon.sql.script.Position;
+import dev.tenon.sql.syntax.Name;
+import dev.tenon.sql.syntax.Select;
+import dev.tenon.sql.syntax.Term;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Binds one SELECT, clause by clause in the order in which SQL applies them. */
+final class BlockBinder {
+    private final Binder binder;
+    private final TermBinder terms;
+    private final Select.Block block;
+    private final Binder.Bound from;
+    private final Definitions definitions;
+    private final Aggregates aggregates;
+
+    /** For what is computed from the groups, if there are any. */
+    private final Context groups;
+
+    private final List<Expression> correlated = new ArrayList<>();
+    private final List<Selection.Output> outputs = new ArrayList<>();
+
+    BlockBinder(Binder binder, Select.Block block, Binder.Bound from, Definitions definitions) {
+        this.binder = binder;
+        terms = binder.terms();
+        this.block = block;
+        this.from = from;
+        this.definitions = definitions;
+        aggregates = new Aggregates(terms, new Context(from.scope(), new Additions(binder, definitions)));
+        groups = new Context(from.scope(), new Additions(binder, definitions), aggregates, this::keyWithAdditions);
+    }
+
+    /** The terms of {@code arrangement} are bound too, and follow the select list among the outputs. */
+    Selection bind(Select.Arrangement arrangement) {
+        Relation rows = where();
+        if (block.grouping() != null) {
+            aggregates.groupBy(block.grouping(), this::key);
+        }
+        block.items().forEach(this::select);
+        Expression having = block.having() == null
+                ? Literal.TRUE
+                : terms.condition(
+                        block.having(), groups.withAliases(this::aliasUnlessKey).withShorthands(aggregates::keyLike));
+        outputs.addAll(Arranger.bind(arrangement, List.copyOf(outputs), terms, groups));
+        if (block.grouping() != null || aggregates.hasCalls()) {
+            return grouped(aggregates.rows().additions().addTo(rows), having);
+        }
+        if (block.having() != null) {
+            throw block.having().position().error("HAVING needs a GROUP BY or an aggregate function. Use WHERE.");
+        }
+        return new Selection(
+                groups.additions().addTo(rows), outputs, block.distinct(), correlated, false, Literal.TRUE);
+    }
+
+    private Relation where() {
+        Context context = new Context(from.scope(), new Additions(binder, definitions));
+        List<Expression> conditions = new ArrayList<>();
+        List<UnaryOperator<Relation>> tests = new ArrayList<>();
+        for (Term term : block.where() == null ? List.<Term>of() : conjuncts(block.where())) {
+            Subqueries.Test test = Subqueries.Test.of(term);
+            if (test == null) {
+                conditions.add(terms.condition(term, context));
+            } else {
+                tests.add(context.additions().subqueries().filter(test, context));
+            }
+        }
+        Relation rows = context.additions().addTo(from.relation());
+        Correlation correlation = new Correlation(rows);
+        conditions.stream()
+                .filter(correlation::isIn)
+                .flatMap(condition -> Expressions.conjuncts(condition).stream())
+                .forEach(correlated::add);
+        conditions.removeIf(correlation::isIn);
+        rows = Relation.Filter.of(rows, conditions);
+        for (UnaryOperator<Relation> test : tests) {
+            rows = test.apply(rows);
+        }
+        return rows;
+    }
+
+    private static List<Term> conjuncts(Term term) {
+        return term instanceof Term.Apply apply && apply.function().equals(Call.AND)
+                ? apply.arguments().stream()
+                        .flatMap(part -> conjuncts(part).stream())
+                        .toList()
+                : List.of(term);
+    }
+
+    /** A key with rand() or a subquery is known by how it is written, since binding it again would give another column. */
+    private Optional<Expression> keyWithAdditions(Term term) {
+        return aggregates.keyLike(term).filter(key -> new Correlation(from.relation()).isIn(key));
+    }
+
+    /** A number or an alias names an item. Hive takes a number for a constant, and so does this if the item aggregates. */
+    private Term key(Term term) {
+        Optional<Select.Item> item = Optional.empty();
+        if (terms.settings().takesPositions(Settings.GROUP_POSITIONS)
+                && term instanceof Term.Constant constant
+                && constant.value().value() instanceof Long number
+                && number >= 1
+                && number <= block.items().size()
+                && block.items().stream().limit(number).allMatch(Select.Single.class::isInstance)) {
+            item = Optional.of(block.items().get(number.intValue() - 1))
+                    .filter(numbered -> !Terms.aggregates(((Select.Single) numbered).term()));
+        } else if (term instanceof Term.Identifier identifier
+                && from.scope().find(null, identifier.name()).isEmpty()) {
+            item = block.items().stream()
+                    .filter(each -> each instanceof Select.Single single
+                            && single.alias() != null
+                            && single.alias().text().equals(identifier.name().text()))
+                    .findFirst();
+        }
+        return item.map(found -> ((Select.Single) found).term()).orElse(term);
+    }
+
+    private void select(Select.Item item) {
+        if (item instanceof Select.Star star) {
+            if (block.from() == null) {
+                throw star.position().error("* needs a table. Add a FROM clause.");
+            }
+            from.scope()
+                    .star(star.table())
+                    .forEach(entry -> outputs.add(new Selection.Output(star.position(), entry.name(), entry.column())));
+        } else if (item instanceof Select.Single single) {
+            Optional<List<Scope.Entry>> matched = ColumnPatterns.matches(single, from.scope(), terms.settings());
+            if (matched.isPresent()) {
+                matched.get()
+                        .forEach(entry -> outputs.add(
+                                new Selection.Output(single.term().position(), entry.name(), entry.column())));
+                return;
+            }
+            outputs.add(new Selection.Output(
+                    single.term().position(),
+                    nameOf(single, outputs.size()),
+                    aggregates.selected(terms.bind(single.term(), groups))));
+        }
+    }
+
+    private static String nameOf(Select.Single item, int index) {
+        if (item.alias() != null) {
+            return item.alias().text();
+        }
+        if (item.term() instanceof Term.Member member) {
+            return member.name().text();
+        }
+        return item.term() instanceof Term.Identifier identifier
+                ? identifier.name().text()
+                : "_c" + index;
+    }
+
+    private Optional<Expression> aliasUnlessKey(Name name) {
+        return Arranger.named(name, outputs)
+                .filter(alias -> from.scope().entries().stream()
+                        .noneMatch(entry -> entry.name().equals(name.text()) && aggregates.isKey(entry.column())));
+    }
+
+    private Selection grouped(Relation rows, Expression having) {
+        Position position = block.position();
+        Set<Column> input = Set.copyOf(rows.columns());
+        Map<Column, Expression> moreKeys = new LinkedHashMap<>();
+        List<Expression> overKeys = new Correlation(rows).groupBy(correlated, moreKeys, terms, position);
+        Relation relation = groups.additions()
+                .addTo(
+                        aggregates.build(rows, moreKeys, position),
+                        expression -> aggregates.overGroups(expression, input, position));
+        List<Selection.Output> results = outputs.stream()
+                .map(output -> new Selection.Output(
+                        output.position(),
+                        output.name(),
+                        aggregates.overGroups(output.expression(), input, output.position())))
+                .toList();
+        Expression condition = aggregates.overGroups(
+                having,
+                input,
+                block.having() == null ? position : block.having().position());
+        if (block.grouping() == null && !correlated.isEmpty()) {
+            if (!groups.additions().isEmpty()) {
+                throw position.unsupported(
+                        "A subquery or rand() among the aggregates of a subquery that refers to the query around it");
+            }
+            return new Selection(relation, results, false, overKeys, true, condition);
+        }
+        new Correlation(relation).refuse(condition, position);
+        return new Selection(
+                Relation.Filter.of(relation, Expressions.conjuncts(condition)),
+                results,
+                block.distinct(),
+                overKeys,
+                false,
+                Literal.TRUE);
+    }
+}

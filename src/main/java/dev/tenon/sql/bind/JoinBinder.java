@@ -1,0 +1,88 @@
+package dev.tenon.sql.bind;
+
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Relation;
+import dev.tenon.sql.bind.Binder.Bound;
+import dev.tenon.sql.syntax.From;
+import dev.tenon.sql.syntax.Name;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Binds one join whose inputs are bound: its condition, and the names that its result offers. */
+record JoinBinder(TermBinder terms, From.Join join, Bound left, Bound right) {
+    Bound bind(Additions additions) {
+        for (String table : right.scope().tables()) {
+            if (left.scope().tables().contains(table)) {
+                throw join.position().error("Both sides of this join have a table " + table + ". Give one an alias.");
+            }
+        }
+        if (!join.using().isEmpty()) {
+            return using();
+        }
+        Scope both = scope(bothSides().toList());
+        Relation.Join joined = joined(Literal.TRUE);
+        if (join.on() != null) {
+            joined = additions.addTo(joined(terms.condition(join.on(), new Context(both, additions))));
+            new Correlation(joined.left(), joined.right())
+                    .refuse(joined.condition(), join.on().position());
+        }
+        return new Bound(joined, join.type().emitsPairs() ? both : left.scope());
+    }
+
+    /** Each name becomes one column, ahead of the others, with the value of whichever side a row has. */
+    private Bound using() {
+        List<Expression> conditions = new ArrayList<>();
+        Map<String, Expression> merged = new LinkedHashMap<>();
+        for (Name name : join.using()) {
+            Column first = new Scope(left.scope().entries(), null).column(name);
+            Column second = new Scope(right.scope().entries(), null).column(name);
+            conditions.add(terms.call(name.position(), Call.EQUAL, first, second));
+            merged.put(
+                    name.text(),
+                    switch (join.type()) {
+                        case INNER, LEFT, SEMI, ANTI -> first;
+                        case RIGHT -> second;
+                        case FULL -> terms.call(name.position(), "coalesce", first, second);
+                    });
+        }
+        Relation relation = joined(Expressions.and(conditions));
+        if (!join.type().emitsPairs()) {
+            return new Bound(relation, left.scope());
+        }
+        Map<Column, Expression> projection = new LinkedHashMap<>();
+        relation.columns().forEach(column -> projection.put(column, column));
+        List<Scope.Entry> entries = new ArrayList<>();
+        merged.forEach((name, value) -> {
+            Column column = terms.columnFor(value, name, join.position());
+            projection.put(column, value);
+            entries.add(new Scope.Entry(null, name, column, false));
+        });
+        bothSides()
+                .forEach(entry -> entries.add(
+                        merged.containsKey(entry.name())
+                                ? new Scope.Entry(entry.table(), entry.name(), entry.column(), true)
+                                : entry));
+        return new Bound(
+                join.type() == JoinType.FULL ? Relation.Project.of(relation, projection) : relation, scope(entries));
+    }
+
+    private Stream<Scope.Entry> bothSides() {
+        return Stream.concat(left.scope().entries().stream(), right.scope().entries().stream());
+    }
+
+    private Scope scope(List<Scope.Entry> entries) {
+        return new Scope(entries, left.scope().outer());
+    }
+
+    private Relation.Join joined(Expression condition) {
+        return new Relation.Join(join.type(), left.relation(), right.relation(), condition);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.tenon.sql.bind;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Query;
+import dev.tenon.plan.logical.Relation;
+import dev.tenon.storage.table.Table;
+import dev.tenon.vector.Type;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The queries of a multi-insert. If their FROM is more than a scan, it is computed once into a temporary table that they
+ * all read: a join then runs once, and all of them see the same random numbers.
+ *
+ * @param source the very relation that each of the queries holds
+ */
+@SuppressWarnings("ReferenceEquality")
+public record SharedSource(Relation source, List<Query> queries) {
+    public boolean isWorthStoring() {
+        return !source.descendants().stream()
+                .allMatch(relation -> relation instanceof Relation.Scan
+                        || relation instanceof Relation.Project
+                        || relation instanceof Relation.Filter);
+    }
+
+    /** Whether two of the queries, or one and the source, each compute a relation whose rows are left to chance. */
+    boolean repeatsAChance() {
+        Set<Integer> seen = new HashSet<>();
+        return Stream.concat(Stream.of(source.descendants()), queries.stream().map(query -> readers(query.root())))
+                .flatMap(relations -> relations.stream()
+                        .flatMap(relation -> relation instanceof Relation.Shared copy && isLeftToChance(copy)
+                                ? Stream.of(copy.id())
+                                : Stream.empty())
+                        .distinct())
+                .anyMatch(id -> !seen.add(id));
+    }
+
+    private static boolean isLeftToChance(Relation relation) {
+        return relation.descendants().stream()
+                .anyMatch(part -> part instanceof Relation.Draw
+                        || (part instanceof Relation.Limit limit && !(limit.input() instanceof Relation.Sort)));
+    }
+
+    /** The rows and columns that any of the queries needs, under the names that {@link #table} gives them. */
+    public Query storing() {
+        List<Expression> conditions = queries.stream()
+                .map(query -> readers(query.root()).stream()
+                        .flatMap(reader -> reader instanceof Relation.Filter filter && filter.input() == source
+                                ? Stream.of(filter.condition())
+                                : Stream.empty())
+                        .findFirst()
+                        .orElse(Literal.TRUE))
+                .toList();
+        Map<Column, Expression> projection = new LinkedHashMap<>();
+        // A table cannot be without columns.
+        projection.put(new Column(Integer.MAX_VALUE, "present", Type.BOOLEAN), Literal.TRUE);
+        storedColumns().forEach(column -> projection.put(column, column));
+        return queries.get(queries.size() - 1)
+                .selecting(
+                        Relation.Project.of(new Relation.Filter(source, Expressions.or(conditions)), projection),
+                        List.copyOf(projection.keySet()),
+                        IntStream.range(0, projection.size())
+                                .mapToObj(index -> "c" + index)
+                                .toList());
+    }
+
+    public Table table(String location) {
+        return new Table(
+                "the shared source",
+                location,
+                Table.Format.ORC,
+                storing().fields(),
+                List.of(),
+                Map.of("orc.compress", "LZ4"),
+                null,
+                null);
+    }
+
+    /** The queries, over a table that holds the rows of {@link #storing}. */
+    public List<Query> reading(Table stored) {
+        List<Column> columns = storedColumns();
+        Map<Column, Expression> restored = new LinkedHashMap<>();
+        source.columns()
+                .forEach(column ->
+                        restored.put(column, columns.contains(column) ? column : new Literal(column.type(), null)));
+        Relation scan = Relation.Project.of(
+                new Relation.Scan(
+                        stored,
+                        columns,
+                        IntStream.rangeClosed(1, columns.size()).boxed().toList()),
+                restored);
+        return queries.stream()
+                .map(query -> query.withRoot(replaced(query.root(), scan)))
+                .toList();
+    }
+
+    private Relation replaced(Relation relation, Relation scan) {
+        return relation == source ? scan : relation.mapInputs(input -> replaced(input, scan));
+    }
+
+    private List<Column> storedColumns() {
+        Set<Column> read = queries.stream()
+                .flatMap(query -> readers(query.root()).stream())
+                .flatMap(reader -> reader.expressions().stream())
+                .flatMap(expression -> Expressions.columns(expression).stream())
+                .collect(Collectors.toSet());
+        return source.columns().stream()
+                .filter(column -> read.contains(column) && !column.type().equals(Type.VOID))
+                .toList();
+    }
+
+    /** The relations of a query that are not part of the source. */
+    private List<Relation> readers(Relation relation) {
+        return relation == source
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(relation),
+                                relation.inputs().stream().flatMap(input -> readers(input).stream()))
+                        .toList();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.tenon.sql.parse;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tenon.common.Settings;
+import dev.tenon.common.TenonException;
+import dev.tenon.sql.grammar.HiveQlLexer;
+import dev.tenon.sql.grammar.HiveQlParser;
+import dev.tenon.sql.script.Limits;
+import dev.tenon.sql.script.RawStatement;
+import dev.tenon.sql.script.Substitution;
+import dev.tenon.sql.script.Variables;
+import dev.tenon.sql.syntax.Statement;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** Parses one statement. */
+public final class Parser {
+    private static final Pattern COMMAND = Pattern.compile("(?is)\\s*(set|reset)(?:\\s(.*))?");
+
+    private static final Pattern NEXT_STATEMENT =
+            Pattern.compile("(?i)\n[ \t]*(set|select|insert|create|with|use|drop|explain)\\s");
+
+    private Parser() {}
+
+    /** Replaces the variables, then parses. */
+    public static Statement parse(RawStatement raw, Variables variables) {
+        return raw.position().blame(() -> {
+            Substitution source = new Substitution(raw, variables);
+            Matcher command = COMMAND.matcher(source.text());
+            if (!command.matches()) {
+                return new StatementReader(new Tokens(source, new Settings(variables.hiveconf())))
+                        .visit(tree(source).statement());
+            }
+            String rest = Objects.requireNonNullElse(command.group(2), "").strip();
+            return command.group(1).equalsIgnoreCase("set")
+                    ? set(rest)
+                    : new Statement.Reset(rest.isEmpty() ? List.of() : List.of(rest.split("\\s+", -1)));
+        });
+    }
+
+    private static Statement set(String assignment) {
+        if (assignment.isEmpty() || assignment.equals("-v")) {
+            return assignment.isEmpty() ? new Statement.ShowSettings() : new Statement.DescribeSettings();
+        }
+        int equals = assignment.indexOf('=');
+        String name = equals < 0 ? assignment : assignment.substring(0, equals).strip();
+        String key = name.substring(name.indexOf(':') + 1);
+        if (!key.matches("\\S+")) {
+            throw TenonException.usage("Write SET name=value, or SET name to see a value.");
+        }
+        if (equals < 0) {
+            return new Statement.ShowSetting(name.equals(key) ? Variables.HIVECONF + name : name);
+        }
+        String value = assignment.substring(equals + 1).strip();
+        if (NEXT_STATEMENT.matcher(value).find()) {
+            throw TenonException.usage("The value of " + name + " runs into the next statement. End it with ;.");
+        }
+        if (name.startsWith(Variables.HIVEVAR)) {
+            return new Statement.SetVariable(key, value);
+        }
+        if (!name.equals(key) && !name.startsWith(Variables.HIVECONF)) {
+            throw TenonException.usage("Setting " + name + " is not supported. Use SET hivevar:" + key + "=VALUE.");
+        }
+        return new Statement.SetSetting(key, value);
+    }
+
+    /** The grammar needs no context to make its choices, so the cheap SLL prediction is all that it takes. */
+    private static HiveQlParser.SingleContext tree(Substitution source) {
+        CommonTokenStream tokens = new CommonTokenStream(new HiveQlLexer(CharStreams.fromString(source.text())));
+        if (isTooLong(tokens)) {
+            throw TenonException.usage(
+                    Limits.passed("This statement", Limits.TOKENS, "token", "Put long lists of values in a table."));
+        }
+        refuseDeepParentheses(tokens, source);
+        HiveQlParser parser = new ShallowParser(tokens, source);
+        parser.removeErrorListeners();
+        parser.setErrorHandler(new BailErrorStrategy());
+        parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
+        try {
+            return parser.single();
+        } catch (ParseCancellationException stopped) {
+            throw SyntaxErrors.explain(
+                    (RecognitionException) requireNonNull(stopped.getCause()), tokens.getTokens(), source);
+        }
+    }
+
+    private static boolean isTooLong(CommonTokenStream tokens) {
+        while (tokens.LA(1) != Token.EOF && tokens.index() < Limits.TOKENS) {
+            tokens.consume();
+        }
+        boolean more = tokens.LA(1) != Token.EOF;
+        tokens.seek(0);
+        return more;
+    }
+
+    /** The parser looks through a run of parentheses, to tell a query from a value, before it enters any of them. */
+    private static void refuseDeepParentheses(CommonTokenStream tokens, Substitution source) {
+        int run = 0;
+        for (Token token : tokens.getTokens()) {
+            run = token.getText().equals("(") ? run + 1 : 0;
+            if (run > Limits.NESTING) {
+                throw tooDeep(token, source);
+            }
+        }
+    }
+
+    private static TenonException tooDeep(Token token, Substitution source) {
+        return source.at(token.getStartIndex())
+                .error(Limits.passed("The nesting here", Limits.NESTING, "level", "Name some parts with WITH."));
+    }
+
+    /** Counts the rules through which all of the grammar's recursion passes. */
+    private static final class ShallowParser extends HiveQlParser {
+        private final Substitution source;
+        private int depth;
+
+        ShallowParser(CommonTokenStream tokens, Substitution source) {
+            super(tokens);
+            this.source = source;
+        }
+
+        @Override
+        public void enterRule(ParserRuleContext rule, int state, int ruleIndex) {
+            depth += levels(ruleIndex, rule.getParent());
+            if (depth > Limits.NESTING) {
+                throw tooDeep(getCurrentToken(), source);
+            }
+            super.enterRule(rule, state, ruleIndex);
+        }
+
+        @Override
+        public void exitRule() {
+            depth -= levels(getContext().getRuleIndex(), getContext().getParent());
+            super.exitRule();
+        }
+
+        private static int levels(int rule, @Nullable ParserRuleContext parent) {
+            return (rule == RULE_query && parent instanceof EnclosedContext)
+                            || rule == RULE_expression
+                            || rule == RULE_relation
+                            || rule == RULE_type
+                            || rule == RULE_namedQuery
+                    ? 1
+                    : 0;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package dev.tenon.sql.syntax;
+
+import dev.tenon.plan.JoinType;
+import dev.tenon.sql.script.Position;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a FROM clause reads, as it is written. */
+public sealed interface From {
+    /** A table, a view, or a definition of a WITH. */
+    record Reference(TableName name, Name alias) implements From {}
+
+    /** {@code columns} rename those of the query, if there are any. */
+    record Subquery(Select query, @Nullable Name alias, List<Name> columns) implements From {}
+
+    /** At most one of {@code on} and {@code using} is given. */
+    record Join(
+            Position position,
+            JoinType type,
+            From left,
+            From right,
+            @Nullable Term on,
+            List<Name> using) implements From {}
+}

@@ -1,0 +1,11 @@
+package dev.tenon.sql.syntax;
+
+import dev.tenon.storage.table.Table;
+import java.util.Map;
+
+/**
+ * What ROW FORMAT and STORED AS say. Without either it is text, as in Hive.
+ *
+ * @param properties as in {@link Table#properties}
+ */
+public record StorageFormat(Table.Format format, Map<String, String> properties) {}

@@ -1,0 +1,50 @@
+package dev.tenon.sql.syntax;
+
+import dev.tenon.expression.Literal;
+import dev.tenon.sql.script.Position;
+import dev.tenon.vector.Type;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An expression as it is written: names are unresolved and nothing has a type but literals and casts. */
+public sealed interface Term {
+    Position position();
+
+    record Constant(Position position, Literal value) implements Term {}
+
+    record Identifier(Name name) implements Term {
+        @Override
+        public Position position() {
+            return name.position();
+        }
+    }
+
+    /** {@code base.name}: a table's column or a struct's field. */
+    record Member(Position position, Term base, Name name) implements Term {}
+
+    /** A function or an operator, under its name in {@link Functions}. */
+    record Apply(Position position, String function, List<Term> arguments) implements Term {}
+
+    record Cast(Position position, Term value, Type type) implements Term {}
+
+    /** An aggregate function with DISTINCT before its arguments. */
+    record Distinct(Apply call) implements Term {
+        @Override
+        public Position position() {
+            return call.position();
+        }
+    }
+
+    /** So many of each unit, as {@code add_interval} names them. */
+    record Interval(Position position, Map<String, Term> amounts) implements Term {}
+
+    /** Values in parentheses, which only a grouping set and the rows of an IN may have several of. */
+    record Several(Position position, List<Term> terms) implements Term {}
+
+    /** A query that stands for its one value. */
+    record Scalar(Position position, Select query) implements Term {}
+
+    /** {@code value IN (query)}, or {@code EXISTS (query)} where there is no value. */
+    record Subquery(Position position, @Nullable Term value, Select query) implements Term {}
+}

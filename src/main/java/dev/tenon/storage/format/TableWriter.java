@@ -1,0 +1,149 @@
+package dev.tenon.storage.format;
+
+import dev.tenon.common.Units;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.fs.InputFile;
+import dev.tenon.storage.format.orc.OrcStripes;
+import dev.tenon.storage.format.orc.OrcWriter;
+import dev.tenon.storage.format.text.TextFormat;
+import dev.tenon.storage.format.text.TextOutput;
+import dev.tenon.storage.format.text.TextWriter;
+import dev.tenon.storage.layout.LayoutStamp;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.WrittenFile;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSink;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one file, which exists only if it has rows and {@link #finish} was called. */
+public final class TableWriter implements BatchSink, Closeable {
+    private final OutputFormat format;
+    private final Path file;
+    private final long memoryBytes;
+    private final @Nullable LayoutStamp stamp;
+    private final FileSystem fileSystem;
+    private final @Nullable CompressionCodec codec;
+    private @Nullable FSDataOutputStream stream;
+    private @Nullable FormatWriter writer;
+    private boolean ended;
+
+    private TableWriter(
+            OutputFormat format,
+            @Nullable LayoutStamp stamp,
+            Path file,
+            long memoryBytes,
+            FileSystem fileSystem,
+            Configuration configuration) {
+        codec = format.codec(configuration);
+        this.stamp = stamp;
+        this.format = format;
+        this.file = file;
+        this.memoryBytes = memoryBytes;
+        this.fileSystem = fileSystem;
+    }
+
+    /** Prepares to write to a qualified name that is not in use. */
+    public static TableWriter open(
+            OutputFormat format,
+            @Nullable LayoutStamp stamp,
+            String file,
+            long memoryBytes,
+            Configuration configuration) {
+        Path path = FileSystems.path(file);
+        return new TableWriter(format, stamp, path, memoryBytes, FileSystems.of(path, configuration), configuration);
+    }
+
+    /** Writes a file that has the format's columns and no rows. */
+    public static void writeEmpty(OutputFormat format, Path file, FileSystem fileSystem) throws IOException {
+        try (TableWriter empty = new TableWriter(format, null, file, Units.MB, fileSystem, fileSystem.getConf())) {
+            empty.create();
+            empty.finish();
+        }
+    }
+
+    @Override
+    public void accept(Batch batch) throws IOException {
+        if (ended) {
+            throw new IllegalStateException(file + " is closed");
+        }
+        if (batch.size() > 0) {
+            (writer == null ? create() : writer).accept(batch);
+        }
+    }
+
+    private FormatWriter create() throws IOException {
+        stream = fileSystem.create(file, false);
+        writer = switch (format.format()) {
+            case ORC -> new OrcWriter(format.fields(), format.properties(), stamp, file, stream, memoryBytes);
+            case TEXT ->
+                new TextWriter(TextFormat.of(format.fields(), format.properties()), new TextOutput(stream, codec));
+        };
+        return writer;
+    }
+
+    /** What has reached the file so far. ORC holds back a stripe. */
+    public long length() {
+        return stream == null ? 0 : stream.getPos();
+    }
+
+    /** Makes one file of several that were written in this format, without parsing their rows. Returns its length. */
+    public static long concatenate(
+            OutputFormat format, List<WrittenFile> parts, String file, Configuration configuration) throws IOException {
+        Path path = FileSystems.path(file);
+        try (FSDataOutputStream out = FileSystems.of(path, configuration).create(path, false)) {
+            if (format.format() == Table.Format.ORC) {
+                OrcStripes.concatenate(parts, format.properties(), path, out, configuration);
+            } else {
+                try (TextOutput text = new TextOutput(out, format.codec(configuration))) {
+                    for (WrittenFile part : parts) {
+                        try (InputFile in = new InputFile(part.path(), part.bytes(), configuration)) {
+                            text.append(in);
+                        }
+                    }
+                }
+            }
+            return out.getPos();
+        }
+    }
+
+    /** Completes the file and returns its length: 0 if there were no rows, and so no file. */
+    public long finish() throws IOException {
+        if (ended) {
+            throw new IllegalStateException(file + " is closed");
+        }
+        long bytes = 0;
+        if (writer != null && stream != null) {
+            writer.finish();
+            stream.close();
+            bytes = stream.getPos();
+        }
+        ended = true;
+        writer = null;
+        stream = null;
+        return bytes;
+    }
+
+    /** Removes the file unless it was finished. */
+    @Override
+    public void close() throws IOException {
+        FSDataOutputStream unfinished = stream;
+        ended = true;
+        writer = null;
+        stream = null;
+        if (unfinished != null) {
+            try {
+                unfinished.close();
+            } finally {
+                fileSystem.delete(file, false);
+            }
+        }
+    }
+}

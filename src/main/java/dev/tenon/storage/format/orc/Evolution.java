@@ -1,0 +1,124 @@
+package dev.tenon.storage.format.orc;
+
+import dev.tenon.expression.Casts;
+import dev.tenon.vector.Field;
+import dev.tenon.vector.ListVector;
+import dev.tenon.vector.StructVector;
+import dev.tenon.vector.Type;
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Brings a column from the type that a file has to the type that its table declares, with the values that Hive reads. */
+record Evolution(String file, String column) {
+    private static final List<Type> INTEGERS = List.of(Type.TINYINT, Type.SMALLINT, Type.INT, Type.BIGINT);
+
+    /** Nothing if the change is not one that a table can have gone through. {@code matching} is for the type's members. */
+    Optional<UnaryOperator<Vector>> between(Type stored, Type declared, Matching matching) {
+        if (stored.equals(declared)) {
+            return Optional.of(vector -> vector);
+        }
+        if (!stored.isNested() && !declared.isNested()) {
+            return isAllowed(stored, declared) && Casts.isPossible(stored, declared)
+                    ? Optional.of(vector -> convert(vector, stored, declared))
+                    : Optional.empty();
+        }
+        if (stored.kind() != declared.kind()) {
+            return Optional.empty();
+        }
+        if (stored.layout() == Type.Layout.LIST) {
+            // The entries of a map are structs to Tenon, but no level of nesting to ORC.
+            Matching ofElements = stored.kind() == Type.Kind.MAP ? matching : matching.inner();
+            return between(stored.elementType(), declared.elementType(), ofElements)
+                    .map(elements -> vector -> {
+                        ListVector lists = (ListVector) vector;
+                        return new ListVector(elements.apply(lists.elements()), lists.slices(), lists.nulls());
+                    });
+        }
+        if (stored.kind() == Type.Kind.STRUCT) {
+            return betweenMembers(stored, declared, sourcesOfMembers(stored, declared, matching), matching.inner());
+        }
+        int members = stored.memberTypes().size();
+        return members > declared.memberTypes().size()
+                ? Optional.empty()
+                : betweenMembers(
+                        stored,
+                        declared,
+                        IntStream.range(0, declared.memberTypes().size())
+                                .map(index -> index < members ? index : ColumnMapping.MISSING)
+                                .toArray(),
+                        matching.inner());
+    }
+
+    private static Vector convert(Vector vector, Type stored, Type declared) {
+        if (declared.layout() == Type.Layout.BYTES) {
+            return StoredText.of(vector, stored, declared);
+        }
+        // ORC rounds twice on the way to a FLOAT.
+        return declared.equals(Type.FLOAT)
+                ? Casts.cast(Casts.cast(vector, stored, Type.DOUBLE), Type.DOUBLE, declared)
+                : Casts.cast(vector, stored, declared);
+    }
+
+    private int[] sourcesOfMembers(Type stored, Type declared, Matching matching) {
+        int[] sources = matching.sources(declared.children(), stored.children());
+        for (int member = 0; member < sources.length; member++) {
+            Optional<Field> former = sources[member] == ColumnMapping.MISSING
+                    ? matching.formerly(member, sources, stored.children())
+                    : Optional.empty();
+            if (former.isPresent()) {
+                throw Matching.renamed(
+                        file, column + "." + declared.children().get(member).name(), former.get());
+            }
+        }
+        return sources;
+    }
+
+    private Optional<UnaryOperator<Vector>> betweenMembers(
+            Type stored, Type declared, int[] sources, Matching matching) {
+        List<Function<StructVector, Vector>> members = new ArrayList<>();
+        for (int index = 0; index < sources.length; index++) {
+            Type type = declared.memberTypes().get(index);
+            int source = sources[index];
+            if (source == ColumnMapping.MISSING) {
+                members.add(struct -> Vectors.allNull(type, struct.size()));
+                continue;
+            }
+            Optional<UnaryOperator<Vector>> change =
+                    between(stored.memberTypes().get(source), type, matching);
+            if (change.isEmpty()) {
+                return Optional.empty();
+            }
+            members.add(struct -> change.get().apply(struct.members().get(source)));
+        }
+        return Optional.of(vector -> new StructVector(
+                vector.size(),
+                members.stream()
+                        .map(member -> member.apply((StructVector) vector))
+                        .toList(),
+                vector.nulls()));
+    }
+
+    private static boolean isAllowed(Type stored, Type declared) {
+        return switch (declared.kind()) {
+            case TINYINT, SMALLINT, INT, BIGINT -> stored.isIntegral() && isWiderInteger(declared, stored);
+            case FLOAT -> stored.isIntegral() || stored.kind() == Type.Kind.DECIMAL;
+            case DOUBLE -> stored.isNumeric();
+            case DECIMAL -> stored.isIntegral() || stored.kind() == Type.Kind.DECIMAL;
+            case STRING, VARCHAR, CHAR -> true;
+            case BINARY -> stored.isText();
+            case TIMESTAMP -> stored.kind() == Type.Kind.DATE || stored.kind() == Type.Kind.INSTANT;
+            case INSTANT -> stored.kind() == Type.Kind.TIMESTAMP || stored.kind() == Type.Kind.INSTANT;
+            case VOID, BOOLEAN, DATE, ARRAY, MAP, STRUCT, UNION -> false;
+        };
+    }
+
+    static boolean isWiderInteger(Type type, Type other) {
+        return INTEGERS.indexOf(type) > INTEGERS.indexOf(other);
+    }
+}

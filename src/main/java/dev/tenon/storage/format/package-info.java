@@ -1,0 +1,2 @@
+/** What every file format provides. */
+package dev.tenon.storage.format;

@@ -1,0 +1,188 @@
+package dev.tenon.storage.scan;
+
+import dev.tenon.common.TenonException;
+import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.publish.PublishedView;
+import dev.tenon.storage.table.DataFile;
+import dev.tenon.storage.table.Names;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * One version of the tables that a statement reads. Readers write nothing and hold no lock. They list twice instead: a publication
+ * that the first listing saw in part is over before the second gets past its marks, so the two differ. Afterwards, tasks
+ * {@linkplain Chunk#requireListedFile check} that the files they read are those that were listed.
+ */
+public final class Snapshot {
+    private static final int MOST_TRIES = 20;
+
+    /** Rows that a statement has read, and was about to replace, have been changed by another. */
+    public static final class Outdated extends TenonException {
+        private static final long serialVersionUID = 1;
+
+        private final transient Snapshot snapshot;
+
+        private Outdated(Snapshot snapshot, Path folder) {
+            super(
+                    Category.ENVIRONMENT,
+                    "Another program changed " + folder
+                            + " after this statement had read it, and overwriting it would lose"
+                            + " that change. Nothing was published. Run the statement again.",
+                    null);
+            this.snapshot = snapshot;
+        }
+
+        public boolean isOf(Snapshot other) {
+            return snapshot.equals(other);
+        }
+    }
+
+    private final Configuration configuration;
+    private final PublishedView view;
+    private final List<Listing> listings = new ArrayList<>();
+    private final IdentityHashMap<Listing, Map<List<String>, List<DataFile>>> byFolder = new IdentityHashMap<>();
+
+    private Snapshot(Configuration configuration) {
+        this.configuration = configuration;
+        view = new PublishedView(configuration);
+    }
+
+    /** Calls the reader, which lists tables and may look into their files, until no publication has come between. */
+    public static <T> T take(Configuration configuration, Consumer<String> warnings, Function<Snapshot, T> reader) {
+        for (int tried = 1; ; tried++) {
+            Snapshot snapshot = new Snapshot(configuration);
+            Optional<Listing> changed;
+            try {
+                T result = reader.apply(snapshot);
+                changed = snapshot.firstChanged(Listing::isSameVersionAs);
+                if (changed.isEmpty()) {
+                    snapshot.view.warnings().forEach(warnings);
+                    return result;
+                }
+            } catch (TenonException failure) {
+                // A file that is being replaced can look missing or damaged.
+                changed = snapshot.firstChanged(Listing::isSameVersionAs);
+                if (changed.isEmpty()) {
+                    throw failure;
+                }
+            }
+            if (tried == MOST_TRIES) {
+                throw TenonException.environment(
+                        "Table " + changed.get().table() + " was changed each of the " + MOST_TRIES
+                                + " times that it was listed."
+                                + " Run the statement when it is written less often, or read fewer of its partitions.",
+                        null);
+            }
+        }
+    }
+
+    /** For a reader whose caller will list the table again, and pass the warnings on then. */
+    public static <T> T take(Configuration configuration, Function<Snapshot, T> reader) {
+        return take(configuration, warning -> {}, reader);
+    }
+
+    public Configuration configuration() {
+        return configuration;
+    }
+
+    List<DataFile> list(String table, String location, Predicate<List<String>> wanted) throws IOException {
+        Path root = FileSystems.path(location);
+        FileSystem fileSystem = FileSystems.of(root, configuration);
+        view.enter(fileSystem, root);
+        Listing listing = Listing.of(table, root, wanted, fileSystem, view, true);
+        listings.add(listing);
+        return listing.files();
+    }
+
+    private Optional<Listing> firstChanged(BiPredicate<Listing, Listing> unchanged) {
+        for (Listing listing : listings) {
+            try {
+                FileSystem fileSystem = FileSystems.of(listing.root(), configuration);
+                if (!unchanged.test(
+                        listing,
+                        Listing.of(listing.table(), listing.root(), listing.wanted(), fileSystem, view, false))) {
+                    return Optional.of(listing);
+                }
+            } catch (IOException | TenonException unreadable) {
+                // The next first listing will say why.
+                return Optional.of(listing);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The name of a table, if there is one, some of whose files have been replaced or removed since. */
+    public Optional<String> overwritten() {
+        return firstChanged(Listing::livesOnIn).map(Listing::table);
+    }
+
+    /** The outermost folders of what was listed that are in encryption zones. */
+    public List<String> encryptedFolders() {
+        return listings.stream()
+                .flatMap(listing -> listing.encrypted().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Throws {@link Outdated} if a folder was listed, but with other rows than these entries have. */
+    public void requireCurrent(Path folder, List<FileStatus> entries) throws IOException {
+        for (Listing listing : listings) {
+            Path root = Directories.followLinks(FileSystems.of(listing.root(), configuration), listing.root());
+            if (!Directories.contains(root, folder)) {
+                continue;
+            }
+            List<String> names = Stream.of(Directories.relative(root, folder).split("/"))
+                    .skip(1)
+                    .toList();
+            boolean hidden = names.stream().anyMatch(name -> Names.isHidden(name, true));
+            if (!hidden
+                    && (names.isEmpty() || listing.wanted().test(names))
+                    && !matches(filesIn(listing, names), entries)) {
+                throw new Outdated(this, folder);
+            }
+        }
+    }
+
+    private List<DataFile> filesIn(Listing listing, List<String> folders) {
+        return byFolder.computeIfAbsent(
+                        listing, unused -> listing.files().stream().collect(Collectors.groupingBy(DataFile::folders)))
+                .getOrDefault(folders, List.of());
+    }
+
+    private static boolean matches(List<DataFile> read, List<FileStatus> entries) {
+        Map<String, DataFile> unmatched = read.stream()
+                .collect(Collectors.toMap(
+                        file -> FileSystems.path(file.path()).getName(),
+                        file -> file,
+                        (one, other) -> one,
+                        HashMap::new));
+        for (FileStatus entry : entries) {
+            DataFile file = unmatched.remove(entry.getPath().getName());
+            // A link's own length and time say nothing of what it leads to.
+            if (Names.holdsRows(entry)
+                    && !entry.isSymlink()
+                    && (file == null
+                            || file.length() != entry.getLen()
+                            || file.modified() != entry.getModificationTime())) {
+                return false;
+            }
+        }
+        return unmatched.isEmpty();
+    }
+}

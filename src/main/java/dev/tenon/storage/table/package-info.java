@@ -1,0 +1,2 @@
+/** What a table is: its definition, partitions, files, and the chunks of them that tasks read. */
+package dev.tenon.storage.table;

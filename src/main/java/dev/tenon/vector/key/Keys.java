@@ -1,0 +1,173 @@
+package dev.tenon.vector.key;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Hashing;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Nulls;
+import dev.tenon.vector.PairVector;
+import dev.tenon.vector.Vector;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of a batch's rows. This is the one definition of when two keys are the same: the shuffle, the sketches, the
+ * spills and the hash table all take hashes and equality from here. Both sides of a join have been cast to one
+ * representation; what remains is that -0.0 equals 0.0, that all NaNs are one, and what NULL equals.
+ */
+public final class Keys {
+    private static final long NULL_WORD = 0x5BD1E9955BD1E995L;
+    private static final long CANONICAL_NAN = Double.doubleToLongBits(Double.NaN);
+
+    private final Vector[] columns;
+    private final int size;
+    private final boolean @Nullable [] unmatchable;
+    private final boolean hashIsKey;
+
+    Keys(KeyFormat format, Batch batch) {
+        List<KeyFormat.Part> parts = format.parts();
+        boolean[] anyNull = null;
+        columns = new Vector[parts.size()];
+        for (int index = 0; index < columns.length; index++) {
+            KeyFormat.Part part = parts.get(index);
+            Vector column = batch.column(part.position());
+            columns[index] = part.type().isFloatingPoint() ? canonical((LongVector) column) : column;
+            anyNull = part.nullSafe() ? anyNull : Nulls.either(anyNull, column.nulls());
+        }
+        size = batch.size();
+        unmatchable = anyNull;
+        hashIsKey = parts.isEmpty()
+                || (parts.size() == 1
+                        && columns[0] instanceof LongVector
+                        && !parts.get(0).nullSafe());
+    }
+
+    static LongVector canonical(LongVector doubles) {
+        long[] words = new long[doubles.size()];
+        for (int row = 0; row < words.length; row++) {
+            double value = doubles.doubleAt(row);
+            words[row] = value == 0 ? 0 : Double.isNaN(value) ? CANONICAL_NAN : doubles.values()[row];
+        }
+        return new LongVector(words, doubles.nulls());
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Whether the key is a single word under {@code =}, which is then the one in {@link #column} 0. */
+    public boolean isOneWord() {
+        return hashIsKey && columns.length == 1;
+    }
+
+    /** A key column in which equal values have equal words. */
+    public Vector column(int part) {
+        return columns[part];
+    }
+
+    /** True for rows with a NULL under {@code =}, which match nothing. May be absent when there is none. */
+    public boolean @Nullable [] unmatchable() {
+        return unmatchable;
+    }
+
+    /** Whether equal hashes prove equal keys, as they do for one integer, so that the keys need never be compared. */
+    public boolean hashIsKey() {
+        return hashIsKey;
+    }
+
+    /** One per row. That of an unmatchable row means nothing. */
+    public long[] hashes() {
+        long[] hashes = new long[size];
+        for (Vector column : columns) {
+            boolean[] nulls = column.nulls();
+            combine(hashes, nulls == null ? wordsOf(column) : withNullWords(wordsOf(column), nulls));
+        }
+        return hashes;
+    }
+
+    private static void combine(long[] hashes, long[] words) {
+        for (int row = 0; row < hashes.length; row++) {
+            hashes[row] = Hashing.combine(hashes[row], words[row]);
+        }
+    }
+
+    private static long[] withNullWords(long[] words, boolean[] nulls) {
+        long[] marked = new long[words.length];
+        for (int row = 0; row < words.length; row++) {
+            marked[row] = nulls[row] ? NULL_WORD : words[row];
+        }
+        return marked;
+    }
+
+    private long[] wordsOf(Vector column) {
+        if (column instanceof LongVector longs) {
+            return longs.values();
+        }
+        long[] words = new long[size];
+        if (column instanceof PairVector pairs) {
+            for (int row = 0; row < size; row++) {
+                words[row] = Hashing.mix(pairs.high()[row]) ^ pairs.low()[row];
+            }
+        } else {
+            BytesVector strings = (BytesVector) column;
+            for (int row = 0; row < size; row++) {
+                words[row] = Hashing.ofBytes(strings.data(), strings.start(row), strings.length(row));
+            }
+        }
+        return words;
+    }
+
+    /** Compares the keys of two matchable rows. */
+    public boolean equal(int row, Keys other, int otherRow) {
+        for (int index = 0; index < columns.length; index++) {
+            if (!equal(columns[index], row, other.columns[index], otherRow)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean equal(Vector column, int row, Vector other, int otherRow) {
+        if (column.isNull(row) || other.isNull(otherRow)) {
+            return column.isNull(row) && other.isNull(otherRow);
+        }
+        if (column instanceof LongVector longs) {
+            return longs.values()[row] == ((LongVector) other).values()[otherRow];
+        }
+        if (column instanceof PairVector pairs) {
+            PairVector others = (PairVector) other;
+            return pairs.high()[row] == others.high()[otherRow] && pairs.low()[row] == others.low()[otherRow];
+        }
+        BytesVector strings = (BytesVector) column;
+        BytesVector others = (BytesVector) other;
+        int start = strings.start(row);
+        int otherStart = others.start(otherRow);
+        return Arrays.equals(
+                strings.data(),
+                start,
+                start + strings.length(row),
+                others.data(),
+                otherStart,
+                otherStart + others.length(otherRow));
+    }
+
+    /** A text that two rows share exactly when their keys are {@link #equal}, in any process. */
+    public String identity(int row) {
+        StringJoiner identity = new StringJoiner(",");
+        for (Vector column : columns) {
+            if (column.isNull(row)) {
+                identity.add("null");
+            } else if (column instanceof LongVector longs) {
+                identity.add(Long.toString(longs.values()[row]));
+            } else if (column instanceof PairVector pairs) {
+                identity.add(pairs.high()[row] + ":" + pairs.low()[row]);
+            } else {
+                identity.add(HexFormat.of().formatHex(((BytesVector) column).bytesAt(row)));
+            }
+        }
+        return identity.toString();
+    }
+}
