@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The real coordinator on simulated clusters. The figures that it prints are those of {@code docs/operations.md}. */
+/** The real coordinator on simulated clusters. The figures that it prints are those of {@code docs/performance.md}. */
 class ScaleTest {
     private static ModelJoin.Key key(int number, long leftRows, long rightRows) {
         return new ModelJoin.Key(Hashing.mix(number), leftRows, rightRows);

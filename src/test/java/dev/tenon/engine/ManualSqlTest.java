@@ -11,24 +11,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs every {@code sql} block of the manual, with {@code /data} moved to a folder of its own. */
+/** Runs every {@code sql} block of the manual, with {@code /data} moved to a folder of its own. A {@code text} block after one has its rows. */
 class ManualSqlTest {
-    private static final Pattern BLOCK = Pattern.compile("(?ms)^```sql\n(.*?)^```");
+    private static final Pattern BLOCK = Pattern.compile("(?ms)^```sql\n(.*?)^```(?:\n\n```text\n(.*?)^```)?");
 
     @TempDir
     Path folder;
 
-    static List<String> blocks() throws IOException {
-        List<String> blocks = new ArrayList<>();
+    static List<Arguments> blocks() throws IOException {
+        List<Arguments> blocks = new ArrayList<>();
         try (DirectoryStream<Path> pages = Files.newDirectoryStream(Path.of("docs"), "*.md")) {
             for (Path page : pages) {
-                BLOCK.matcher(Files.readString(page)).results().forEach(block -> blocks.add(block.group(1)));
+                BLOCK.matcher(Files.readString(page))
+                        .results()
+                        .forEach(block -> blocks.add(
+                                Arguments.of(block.group(1), Objects.requireNonNullElse(block.group(2), ""))));
             }
         }
         return blocks;
@@ -36,7 +41,7 @@ class ManualSqlTest {
 
     @ParameterizedTest
     @MethodSource("blocks")
-    void runsOnEventsAndUsers(String script) {
+    void runsOnEventsAndUsers(String script, String rows) {
         TestTables.write(
                 folder.resolve("events"),
                 List.of(new Field("user_id", Type.BIGINT), new Field("url", Type.STRING)),
@@ -49,8 +54,9 @@ class ManualSqlTest {
                 1);
         Run run = Run.withoutTables()
                 .table("users", folder.resolve("users"))
+                .set("hive.metastore.warehouse.dir=" + folder.resolve("warehouse"))
                 .run(script.replace("'/data/", "'" + folder + "/"));
-        assertThat(run.rows()).hasSize(script.contains("SELECT") ? 1 : 0);
+        assertThat(run.rows()).containsExactlyElementsOf(rows.lines().toList());
     }
 
     @Test

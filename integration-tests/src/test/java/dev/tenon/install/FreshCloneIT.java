@@ -36,7 +36,7 @@ class FreshCloneIT {
         assertThat(Installation.run(Installation.bash("bin/demo", clone)))
                 .contains("4,000,000 rows written to hdfs:", "on YARN", "hot key 42: 2,000,002 rows on the left");
 
-        String commands = Files.readString(clone.resolve("docs/operations.md"))
+        String commands = Files.readString(clone.resolve("docs/testing.md"))
                 .lines()
                 .filter(line -> line.startsWith("    bin/dev-cluster "))
                 .collect(joining("\n"));
