@@ -129,10 +129,10 @@ public record Settings(Map<String, String> values) {
             "With none, a regular expression in backticks selects the columns that it matches");
 
     public static final Setting<String> FILE_FORMAT = known(
-            Setting.oneOf("hive.default.fileformat", "textfile", "orc"),
+            Setting.word("hive.default.fileformat", "textfile"),
             "The format of a table that is created without STORED AS: textfile or orc");
     public static final Setting<String> MANAGED_FILE_FORMAT = known(
-            Setting.oneOf("hive.default.fileformat.managed", "none", "textfile", "orc"),
+            Setting.word("hive.default.fileformat.managed", "none"),
             "Unless it is none, another such format for tables that are not EXTERNAL");
     public static final Setting<String> DEFAULT_PARTITION = known(
             Setting.word("hive.exec.default.partition.name", "__HIVE_DEFAULT_PARTITION__"),

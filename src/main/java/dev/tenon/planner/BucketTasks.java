@@ -12,8 +12,8 @@ import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.planner.rewrite.Node;
 import dev.tenon.storage.layout.Layout;
+import dev.tenon.storage.scan.TableReader;
 import dev.tenon.storage.table.Chunk;
-import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Type;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -95,7 +95,7 @@ final class BucketTasks {
 
     /** Ranges need a file to seek in, and bounds that can be written as literals. */
     private static boolean hasRanges(Node.Scan table) {
-        return table.scan().table().format() == Table.Format.ORC
+        return TableReader.canSeek(table.files().chunks())
                 && layout(table).order().stream()
                         .limit(1)
                         .noneMatch(key ->

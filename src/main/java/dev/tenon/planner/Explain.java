@@ -25,6 +25,10 @@ import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +110,7 @@ public final class Explain {
     private void describe(TableScan scan, List<Chunk> chunks, String tasks) {
         lines.add("  scan " + scan.table().name() + " ("
                 + scan.filterColumns().stream().map(Column::name).collect(joining(", ")) + "): "
-                + (scan.table().format() == Table.Format.ORC ? "" : "about ")
+                + (chunks.stream().allMatch(Chunk::rowsAreExact) ? "" : "about ")
                 + Units.count(chunks.stream().mapToLong(Chunk::rows).sum(), "row") + " in " + tasks);
         Table table = scan.table();
         if (!table.partitionColumns().isEmpty()) {
@@ -127,7 +131,7 @@ public final class Explain {
         if (extended) {
             lines.add("    " + scan.positions().size() + " of "
                     + Units.count(table.allColumns().size(), "column") + ", in "
-                    + Units.count(chunks.stream().map(Chunk::path).distinct().count(), table.format() + " file")
+                    + files(table, chunks)
                     + " of "
                     + Units.bytes(
                             (double) chunks.stream().mapToLong(Chunk::length).sum()) + " at " + table.location());
@@ -135,6 +139,17 @@ public final class Explain {
                 lines.add("    the reader is given " + sql(scan.filter()));
             }
         }
+    }
+
+    private static String files(Table table, List<Chunk> chunks) {
+        Map<String, Set<String>> byFormat = chunks.stream()
+                .collect(Collectors.groupingBy(
+                        chunk -> chunk.storage().format(), TreeMap::new, Collectors.mapping(Chunk::path, toSet())));
+        return byFormat.isEmpty()
+                ? Units.count(0, table.format() + " file")
+                : byFormat.entrySet().stream()
+                        .map(format -> Units.count(format.getValue().size(), format.getKey() + " file"))
+                        .collect(joining(" and "));
     }
 
     private void describe(Step step) {

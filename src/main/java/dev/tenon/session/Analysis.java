@@ -16,6 +16,7 @@ import dev.tenon.sql.syntax.Statement;
 import dev.tenon.storage.scan.StatisticsFile;
 import dev.tenon.storage.scan.Tables;
 import dev.tenon.storage.table.ColumnSummary;
+import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Table;
 import dev.tenon.value.ValueText;
 import dev.tenon.vector.BatchSource;
@@ -31,7 +32,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** ANALYZE TABLE: one query for each column, which in ORC reads only that column. */
-record Analysis(Catalog catalog, Settings settings, Configuration configuration, Warnings warnings) {
+record Analysis(Catalog catalog, Tables tables, Settings settings, Configuration configuration, Warnings warnings) {
     /** A value is frequent from this share of the rows on, so there are at most a thousand. */
     private static final double FREQUENT_SHARE = 0.001;
 
@@ -47,8 +48,8 @@ record Analysis(Catalog catalog, Settings settings, Configuration configuration,
             return;
         }
         StatisticsFile file = new StatisticsFile(table, configuration);
-        StatisticsFile.Basis basis = file.basis();
-        long rows = Tables.list(table, Literal.TRUE, configuration).rows();
+        List<DataFile> basis = tables.files(table, configuration);
+        long rows = tables.list(table, Literal.TRUE, configuration).rows();
         Map<Integer, ColumnSummary> counted = new HashMap<>();
         for (int position : positions) {
             counted.put(position, count(table, position, rows, runner));

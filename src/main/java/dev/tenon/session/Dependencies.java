@@ -3,8 +3,10 @@ package dev.tenon.session;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.tenon.storage.table.Chunk;
+import dev.tenon.storage.table.Partitions;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
+import dev.tenon.vector.Field;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -58,15 +60,18 @@ final class Dependencies {
         return table.name().contains(".") ? table.name().replace('.', '@') : "default@" + table.name();
     }
 
-    /** The innermost {@code k=v} folders of a file, one for each partition column. */
+    /** The innermost {@code k=v} folders of a file, one for each partition column, unless they do not spell its values. */
     private static String folders(Table table, Chunk chunk) {
         List<String> folders = Stream.of(
                         chunk.path().substring(0, chunk.path().lastIndexOf('/')).split("/", -1))
                 .filter(folder -> folder.contains("="))
                 .toList();
+        List<Field> columns = table.partitionColumns();
+        List<String> innermost = folders.subList(Math.max(0, folders.size() - columns.size()), folders.size());
         return String.join(
                 "/",
-                folders.subList(
-                        Math.max(0, folders.size() - table.partitionColumns().size()), folders.size()));
+                Partitions.leadingValues(columns, innermost).equals(chunk.partitionValues())
+                        ? innermost
+                        : Partitions.folders(columns, chunk.partitionValues()));
     }
 }

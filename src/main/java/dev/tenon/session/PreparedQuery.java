@@ -43,31 +43,33 @@ record PreparedQuery(Query query, Map<Table, TableFiles> files, boolean onYarn, 
             return snapshots.get(0);
         }
 
+        /** Those of the tables, and of the partitions that were read outside them. */
         List<String> locations() {
             return queries.stream()
                     .flatMap(query -> query.files().keySet().stream())
-                    .map(Table::location)
+                    .flatMap(table ->
+                            Stream.concat(Stream.of(table.location()), snapshot().listedOutside(table).stream()))
                     .toList();
         }
     }
 
-    static Inputs list(List<Request> requests, List<Snapshot> earlier, Warnings warnings) {
+    static Inputs list(List<Request> requests, List<Snapshot> earlier, Tables tables, Warnings warnings) {
         return Snapshot.take(
                 requests.get(0).configuration(),
                 warnings,
                 snapshot -> new Inputs(
                         Stream.concat(Stream.of(snapshot), earlier.stream()).toList(),
                         requests.stream()
-                                .map(request -> list(request, snapshot))
+                                .map(request -> list(request, tables, snapshot))
                                 .toList()));
     }
 
-    private static Listed list(Request request, Snapshot snapshot) {
+    private static Listed list(Request request, Tables tables, Snapshot snapshot) {
         Settings settings = request.settings();
         Map<Table, TableFiles> files = new HashMap<>();
         Query simplified = Optimizer.simplify(request.query(), settings);
         StrictChecks.requirePartitionFilters(simplified, settings);
-        ScanFilters.of(simplified).forEach((table, filter) -> files.put(table, Tables.list(table, filter, snapshot)));
+        ScanFilters.of(simplified).forEach((table, filter) -> files.put(table, tables.list(table, filter, snapshot)));
         return new Listed(simplified, files);
     }
 
@@ -104,7 +106,9 @@ record PreparedQuery(Query query, Map<Table, TableFiles> files, boolean onYarn, 
                 && files.values().stream().mapToLong(TableFiles::fileCount).sum()
                         <= settings.get(Settings.LOCAL_MAX_FILES);
         Stream<String> paths = Stream.concat(
-                files.keySet().stream().map(Table::location),
+                files.entrySet().stream()
+                        .flatMap(table -> Stream.concat(
+                                Stream.of(table.getKey().location()), table.getValue().fileSystems().stream())),
                 Stream.ofNullable(request.target()).map(Target::directory));
         // Containers on other machines cannot see this one's files.
         return !small

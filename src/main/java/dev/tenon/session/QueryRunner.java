@@ -6,6 +6,7 @@ import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
 import dev.tenon.storage.publish.Receipts;
 import dev.tenon.storage.scan.Snapshot;
+import dev.tenon.storage.scan.Tables;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,6 +20,7 @@ final class QueryRunner {
     /** One report for each request, and the versions of the tables that their rows come from. */
     record Result(List<StatementReport> reports, List<Snapshot> snapshots) {}
 
+    private final Tables tables;
     private final OpenResources resources;
     private final Venue venue;
     private final Jobs jobs;
@@ -27,7 +29,12 @@ final class QueryRunner {
     private final StatementLog log = new StatementLog();
 
     QueryRunner(
-            OpenResources resources, Venue venue, Function<Configuration, JobRunner> localRunners, Warnings warnings) {
+            Tables tables,
+            OpenResources resources,
+            Venue venue,
+            Function<Configuration, JobRunner> localRunners,
+            Warnings warnings) {
+        this.tables = tables;
         this.resources = resources;
         this.venue = venue;
         jobs = new Jobs(resources, localRunners);
@@ -35,7 +42,7 @@ final class QueryRunner {
     }
 
     PreparedQuery.Inputs list(Request request) {
-        return PreparedQuery.list(List.of(request), List.of(), warnings);
+        return PreparedQuery.list(List.of(request), List.of(), tables, warnings);
     }
 
     PreparedQuery prepare(Request request, PreparedQuery.Listed listed) {
@@ -72,7 +79,7 @@ final class QueryRunner {
                 .toList();
         for (int runs = 1; ; runs++) {
             long started = System.nanoTime();
-            PreparedQuery.Inputs inputs = PreparedQuery.list(requests, earlier, warnings);
+            PreparedQuery.Inputs inputs = PreparedQuery.list(requests, earlier, tables, warnings);
             temporary.requireEncrypted(
                     Request.targetsOf(requests), inputs.snapshot().encryptedFolders());
             StatementRun run = new StatementRun(sql, inputs, resources, jobs, warnings, observer);

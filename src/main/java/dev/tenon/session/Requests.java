@@ -18,6 +18,7 @@ import dev.tenon.storage.scan.TableDirectories;
 import dev.tenon.storage.scan.TableLayouts;
 import dev.tenon.storage.scan.Tables;
 import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.Transactions;
 import dev.tenon.vector.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,8 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
 /** Turns statements that run a query into what the {@link QueryRunner} takes. */
-record Requests(Catalog catalog, TemporarySpace temporary, Settings settings, Configuration configuration) {
+record Requests(
+        Catalog catalog, Tables tables, TemporarySpace temporary, Settings settings, Configuration configuration) {
     Query bind(Statement.Execution statement) {
         Select query = statement instanceof Statement.InsertTable insert
                 ? Insertion.withTypedValues(insert, catalog.table(insert.name()).under(settings))
@@ -77,14 +79,14 @@ record Requests(Catalog catalog, TemporarySpace temporary, Settings settings, Co
 
     Request into(Insertion insertion, Target.Existing existing) {
         Table table = insertion.table();
-        Tables.requireNoTransactions(table);
+        Transactions.requireNone(table);
         Target target = new Target(
                 FileSystems.qualify(table.location(), configuration),
                 insertion.staticColumns(),
                 insertion.staticValues(),
                 insertion.dynamicColumns(),
                 format(table.columns(), table.format(), table.properties()),
-                TableLayouts.forWriting(table, configuration),
+                TableLayouts.forWriting(table, tables, configuration),
                 existing);
         return new Request(insertion.query(), target, settings, configuration);
     }
@@ -118,7 +120,7 @@ record Requests(Catalog catalog, TemporarySpace temporary, Settings settings, Co
                 format(query.fields(), insert.format().format(), insert.format().properties()));
     }
 
-    private OutputFormat format(List<Field> fields, Table.Format format, Map<String, String> own) {
+    private OutputFormat format(List<Field> fields, String format, Map<String, String> own) {
         return OutputFormat.of(fields, format, own, settings, configuration);
     }
 }

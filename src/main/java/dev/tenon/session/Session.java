@@ -17,6 +17,7 @@ import dev.tenon.sql.syntax.Statement;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.scan.Snapshot;
 import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Table;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ import org.slf4j.LoggerFactory;
 public final class Session implements AutoCloseable {
     private final Catalog catalog = new Catalog();
     private final SessionSettings settings;
+    private final Tables tables = new Tables((table, filter) -> List.of(Partition.wholeOf(table)));
     private final QueryRunner queries;
     private final OpenResources resources;
     private final Warnings warnings = new Warnings();
@@ -49,7 +51,7 @@ public final class Session implements AutoCloseable {
             Function<Configuration, JobRunner> localRunners) {
         settings = new SessionSettings(hadoop, initial, variables);
         resources = new OpenResources(hadoop, warnings);
-        queries = new QueryRunner(resources, venue, localRunners, warnings);
+        queries = new QueryRunner(tables, resources, venue, localRunners, warnings);
         temporary = new TemporarySpace(settings, warnings);
         warehouse = new Warehouse(catalog, settings, temporary, leftovers, warnings);
     }
@@ -64,7 +66,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void registerTable(String name, String path) {
-        catalog.register(name, () -> Tables.discover(name.toLowerCase(Locale.ROOT), path, settings.configuration()));
+        catalog.register(name, () -> tables.discover(name.toLowerCase(Locale.ROOT), path, settings.configuration()));
     }
 
     public void run(String name, String script, Observer observer) {
@@ -100,7 +102,7 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.Explain explain) {
             observer.lines("plan", explain(explain, new Explainer(queries, raw.text(), observer)));
         } else if (statement instanceof Statement.Analyze analyze) {
-            new Analysis(catalog, settings.current(), settings.configuration(), warnings)
+            new Analysis(catalog, tables, settings.current(), settings.configuration(), warnings)
                     .run(
                             analyze,
                             (request, rows) -> queries.run(raw.text(), List.of(request), List.of(), temporary, rows));
@@ -109,7 +111,8 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.DropView drop) {
             catalog.drop(drop);
         } else if (statement instanceof Statement.SetSetting set) {
-            raw.position().blame(() -> settings.current().with(set.name(), set.value()));
+            raw.position()
+                    .blame(() -> SessionSettings.checked(settings.current().with(set.name(), set.value())));
             settings.set(set.name(), set.value());
         } else if (statement instanceof Statement.SetVariable set) {
             settings.setVariable(set.name(), set.value());
@@ -203,7 +206,7 @@ public final class Session implements AutoCloseable {
     }
 
     private Requests requests() {
-        return new Requests(catalog, temporary, settings.current(), settings.configuration());
+        return new Requests(catalog, tables, temporary, settings.current(), settings.configuration());
     }
 
     /** Stops whatever runs, ends the application and removes the temporary tables. Any thread may call it. */

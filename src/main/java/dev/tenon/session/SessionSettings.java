@@ -3,7 +3,7 @@ package dev.tenon.session;
 import dev.tenon.common.RowSettings;
 import dev.tenon.common.Settings;
 import dev.tenon.sql.script.Variables;
-import dev.tenon.storage.format.orc.OrcSettings;
+import dev.tenon.storage.format.Formats;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,8 +31,14 @@ final class SessionSettings {
         this.hadoop = hadoop;
         this.initial = initial;
         this.variables = new HashMap<>(variables);
-        current = initial;
+        current = checked(initial);
         initial.values().keySet().forEach(this::noteIfWithoutEffect);
+    }
+
+    /** Settings cannot know which formats there are. */
+    static Settings checked(Settings settings) {
+        Formats.forNewTable(false, settings);
+        return settings;
     }
 
     Settings current() {
@@ -106,7 +112,7 @@ final class SessionSettings {
     private void noteIfWithoutEffect(String name) {
         if (HIVE_SETTING.matcher(name).matches()
                 && !Settings.names().contains(name)
-                && !OrcSettings.obeysHiveName(name)
+                && Formats.all().stream().noneMatch(format -> format.obeys(name))
                 && !RowSettings.includes(name)
                 && warnedOf.add(name)) {
             withoutEffect.add(name);

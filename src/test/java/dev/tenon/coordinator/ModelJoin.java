@@ -26,6 +26,8 @@ import dev.tenon.sql.script.RawStatement;
 import dev.tenon.sql.script.Script;
 import dev.tenon.sql.script.Variables;
 import dev.tenon.sql.syntax.Statement;
+import dev.tenon.storage.Fixtures;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
@@ -104,12 +106,8 @@ final class ModelJoin {
         Catalog catalog = new Catalog();
         Map<Table, TableFiles> files = new HashMap<>();
         for (Side side : Side.values()) {
-            String name = side.of("events", "users");
-            List<Field> columns = Stream.of("k", "a", "b", "c")
-                    .map(column -> new Field(column, Type.BIGINT))
-                    .toList();
-            Table table = new Table(name, "model:/" + name, Table.Format.ORC, columns, List.of(), Map.of(), null, null);
-            catalog.register(name, () -> table);
+            Table table = table(side);
+            catalog.register(table.name(), () -> table);
             files.put(table, files(side, nodes));
         }
         RawStatement sql = Script.split("model", text).get(0);
@@ -118,11 +116,21 @@ final class ModelJoin {
         return new Job("job1", "", false, query, files, settings, resources, "model:/scratch", destination);
     }
 
+    private static Table table(Side side) {
+        String name = side.of("events", "users");
+        List<Field> columns = Stream.of("k", "a", "b", "c")
+                .map(column -> new Field(column, Type.BIGINT))
+                .toList();
+        return new Table(name, "model:/" + name, OrcFileFormat.NAME, columns, List.of(), Map.of(), null, null);
+    }
+
     private TableFiles files(Side side, int nodes) {
+        Table table = table(side);
         Input input = side.of(left, right);
         long length = input.coldRowsPerSplit() * STORED_ROW_BYTES;
         List<Chunk> chunks = IntStream.range(0, input.splits())
-                .mapToObj(split -> new Chunk(
+                .mapToObj(split -> Fixtures.chunk(
+                        table,
                         "model:/" + side,
                         length * input.splits(),
                         length * split,

@@ -18,8 +18,8 @@ import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.plan.task.Work;
 import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.publish.Target;
-import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import dev.tenon.yarn.control.PackedSpec;
@@ -73,7 +73,7 @@ class SpecSizeTest {
                         Stream.of("k", "a", "b")
                                 .map(name -> new Field(name, Type.BIGINT))
                                 .toList(),
-                        Table.Format.ORC,
+                        OrcFileFormat.NAME,
                         Map.of()),
                 null,
                 Target.Existing.KEPT);

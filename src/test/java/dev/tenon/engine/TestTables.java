@@ -4,7 +4,7 @@ import dev.tenon.common.Units;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.format.TableWriter;
-import dev.tenon.storage.table.Table;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -46,7 +46,7 @@ public final class TestTables {
 
     /** Replaces the folder's content with files of these names. A table with no rows still gets a file with its columns. */
     public static void writeFiles(Path folder, List<Field> fields, Map<String, List<List<?>>> files) {
-        OutputFormat format = new OutputFormat(fields, Table.Format.ORC, Map.of("orc.compress", "NONE"));
+        OutputFormat format = new OutputFormat(fields, OrcFileFormat.NAME, Map.of("orc.compress", "NONE"));
         try {
             FileUtil.fullyDelete(folder.toFile());
             Files.createDirectories(folder);

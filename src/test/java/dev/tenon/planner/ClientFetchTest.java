@@ -12,6 +12,7 @@ import dev.tenon.sql.Playground;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Catalog;
 import dev.tenon.sql.syntax.Statement;
+import dev.tenon.storage.Fixtures;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.vector.Type;
@@ -41,7 +42,8 @@ class ClientFetchTest {
                 Playground.parse("CREATE TABLE t (k INT) PARTITIONED BY (day INT) STORED AS ORC");
         catalog.define(create.name(), create.table());
         List<Chunk> chunks = Stream.of(1L, 2L)
-                .map(day -> new Chunk(
+                .map(day -> Fixtures.chunk(
+                        create.table(),
                         "file:/t/" + day,
                         1L << 40,
                         0,

@@ -15,7 +15,8 @@ import dev.tenon.plan.WorkerSize;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.planner.rewrite.Rewriter;
-import dev.tenon.storage.table.Chunk;
+import dev.tenon.storage.Fixtures;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.vector.Field;
@@ -37,7 +38,7 @@ class ContainerSizerTest {
             Table table = new Table(
                     "t" + rows,
                     "file:/t",
-                    Table.Format.ORC,
+                    OrcFileFormat.NAME,
                     List.of(new Field("k", Type.BIGINT)),
                     List.of(),
                     Map.of(),
@@ -46,7 +47,7 @@ class ContainerSizerTest {
             files.put(
                     table,
                     new TableFiles(
-                            List.of(new Chunk("file:/t/0", rows, 0, rows, rows, List.of(), List.of())),
+                            List.of(Fixtures.chunk(table, "file:/t/0", rows, 0, rows, rows, List.of(), List.of())),
                             List.of(8 * rows)));
             scans.add(new Relation.Scan(table, List.of(new Column(scans.size(), "k", Type.BIGINT)), List.of(0)));
         }

@@ -15,7 +15,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tenon.common.Settings;
 import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.format.TableWriter;
-import dev.tenon.storage.table.Table;
+import dev.tenon.storage.format.orc.OrcFileFormat;
+import dev.tenon.storage.format.text.TextFileFormat;
 import dev.tenon.storage.table.WrittenFile;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -54,7 +55,7 @@ class CompressedTextTest {
     @TempDir
     Path directory;
 
-    private static OutputFormat format(Table.Format format, Map<String, String> settings, Configuration site) {
+    private static OutputFormat format(String format, Map<String, String> settings, Configuration site) {
         return OutputFormat.of(COLUMNS, format, Map.of(), new Settings(settings), site);
     }
 
@@ -69,7 +70,7 @@ class CompressedTextTest {
     })
     void othersReadWhatIsWrittenAndMerged(String codec, String extension) throws IOException {
         OutputFormat format = format(
-                Table.Format.TEXT,
+                TextFileFormat.NAME,
                 Map.of("hive.exec.compress.output", "true", "mapred.output.compression.codec", PACKAGE + codec),
                 CONFIGURATION);
         assertThat(format.extension()).isEqualTo(extension);
@@ -104,7 +105,7 @@ class CompressedTextTest {
                 out.write(TEXT.getBytes(UTF_8));
             }
         }
-        List<List<Object>> rows = read(table(directory, Table.Format.TEXT, COLUMNS, Map.of()));
+        List<List<Object>> rows = read(table(directory, TextFileFormat.NAME, COLUMNS, Map.of()));
         assertThat(rows.subList(0, ROWS.size())).isEqualTo(ROWS);
         assertThat(rows.subList(ROWS.size(), rows.size())).isEqualTo(ROWS);
     }
@@ -114,11 +115,11 @@ class CompressedTextTest {
         Configuration site = new Configuration(CONFIGURATION);
         site.set("mapreduce.output.fileoutputformat.compress.codec", PACKAGE + "BZip2Codec");
         Map<String, String> on = Map.of("hive.exec.compress.output", "true");
-        assertThat(format(Table.Format.TEXT, on, CONFIGURATION).extension()).isEqualTo(".deflate");
-        assertThat(format(Table.Format.TEXT, on, site).extension()).isEqualTo(".bz2");
-        assertThat(format(Table.Format.TEXT, Map.of(), site).extension()).isEmpty();
-        assertThat(format(Table.Format.ORC, on, site).extension()).isEmpty();
-        assertThat(format(Table.Format.ORC, Map.of("hive.output.file.extension", ".orc"), site)
+        assertThat(format(TextFileFormat.NAME, on, CONFIGURATION).extension()).isEqualTo(".deflate");
+        assertThat(format(TextFileFormat.NAME, on, site).extension()).isEqualTo(".bz2");
+        assertThat(format(TextFileFormat.NAME, Map.of(), site).extension()).isEmpty();
+        assertThat(format(OrcFileFormat.NAME, on, site).extension()).isEmpty();
+        assertThat(format(OrcFileFormat.NAME, Map.of("hive.output.file.extension", ".orc"), site)
                         .extension())
                 .isEqualTo(".orc");
     }

@@ -12,6 +12,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.function.Functions;
 import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
 import dev.tenon.vector.Field;
@@ -138,7 +139,7 @@ class DamagedOrcTest {
                 "orc.stripe.row.count", String.valueOf(STRIPE_ROWS));
         Fixtures.write(
                 Fixtures.qualified(file),
-                new OutputFormat(FIELDS, Table.Format.ORC, properties),
+                new OutputFormat(FIELDS, OrcFileFormat.NAME, properties),
                 Collections.nCopies(2, Fixtures.batch(FIELDS, rows)));
     }
 

@@ -17,6 +17,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.format.text.CsvDialect;
+import dev.tenon.storage.format.text.TextFileFormat;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -63,7 +64,7 @@ class DamagedTextTest {
     private static OutputFormat format(String codec) {
         Settings settings =
                 new Settings(Map.of(Settings.COMPRESS_OUTPUT.name(), "true", Settings.OUTPUT_CODEC.name(), codec));
-        return OutputFormat.of(COLUMNS, Table.Format.TEXT, Map.of(), settings, CONFIGURATION);
+        return OutputFormat.of(COLUMNS, TextFileFormat.NAME, Map.of(), settings, CONFIGURATION);
     }
 
     private static byte[] written(Path directory, OutputFormat format) throws IOException {
@@ -74,7 +75,7 @@ class DamagedTextTest {
     }
 
     private static List<List<Object>> rowsOf(Path file) throws IOException {
-        return read(table(file, Table.Format.TEXT, COLUMNS, Map.of()));
+        return read(table(file, TextFileFormat.NAME, COLUMNS, Map.of()));
     }
 
     private static void damage(Path directory, String codec) throws IOException {
@@ -164,7 +165,7 @@ class DamagedTextTest {
                     ("2," + "x".repeat(width) + "\n").repeat((1 << 20) / width).getBytes(UTF_8);
             Path csv = Files.write(
                     directory.resolve("open.gz"), repeated(gzipped("1,\"a\n".getBytes(UTF_8)), gzipped(lines)));
-            Table table = table(csv, Table.Format.TEXT, COLUMNS, Map.of(CsvDialect.SERDE_PROPERTY, CsvDialect.SERDE));
+            Table table = table(csv, TextFileFormat.NAME, COLUMNS, Map.of(Table.SERDE, CsvDialect.SERDE));
             assertRefused(() -> read(table), DATA, csv.toString(), "not closed");
         }
     }

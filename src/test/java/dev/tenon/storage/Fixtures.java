@@ -7,11 +7,15 @@ import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.SelfDescribingFormat;
 import dev.tenon.storage.format.TableWriter;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.scan.TableReader;
 import dev.tenon.storage.scan.Tables;
 import dev.tenon.storage.table.Chunk;
+import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
 import dev.tenon.vector.Batch;
@@ -53,7 +57,7 @@ public final class Fixtures {
     }
 
     static OutputFormat orc(List<Field> fields) {
-        return new OutputFormat(fields, Table.Format.ORC, Map.of());
+        return new OutputFormat(fields, OrcFileFormat.NAME, Map.of());
     }
 
     static Batch batch(List<Field> fields, List<List<Object>> rows) {
@@ -79,20 +83,39 @@ public final class Fixtures {
         write(qualified(file), orc(fields), List.of(batch(fields, rows)));
     }
 
-    static Table table(Path location, Table.Format format, List<Field> columns, Map<String, String> properties) {
+    static Table table(Path location, String format, List<Field> columns, Map<String, String> properties) {
         return new Table("t", location.toString(), format, columns, List.of(), properties, null, null);
     }
 
     static Table orcTable(Path location, List<Field> columns) {
-        return table(location, Table.Format.ORC, columns, Map.of());
+        return table(location, OrcFileFormat.NAME, columns, Map.of());
+    }
+
+    /** For tables all of whose rows lie at their own location. */
+    public static Tables tables() {
+        return new Tables((table, filter) -> List.of(Partition.wholeOf(table)));
+    }
+
+    /** One that no listing gave. */
+    public static Chunk chunk(
+            Table table,
+            String path,
+            long fileLength,
+            long offset,
+            long length,
+            long rows,
+            List<String> hosts,
+            List<Literal> partition) {
+        boolean exact = Formats.named(table.format()) instanceof SelfDescribingFormat;
+        return new Chunk(path, fileLength, 0, offset, length, rows, exact, hosts, partition, table.storage(), 0, false);
     }
 
     static Table discover(Path location) {
-        return Tables.discover("t", location.toString(), CONFIGURATION);
+        return tables().discover("t", location.toString(), CONFIGURATION);
     }
 
     static List<Chunk> chunks(Table table) {
-        return Tables.list(table, Literal.TRUE, CONFIGURATION).chunks();
+        return tables().list(table, Literal.TRUE, CONFIGURATION).chunks();
     }
 
     static List<Batch> batches(Table table, List<Integer> positions, List<Chunk> chunks, int batchRows)

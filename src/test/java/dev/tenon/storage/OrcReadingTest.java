@@ -22,6 +22,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
@@ -75,7 +76,8 @@ class OrcReadingTest {
     void aFileWithOtherNamesIsReadOnlyByPosition() throws IOException {
         writeOrc(directory.resolve("f"), fields("a", Type.INT, "b", Type.STRING), List.of(row(1L, "p")));
         assertRefused(() -> read(orcTable(directory, ID_NAME)), DATA, "[a, b]", "orc.force.positional.evolution");
-        assertThat(read(table(directory, Table.Format.ORC, ID_NAME, Map.of("orc.force.positional.evolution", "true"))))
+        assertThat(read(table(
+                        directory, OrcFileFormat.NAME, ID_NAME, Map.of("orc.force.positional.evolution", "true"))))
                 .containsExactly(row(1L, "p"));
     }
 
@@ -157,7 +159,7 @@ class OrcReadingTest {
                 .toList();
         write(
                 qualified(directory.resolve("f")),
-                new OutputFormat(ID_NAME, Table.Format.ORC, Map.of("orc.stripe.row.count", "500")),
+                new OutputFormat(ID_NAME, OrcFileFormat.NAME, Map.of("orc.stripe.row.count", "500")),
                 IntStream.range(0, 3)
                         .mapToObj(stripe -> batch(ID_NAME, rows.subList(500 * stripe, 500 * stripe + 500)))
                         .toList());
@@ -236,7 +238,8 @@ class OrcReadingTest {
         Configuration configuration = new Configuration(CONFIGURATION);
         configuration.setClass("fs.flaky.impl", Flaky.class, FileSystem.class);
         Chunk real = chunks(table).get(0);
-        List<Chunk> chunks = List.of(new Chunk(
+        List<Chunk> chunks = List.of(Fixtures.chunk(
+                table,
                 real.path().replace("file:", "flaky:"),
                 real.fileLength(),
                 real.offset(),

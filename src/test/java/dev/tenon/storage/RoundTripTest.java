@@ -16,6 +16,8 @@ import static dev.tenon.storage.Fixtures.writeOrc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.orc.OrcFileFormat;
+import dev.tenon.storage.format.text.TextFileFormat;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
@@ -77,7 +79,7 @@ class RoundTripTest {
         types.add(Type.union(List.of(Type.INT, Type.STRING, Type.array(Type.DOUBLE))));
         types.add(Type.struct(fields("a", Type.STRING, "b", Type.struct(fields("c", Type.TIMESTAMP)))));
         OutputFormat format = new OutputFormat(
-                numbered(types), Table.Format.ORC, Map.of("orc.compress", codec, "orc.stripe.row.count", "300"));
+                numbered(types), OrcFileFormat.NAME, Map.of("orc.compress", codec, "orc.stripe.row.count", "300"));
         List<Batch> batches = randomBatches(format.fields(), true);
         write(qualified(directory.resolve("f")), format, batches);
 
@@ -94,12 +96,12 @@ class RoundTripTest {
         types.add(Type.map(Type.INT, Type.struct(fields("a", Type.STRING, "b", Type.DATE))));
         types.add(Type.union(List.of(Type.INT, Type.STRING)));
         Map<String, String> properties = Map.of("field.delim", ",", "collection.delim", ";", "escape.delim", "\\");
-        OutputFormat format = new OutputFormat(numbered(types), Table.Format.TEXT, properties);
+        OutputFormat format = new OutputFormat(numbered(types), TextFileFormat.NAME, properties);
         // Text spells a list of one NULL as it spells a NULL list.
         List<Batch> batches = randomBatches(format.fields(), false);
         write(qualified(directory.resolve("f")), format, batches);
 
-        assertThat(read(table(directory, Table.Format.TEXT, format.fields(), properties)))
+        assertThat(read(table(directory, TextFileFormat.NAME, format.fields(), properties)))
                 .containsExactlyElementsOf(rows(format.fields(), batches));
     }
 

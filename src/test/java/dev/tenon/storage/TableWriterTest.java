@@ -21,6 +21,7 @@ import dev.tenon.common.Units;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.format.TableWriter;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
@@ -117,7 +118,7 @@ class TableWriterTest {
         "orc.encrypt,key:id"
     })
     void badPropertiesAreRefusedAtOnce(String name, String value) {
-        assertRefused(() -> new OutputFormat(ID, Table.Format.ORC, Map.of(name, value)), USAGE, name);
+        assertRefused(() -> new OutputFormat(ID, OrcFileFormat.NAME, Map.of(name, value)), USAGE, name);
     }
 
     @Test
@@ -181,7 +182,7 @@ class TableWriterTest {
         }
         write(
                 qualified(directory.resolve("f")),
-                new OutputFormat(fields, Table.Format.ORC, Map.of("orc.stripe.row.count", "9000")),
+                new OutputFormat(fields, OrcFileFormat.NAME, Map.of("orc.stripe.row.count", "9000")),
                 batches);
 
         assertThat(chunks(discover(directory))).hasSize(7);

@@ -21,7 +21,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.format.TableWriter;
-import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
@@ -92,8 +92,8 @@ class TablesTest {
     @Test
     void filesOutsideTheirPartitionsAreRefused() throws IOException {
         put("p=x/f", 1);
-        Table declared =
-                new Table("t", directory.toString(), Table.Format.ORC, ID, fields("p", Type.INT), Map.of(), null, null);
+        Table declared = new Table(
+                "t", directory.toString(), OrcFileFormat.NAME, ID, fields("p", Type.INT), Map.of(), null, null);
         assertRefused(() -> chunks(declared), DATA, "p=x", "int");
         put("a-stray", 2);
         assertRefused(() -> chunks(declared), DATA, "a-stray", "p=");
@@ -121,8 +121,8 @@ class TablesTest {
         assertRefused(() -> discover(directory.resolve("nowhere")), USAGE, "nowhere", "does not exist");
         assertRefused(() -> chunks(orcTable(directory.resolve("nowhere"), ID)), USAGE, "nowhere");
         assertRefused(() -> discover(directory), USAGE, "no ORC file");
-        assertRefused(() -> Tables.discover("t", "nosuch:///x", CONFIGURATION), USAGE, "nosuch");
-        assertRefused(() -> Tables.discover("t", "", CONFIGURATION), USAGE, "path");
+        assertRefused(() -> Fixtures.tables().discover("t", "nosuch:///x", CONFIGURATION), USAGE, "nosuch");
+        assertRefused(() -> Fixtures.tables().discover("t", "", CONFIGURATION), USAGE, "path");
         assertThat(chunks(orcTable(directory, ID))).isEmpty();
     }
 
@@ -137,7 +137,7 @@ class TablesTest {
     @Test
     void transactionalTablesAndFilesAreRefused() throws IOException {
         assertRefused(
-                () -> chunks(table(directory, Table.Format.ORC, ID, Map.of("transactional", "TRUE"))),
+                () -> chunks(table(directory, OrcFileFormat.NAME, ID, Map.of("transactional", "TRUE"))),
                 USAGE,
                 "transactional");
         Path bucket = Path.of("src/test/resources/peer-tables/h_acid/delta_0000001_0000001_0000/bucket_00000_0");
@@ -152,7 +152,7 @@ class TablesTest {
                 directory.resolve("p=abc/f"),
                 fields,
                 Collections.nCopies(1000, row(1L, "x".repeat(500), row(time, time, time))));
-        TableFiles files = Tables.list(discover(directory), Literal.TRUE, CONFIGURATION);
+        TableFiles files = Fixtures.tables().list(discover(directory), Literal.TRUE, CONFIGURATION);
         assertThat(files.rows()).isEqualTo(1000);
         assertThat(files.columnBytes()).containsExactly(8_000L, 508_000L, 56_000L, 11_000L);
     }
@@ -168,7 +168,7 @@ class TablesTest {
                         new DataFile.Block(0, 100, List.of("a", "b")),
                         new DataFile.Block(100, 100, List.of("c", "b")),
                         new DataFile.Block(200, 100, List.of("d"))));
-        assertThat(file.chunk(90, 110, 1, List.of()).hosts()).containsExactly("b", "c", "a");
+        assertThat(file.hostsOf(90, 110)).containsExactly("b", "c", "a");
     }
 
     @Test

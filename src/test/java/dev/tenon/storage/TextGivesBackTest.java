@@ -13,6 +13,7 @@ import dev.tenon.expression.Casts;
 import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.format.TableWriter;
 import dev.tenon.storage.format.text.CsvDialect;
+import dev.tenon.storage.format.text.TextFileFormat;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.WrittenFile;
@@ -161,8 +162,9 @@ class TextGivesBackTest {
     }
 
     private static void assertReadBack(Path file, OutputFormat format, List<Batch> rows, int seed) throws IOException {
-        Table table = Fixtures.table(file, Table.Format.TEXT, format.fields(), format.properties());
-        Chunk whole = new Chunk(qualified(file), Files.size(file), 0, Files.size(file), 1, List.of(), List.of());
+        Table table = Fixtures.table(file, TextFileFormat.NAME, format.fields(), format.properties());
+        Chunk whole =
+                Fixtures.chunk(table, qualified(file), Files.size(file), 0, Files.size(file), 1, List.of(), List.of());
         List<Integer> all = IntStream.range(0, format.fields().size()).boxed().toList();
         assertThat(exactly(format.fields(), Fixtures.batches(table, all, List.of(whole), 3)))
                 .as(() -> "table " + seed + " " + format + " in " + file)
@@ -193,7 +195,7 @@ class TextGivesBackTest {
                                 "true",
                                 Settings.OUTPUT_CODEC.name(),
                                 pick("gzip", "deflate", "snappy", "lz4", "zstandard")));
-        return OutputFormat.of(fields, Table.Format.TEXT, properties, settings, CONFIGURATION);
+        return OutputFormat.of(fields, TextFileFormat.NAME, properties, settings, CONFIGURATION);
     }
 
     private Map<String, String> lineDialect() {
@@ -219,7 +221,7 @@ class TextGivesBackTest {
 
     private Map<String, String> csvDialect() {
         Map<String, String> properties = lineDialect();
-        properties.put(CsvDialect.SERDE_PROPERTY, CsvDialect.SERDE);
+        properties.put(Table.SERDE, CsvDialect.SERDE);
         sometimes(2, properties, "separatorChar", ";", "\t", " ", "|", "-");
         sometimes(3, properties, "quoteChar", "'", "a");
         sometimes(3, properties, "escapeChar", "\"", "'", "n");

@@ -18,9 +18,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.expression.Literal;
 import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.text.TextFileFormat;
 import dev.tenon.storage.format.text.TextFormat;
 import dev.tenon.storage.format.text.TextReader;
-import dev.tenon.storage.scan.Tables;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
@@ -53,7 +53,7 @@ class TextTest {
 
     private Table text(String content, List<Field> columns, Map<String, String> properties) throws IOException {
         Files.writeString(directory.resolve("f"), content);
-        return table(directory, Table.Format.TEXT, columns, properties);
+        return table(directory, TextFileFormat.NAME, columns, properties);
     }
 
     @ParameterizedTest
@@ -120,7 +120,8 @@ class TextTest {
                 long length = Math.min(step, whole.length() - offset);
                 rows.addAll(read(
                         table,
-                        List.of(new Chunk(whole.path(), whole.length(), offset, length, 1, List.of(), List.of()))));
+                        List.of(Fixtures.chunk(
+                                table, whole.path(), whole.length(), offset, length, 1, List.of(), List.of()))));
             }
             assertThat(rows)
                     .as("ranges of %d bytes", step)
@@ -170,7 +171,7 @@ class TextTest {
     @Test
     void aLargeFileIsSplitAndEstimated() throws IOException {
         Table table = text(("1," + "x".repeat(997) + "\n").repeat(9000), ID_NAME, COMMAS);
-        TableFiles files = Tables.list(table, Literal.TRUE, CONFIGURATION);
+        TableFiles files = Fixtures.tables().list(table, Literal.TRUE, CONFIGURATION);
         assertThat(files.chunks()).hasSize(3);
         assertThat(files.rows()).isBetween(8990L, 9010L);
         assertThat(files.columnBytes().get(1)).isEqualTo(files.rows() * (8 + 997));
@@ -186,7 +187,7 @@ class TextTest {
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
             out.write("1,a\n".repeat(500).getBytes(UTF_8));
         }
-        Table table = table(directory, Table.Format.TEXT, ID_NAME, COMMAS);
+        Table table = table(directory, TextFileFormat.NAME, ID_NAME, COMMAS);
         assertThat(read(table)).isEqualTo(Collections.nCopies(500, row(1L, "a")));
 
         byte[] whole = Files.readAllBytes(file);
@@ -212,7 +213,7 @@ class TextTest {
 
     @Test
     void aDelimiterInAValueIsNotWrittenBare() throws IOException {
-        OutputFormat format = new OutputFormat(ID_NAME, Table.Format.TEXT, COMMAS);
+        OutputFormat format = new OutputFormat(ID_NAME, TextFileFormat.NAME, COMMAS);
         String file = qualified(directory.resolve("f"));
         assertRefused(
                 () -> write(file, format, List.of(batch(ID_NAME, List.of(row(1L, "a,b"))))),

@@ -10,6 +10,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
 import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.format.orc.OrcReader;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Batch;
@@ -68,7 +69,7 @@ class WideOrcTest {
                 "0");
         Fixtures.write(
                 Fixtures.qualified(folder.resolve("f")),
-                new OutputFormat(FIELDS, Table.Format.ORC, properties),
+                new OutputFormat(FIELDS, OrcFileFormat.NAME, properties),
                 List.of(Fixtures.batch(FIELDS, rows)));
         Table table = Fixtures.orcTable(folder, FIELDS);
         Expression odd =

@@ -6,7 +6,6 @@ import dev.tenon.plan.Side;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
-import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.storage.table.TableScan;
 import dev.tenon.vector.key.KeyFormat;
@@ -39,8 +38,7 @@ public sealed interface Node {
                         columns.get(index),
                         (double) files.columnBytes().get(scan.positions().get(index)) / Math.max(rows, 1));
             }
-            return new Estimate(
-                    (double) rows, widths, files.fileBytes(), scan.table().format() == Table.Format.ORC);
+            return new Estimate((double) rows, widths, files.fileBytes(), files.rowsAreExact());
         }
     }
 

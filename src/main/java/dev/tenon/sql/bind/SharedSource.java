@@ -6,6 +6,8 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.storage.format.Formats;
+import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Type;
 import java.util.HashSet;
@@ -74,13 +76,14 @@ public record SharedSource(Relation source, List<Query> queries) {
     }
 
     public Table table(String location) {
+        Storage storage = Formats.inPassing(storing().fields());
         return new Table(
                 "the shared source",
                 location,
-                Table.Format.ORC,
-                storing().fields(),
+                storage.format(),
+                storage.columns(),
                 List.of(),
-                Map.of("orc.compress", "LZ4"),
+                storage.properties(),
                 null,
                 null);
     }

@@ -1,6 +1,5 @@
 package dev.tenon.sql.parse;
 
-import dev.tenon.common.TenonException;
 import dev.tenon.sql.grammar.HiveQlLexer;
 import dev.tenon.sql.grammar.HiveQlParser.DelimiterContext;
 import dev.tenon.sql.grammar.HiveQlParser.FileFormatContext;
@@ -8,7 +7,9 @@ import dev.tenon.sql.grammar.HiveQlParser.PropertiesContext;
 import dev.tenon.sql.grammar.HiveQlParser.RowFormatContext;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.StorageFormat;
-import dev.tenon.storage.format.text.CsvDialect;
+import dev.tenon.storage.format.FileFormat;
+import dev.tenon.storage.format.FormatNames;
+import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
 import java.util.HashMap;
 import java.util.Locale;
@@ -17,59 +18,52 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads ROW FORMAT, STORED AS and lists of properties. */
 record FormatReader(Tokens tokens) {
-    private static final String ORC_SERDE = "org.apache.hadoop.hive.ql.io.orc.OrcSerde";
-    private static final String TEXT_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
-    private static final Map<String, Table.Format> OUTPUT_FORMATS = Map.of(
-            "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat", Table.Format.ORC,
-            "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat", Table.Format.TEXT,
-            "org.apache.hadoop.hive.ql.io.IgnoreKeyTextOutputFormat", Table.Format.TEXT,
-            "org.apache.hadoop.mapred.TextOutputFormat", Table.Format.TEXT);
-
     StorageFormat read(@Nullable RowFormatContext row, @Nullable FileFormatContext file) {
-        Table.Format format = file == null ? Table.Format.TEXT : fileFormat(file);
+        FileFormat format = file == null ? Formats.plain() : fileFormat(file);
         if (row == null) {
-            return new StorageFormat(format, Map.of());
+            return new StorageFormat(format.name(), Map.of());
         }
         if (row.SERDE() == null) {
             Map<String, String> delimiters = new HashMap<>();
             row.delimiter()
                     .forEach(delimiter -> delimiters.put(property(delimiter), tokens.string(delimiter.string())));
-            return new StorageFormat(format, delimiters);
+            return new StorageFormat(format.name(), delimiters);
         }
-        String serde = tokens.string(row.string());
-        Position position = tokens.at(row.string());
-        if (serde.equals(CsvDialect.SERDE) && format == Table.Format.TEXT) {
-            Map<String, String> properties = properties(row.properties());
-            properties.put(CsvDialect.SERDE_PROPERTY, serde);
-            return new StorageFormat(format, properties);
-        }
-        if (!serde.equals(ORC_SERDE) && !serde.equals(TEXT_SERDE)) {
-            throw unsupported(position, "The SerDe " + serde);
-        }
-        if (serde.equals(ORC_SERDE) && format != Table.Format.ORC) {
-            throw position.error("This SerDe reads ORC, but the files are declared as text. Say STORED AS ORC.");
-        }
-        return new StorageFormat(format, properties(row.properties()));
+        return withSerDe(format, tokens.string(row.string()), properties(row.properties()), tokens.at(row.string()));
     }
 
-    private Table.Format fileFormat(FileFormatContext node) {
+    private static StorageFormat withSerDe(
+            FileFormat declared, String serDe, Map<String, String> properties, Position position) {
+        // This one is what Hive records where nothing is said.
+        if (serDe.equals(Formats.plain().names().serDes().get(0))) {
+            return new StorageFormat(declared.name(), properties);
+        }
+        FileFormat format = Formats.find(names -> names.serDes().contains(serDe))
+                .orElseThrow(() -> position.error(Formats.unsupported("The SerDe " + serDe)));
+        FormatNames names = format.names();
+        if (!names.inputFormat().equals(declared.names().inputFormat())) {
+            throw position.error("This SerDe reads " + names.noun() + ", but the files are declared as "
+                    + declared.names().noun() + ". Say STORED AS " + names.word() + ".");
+        }
+        if (!serDe.equals(names.serDes().get(0))) {
+            properties.put(Table.SERDE, serDe);
+        }
+        return new StorageFormat(format.name(), properties);
+    }
+
+    private FileFormat fileFormat(FileFormatContext node) {
         String name = node.input == null
                 ? tokens.name(node.identifier()).text().toUpperCase(Locale.ROOT)
                 : tokens.string(node.input);
-        Table.Format format = switch (name) {
-            case "ORC", "ORCFILE", "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat" -> Table.Format.ORC;
-            case "TEXTFILE", "org.apache.hadoop.mapred.TextInputFormat" -> Table.Format.TEXT;
-            default -> throw unsupported(tokens.at(node), "STORED AS " + name);
-        };
-        if (node.output != null && format != OUTPUT_FORMATS.get(tokens.string(node.output))) {
-            throw unsupported(
-                    tokens.at(node.output), "With this INPUTFORMAT, the OUTPUTFORMAT " + tokens.string(node.output));
+        FileFormat format = Formats.find(names ->
+                        names.words().contains(name) || names.inputFormat().equals(name))
+                .orElseThrow(() -> tokens.at(node).error(Formats.unsupported("STORED AS " + name)));
+        if (node.output != null && !format.names().outputFormats().contains(tokens.string(node.output))) {
+            throw tokens.at(node.output)
+                    .error(Formats.unsupported(
+                            "With this INPUTFORMAT, the OUTPUTFORMAT " + tokens.string(node.output)));
         }
         return format;
-    }
-
-    private static TenonException unsupported(Position position, String format) {
-        return position.error(format + " is not supported. Tenon reads ORC, delimited text and CSV.");
     }
 
     private static String property(DelimiterContext delimiter) {

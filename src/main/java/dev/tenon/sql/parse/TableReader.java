@@ -1,6 +1,5 @@
 package dev.tenon.sql.parse;
 
-import dev.tenon.common.Settings;
 import dev.tenon.common.Spelling;
 import dev.tenon.sql.grammar.HiveQlParser.BucketingContext;
 import dev.tenon.sql.grammar.HiveQlParser.ColumnContext;
@@ -9,6 +8,7 @@ import dev.tenon.sql.grammar.HiveQlParser.CreateTableContext;
 import dev.tenon.sql.grammar.HiveQlParser.SkewContext;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.StorageFormat;
+import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -105,7 +105,10 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
         return new Table(
                 tokens.tableName(node.tableName(0)).toString(),
                 location,
-                formatIsUnsaid() ? defaultFormat() : format.format(),
+                formatIsUnsaid()
+                        ? Formats.forNewTable(node.EXTERNAL() != null, tokens.settings())
+                                .name()
+                        : format.format(),
                 columns,
                 partitions,
                 properties,
@@ -116,14 +119,6 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
     private boolean formatIsUnsaid() {
         return node.fileFormat() == null
                 && (node.rowFormat() == null || node.rowFormat().SERDE() == null);
-    }
-
-    private Table.Format defaultFormat() {
-        String managed = tokens.settings().get(Settings.MANAGED_FILE_FORMAT);
-        String name = node.EXTERNAL() == null && !managed.equals("none")
-                ? managed
-                : tokens.settings().get(Settings.FILE_FORMAT);
-        return name.equals("orc") ? Table.Format.ORC : Table.Format.TEXT;
     }
 
     private List<Field> fields(ColumnsContext list, Set<String> taken, boolean partition) {

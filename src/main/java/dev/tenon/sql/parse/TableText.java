@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tenon.expression.Literal;
 import dev.tenon.sql.syntax.Literals;
+import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
 import dev.tenon.value.ValueText;
 import dev.tenon.vector.Field;
@@ -43,7 +44,7 @@ public final class TableText {
             lines.add("SKEWED BY " + list(skew.columns(), TableText::quote) + " ON "
                     + list(skew.values(), key -> list(key, TableText::literal)));
         }
-        lines.add("STORED AS " + (table.format() == Table.Format.ORC ? "ORC" : "TEXTFILE"));
+        lines.add("STORED AS " + Formats.named(table.format()).names().word());
         lines.add("LOCATION " + Literals.quote(table.location()));
         if (!properties.isEmpty()) {
             lines.add("TBLPROPERTIES "

@@ -2,14 +2,7 @@ package dev.tenon.storage.format;
 
 import dev.tenon.common.Units;
 import dev.tenon.fs.FileSystems;
-import dev.tenon.fs.InputFile;
-import dev.tenon.storage.format.orc.OrcStripes;
-import dev.tenon.storage.format.orc.OrcWriter;
-import dev.tenon.storage.format.text.TextFormat;
-import dev.tenon.storage.format.text.TextOutput;
-import dev.tenon.storage.format.text.TextWriter;
 import dev.tenon.storage.layout.LayoutStamp;
-import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.WrittenFile;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
@@ -20,7 +13,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one file, which exists only if it has rows and {@link #finish} was called. */
@@ -30,7 +22,7 @@ public final class TableWriter implements BatchSink, Closeable {
     private final long memoryBytes;
     private final @Nullable LayoutStamp stamp;
     private final FileSystem fileSystem;
-    private final @Nullable CompressionCodec codec;
+    private final Configuration configuration;
     private @Nullable FSDataOutputStream stream;
     private @Nullable FormatWriter writer;
     private boolean ended;
@@ -42,7 +34,7 @@ public final class TableWriter implements BatchSink, Closeable {
             long memoryBytes,
             FileSystem fileSystem,
             Configuration configuration) {
-        codec = format.codec(configuration);
+        this.configuration = configuration;
         this.stamp = stamp;
         this.format = format;
         this.file = file;
@@ -81,15 +73,11 @@ public final class TableWriter implements BatchSink, Closeable {
 
     private FormatWriter create() throws IOException {
         stream = fileSystem.create(file, false);
-        writer = switch (format.format()) {
-            case ORC -> new OrcWriter(format.fields(), format.properties(), stamp, file, stream, memoryBytes);
-            case TEXT ->
-                new TextWriter(TextFormat.of(format.fields(), format.properties()), new TextOutput(stream, codec));
-        };
+        writer = format.fileFormat().writer(format, stamp, file, stream, memoryBytes, configuration);
         return writer;
     }
 
-    /** What has reached the file so far. ORC holds back a stripe. */
+    /** What has reached the file so far. A format may hold back some rows. */
     public long length() {
         return stream == null ? 0 : stream.getPos();
     }
@@ -99,17 +87,7 @@ public final class TableWriter implements BatchSink, Closeable {
             OutputFormat format, List<WrittenFile> parts, String file, Configuration configuration) throws IOException {
         Path path = FileSystems.path(file);
         try (FSDataOutputStream out = FileSystems.of(path, configuration).create(path, false)) {
-            if (format.format() == Table.Format.ORC) {
-                OrcStripes.concatenate(parts, format.properties(), path, out, configuration);
-            } else {
-                try (TextOutput text = new TextOutput(out, format.codec(configuration))) {
-                    for (WrittenFile part : parts) {
-                        try (InputFile in = new InputFile(part.path(), part.bytes(), configuration)) {
-                            text.append(in);
-                        }
-                    }
-                }
-            }
+            format.fileFormat().concatenate(format, parts, path, out, configuration);
             return out.getPos();
         }
     }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What an ORC file that Tenon wrote says of its own rows, in its user metadata. Unlike a declaration, it cannot be at odds
+ * What a file that Tenon wrote says of its own rows, in its footer. Unlike a declaration, it cannot be at odds
  * with them. Its positions are those of the file's columns.
  */
 public record LayoutStamp(Layout layout, int bucket) {

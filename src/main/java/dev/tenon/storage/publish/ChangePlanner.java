@@ -7,7 +7,6 @@ import dev.tenon.fs.Parallel;
 import dev.tenon.storage.layout.BucketNames;
 import dev.tenon.storage.table.Names;
 import dev.tenon.storage.table.PartitionFolders;
-import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.WrittenFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -114,7 +113,7 @@ final class ChangePlanner {
         if (target.existing() == Target.Existing.REFUSED_FOR_MANAGED) {
             markers.add(Names.MANAGED);
         }
-        if (output.files().isEmpty() && target.format().format() == Table.Format.ORC) {
+        if (output.files().isEmpty() && target.format().describesItself()) {
             markers.add(Names.SCHEMA);
         }
         top.additions.add(new Addition(output, List.of(), markers));

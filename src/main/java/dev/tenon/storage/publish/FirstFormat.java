@@ -6,11 +6,15 @@ import com.google.gson.Gson;
 import dev.tenon.fs.Directories;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.fs.Lease;
+import dev.tenon.fs.Parallel;
 import dev.tenon.fs.Repeater;
 import dev.tenon.storage.table.Names;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -74,12 +78,26 @@ final class FirstFormat {
 
     /** Those of a directory and, if it is a partition, of what it is part of, as far as their parents may be listed. */
     static void settleWritersOf(FileSystem fileSystem, Path directory, Configuration configuration) throws IOException {
-        for (Path target = directory; !target.isRoot(); target = target.getParent()) {
-            for (FileStatus entry : Directories.entriesIfAllowed(fileSystem, target.getParent(), prefixOf(target))) {
-                settle(fileSystem, entry, configuration);
+        settleWritersOf(fileSystem, List.of(directory), configuration);
+    }
+
+    /** Lists each parent once, however many of the directories lie in it. */
+    static void settleWritersOf(FileSystem fileSystem, List<Path> directories, Configuration configuration)
+            throws IOException {
+        Map<Path, String> prefixes = new LinkedHashMap<>();
+        for (Path directory : directories) {
+            for (Path target = directory; !target.isRoot(); target = target.getParent()) {
+                prefixes.merge(target.getParent(), prefixOf(target), (one, other) -> one.equals(other) ? one : "");
+                if (!target.getName().contains("=")) {
+                    break;
+                }
             }
-            if (!target.getName().contains("=")) {
-                break;
+        }
+        for (List<FileStatus> entries : Parallel.map(
+                List.copyOf(prefixes.entrySet()),
+                parent -> Directories.entriesIfAllowed(fileSystem, parent.getKey(), parent.getValue()))) {
+            for (FileStatus entry : entries) {
+                settle(fileSystem, entry, configuration);
             }
         }
     }

@@ -47,6 +47,11 @@ public final class PublishedView {
         FirstFormat.settleWritersOf(fileSystem, location, configuration);
     }
 
+    /** Likewise, for many partitions at once. */
+    public void enter(FileSystem fileSystem, List<Path> locations) throws IOException {
+        FirstFormat.settleWritersOf(fileSystem, locations, configuration);
+    }
+
     /** Nothing if there is no such folder. */
     public Optional<List<FileStatus>> list(FileSystem fileSystem, Path folder, Lister lister) throws IOException {
         for (int tried = 0; tried < MOST_LISTINGS; tried++) {

@@ -6,6 +6,7 @@ import dev.tenon.fs.Parallel;
 import dev.tenon.storage.publish.PublishedView;
 import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Names;
+import dev.tenon.storage.table.Transactions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,7 +57,7 @@ record Listing(String table, Path root, Predicate<List<String>> wanted, List<Dat
             Iterator<List<FileStatus>> listed = Parallel.map(level, folder -> {
                         if (top.isDirectory()
                                 && ACID_FOLDER.matcher(folder.path().getName()).matches()) {
-                            throw Tables.transactional(folder.path().toString());
+                            throw Transactions.refusal(folder.path().toString());
                         }
                         Optional<List<FileStatus>> entries = view.list(fileSystem, folder.path(), lister);
                         return folder.names().isEmpty()

@@ -3,9 +3,12 @@ package dev.tenon.storage.scan;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.Directories;
 import dev.tenon.fs.FileSystems;
+import dev.tenon.fs.Parallel;
 import dev.tenon.storage.publish.PublishedView;
 import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Names;
+import dev.tenon.storage.table.Partition;
+import dev.tenon.storage.table.Table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,9 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -58,6 +63,14 @@ public final class Snapshot {
     private final List<Listing> listings = new ArrayList<>();
     private final IdentityHashMap<Listing, Map<List<String>, List<DataFile>>> byFolder = new IdentityHashMap<>();
 
+    /** For each table whose partitions were asked for, whether the answer still holds. */
+    private final List<Map.Entry<String, BooleanSupplier>> answers = new ArrayList<>();
+
+    private final Map<Path, List<Listing>> byRealRoot = new HashMap<>();
+
+    /** Where to start a listing, and whether to enter a folder there, by the names that lead to it. */
+    record Start(Path root, Predicate<List<String>> wanted) {}
+
     private Snapshot(Configuration configuration) {
         this.configuration = configuration;
         view = new PublishedView(configuration);
@@ -67,24 +80,24 @@ public final class Snapshot {
     public static <T> T take(Configuration configuration, Consumer<String> warnings, Function<Snapshot, T> reader) {
         for (int tried = 1; ; tried++) {
             Snapshot snapshot = new Snapshot(configuration);
-            Optional<Listing> changed;
+            Optional<String> changed;
             try {
                 T result = reader.apply(snapshot);
-                changed = snapshot.firstChanged(Listing::isSameVersionAs);
+                changed = snapshot.ofAnotherVersion();
                 if (changed.isEmpty()) {
                     snapshot.view.warnings().forEach(warnings);
                     return result;
                 }
             } catch (TenonException failure) {
                 // A file that is being replaced can look missing or damaged.
-                changed = snapshot.firstChanged(Listing::isSameVersionAs);
+                changed = snapshot.ofAnotherVersion();
                 if (changed.isEmpty()) {
                     throw failure;
                 }
             }
             if (tried == MOST_TRIES) {
                 throw TenonException.environment(
-                        "Table " + changed.get().table() + " was changed each of the " + MOST_TRIES
+                        "Table " + changed.get() + " was changed each of the " + MOST_TRIES
                                 + " times that it was listed."
                                 + " Run the statement when it is written less often, or read fewer of its partitions.",
                         null);
@@ -101,35 +114,79 @@ public final class Snapshot {
         return configuration;
     }
 
-    List<DataFile> list(String table, String location, Predicate<List<String>> wanted) throws IOException {
-        Path root = FileSystems.path(location);
-        FileSystem fileSystem = FileSystems.of(root, configuration);
-        view.enter(fileSystem, root);
-        Listing listing = Listing.of(table, root, wanted, fileSystem, view, true);
-        listings.add(listing);
-        return listing.files();
+    /** Asks for a table's partitions, and again when it is checked that no publication came between. */
+    List<Partition> partitions(String table, Supplier<List<Partition>> question) {
+        List<Partition> answer = question.get();
+        answers.add(Map.entry(table, () -> question.get().equals(answer)));
+        return answer;
     }
 
-    private Optional<Listing> firstChanged(BiPredicate<Listing, Listing> unchanged) {
-        for (Listing listing : listings) {
-            try {
-                FileSystem fileSystem = FileSystems.of(listing.root(), configuration);
-                if (!unchanged.test(
-                        listing,
-                        Listing.of(listing.table(), listing.root(), listing.wanted(), fileSystem, view, false))) {
-                    return Optional.of(listing);
-                }
-            } catch (IOException | TenonException unreadable) {
-                // The next first listing will say why.
-                return Optional.of(listing);
-            }
+    List<DataFile> list(String table, String location, Predicate<List<String>> wanted) throws IOException {
+        return list(table, List.of(new Start(FileSystems.path(location), wanted)))
+                .get(0);
+    }
+
+    /** The files below each start. Several threads may ask what is wanted. */
+    List<List<DataFile>> list(String table, List<Start> starts) throws IOException {
+        Map<FileSystem, List<Path>> roots = starts.stream()
+                .map(Start::root)
+                .collect(Collectors.groupingBy(root -> FileSystems.of(root, configuration)));
+        for (Map.Entry<FileSystem, List<Path>> some : roots.entrySet()) {
+            view.enter(some.getKey(), some.getValue());
         }
-        return Optional.empty();
+        List<Listing> found = Parallel.map(starts, start -> walk(table, start.root(), start.wanted(), true));
+        listings.addAll(found);
+        return found.stream().map(Listing::files).toList();
+    }
+
+    private Listing walk(String table, Path root, Predicate<List<String>> wanted, boolean withBlocks)
+            throws IOException {
+        return Listing.of(table, root, wanted, FileSystems.of(root, configuration), view, withBlocks);
+    }
+
+    /** The name of a table, if there is one, that may have been listed in part before a publication and in part after it. */
+    private Optional<String> ofAnotherVersion() {
+        return firstChanged(Listing::isSameVersionAs)
+                .or(() -> answers.stream()
+                        .filter(answer -> !answer.getValue().getAsBoolean())
+                        .map(Map.Entry::getKey)
+                        .findFirst());
+    }
+
+    private Optional<String> firstChanged(BiPredicate<Listing, Listing> unchanged) {
+        try {
+            return Parallel.map(
+                            listings,
+                            listing -> Optional.of(listing.table()).filter(table -> !stands(listing, unchanged)))
+                    .stream()
+                    .flatMap(Optional::stream)
+                    .findFirst();
+        } catch (IOException interrupted) {
+            throw TenonException.from(interrupted);
+        }
+    }
+
+    private boolean stands(Listing listing, BiPredicate<Listing, Listing> unchanged) {
+        try {
+            return unchanged.test(listing, walk(listing.table(), listing.root(), listing.wanted(), false));
+        } catch (IOException | TenonException unreadable) {
+            // The next first listing will say why.
+            return false;
+        }
+    }
+
+    /** The locations of a table's partitions that were listed, but for those that lie in its own. */
+    public List<String> listedOutside(Table table) {
+        Path home = FileSystems.path(FileSystems.qualify(table.location(), configuration));
+        return listings.stream()
+                .filter(listing -> listing.table().equals(table.name()) && !Directories.contains(home, listing.root()))
+                .map(listing -> listing.root().toString())
+                .toList();
     }
 
     /** The name of a table, if there is one, some of whose files have been replaced or removed since. */
     public Optional<String> overwritten() {
-        return firstChanged(Listing::livesOnIn).map(Listing::table);
+        return firstChanged(Listing::livesOnIn);
     }
 
     /** The outermost folders of what was listed that are in encryption zones. */
@@ -141,20 +198,24 @@ public final class Snapshot {
     }
 
     /** Throws {@link Outdated} if a folder was listed, but with other rows than these entries have. */
-    public void requireCurrent(Path folder, List<FileStatus> entries) throws IOException {
-        for (Listing listing : listings) {
-            Path root = Directories.followLinks(FileSystems.of(listing.root(), configuration), listing.root());
-            if (!Directories.contains(root, folder)) {
-                continue;
+    public synchronized void requireCurrent(Path folder, List<FileStatus> entries) throws IOException {
+        if (byRealRoot.isEmpty()) {
+            for (Listing listing : listings) {
+                Path root = Directories.followLinks(FileSystems.of(listing.root(), configuration), listing.root());
+                byRealRoot.computeIfAbsent(root, unused -> new ArrayList<>()).add(listing);
             }
+        }
+        for (Path root = folder; root != null; root = root.getParent()) {
             List<String> names = Stream.of(Directories.relative(root, folder).split("/"))
                     .skip(1)
                     .toList();
             boolean hidden = names.stream().anyMatch(name -> Names.isHidden(name, true));
-            if (!hidden
-                    && (names.isEmpty() || listing.wanted().test(names))
-                    && !matches(filesIn(listing, names), entries)) {
-                throw new Outdated(this, folder);
+            for (Listing listing : byRealRoot.getOrDefault(root, List.of())) {
+                if (!hidden
+                        && (names.isEmpty() || listing.wanted().test(names))
+                        && !matches(filesIn(listing, names), entries)) {
+                    throw new Outdated(this, folder);
+                }
             }
         }
     }

@@ -48,15 +48,6 @@ public final class StatisticsFile {
     private record Counts(
             String type, long distinct, @Nullable Map<String, Double> frequent) {}
 
-    /** The table's files before they were counted. */
-    public static final class Basis {
-        private final List<DataFile> files;
-
-        private Basis(List<DataFile> files) {
-            this.files = files;
-        }
-    }
-
     private final Table table;
     private final String location;
     private final Configuration configuration;
@@ -67,25 +58,16 @@ public final class StatisticsFile {
         this.configuration = configuration;
     }
 
-    public Basis basis() {
-        return Snapshot.take(configuration, snapshot -> {
-            try {
-                return new Basis(snapshot.list(table.name(), location, folders -> true));
-            } catch (IOException failure) {
-                throw Tables.unreadable(table.name(), location, failure);
-            }
-        });
-    }
-
-    /** Stores counts by column position, beside any others that still hold. */
-    public void write(Basis basis, Map<Integer, ColumnSummary> counted, Consumer<String> warnings) throws IOException {
-        Path path = pathFor(basis.files);
+    /** Stores counts by column position, beside any others that still hold. The files are as they were before the counting. */
+    public void write(List<DataFile> files, Map<Integer, ColumnSummary> counted, Consumer<String> warnings)
+            throws IOException {
+        Path path = pathFor(files);
         FileSystem fileSystem = FileSystems.of(path, configuration);
         Audience audience = Audience.of(fileSystem, FileSystems.path(location));
         // An encryption zone may begin below the table's directory.
         boolean keepsValues = !audience.encrypted()
                 || fileSystem.getFileStatus(path.getParent()).isEncrypted();
-        Map<Integer, ColumnSummary> all = read(basis.files);
+        Map<Integer, ColumnSummary> all = read(files);
         all.putAll(counted);
         Map<String, Counts> columns = new TreeMap<>();
         all.forEach((position, summary) -> {
@@ -107,7 +89,7 @@ public final class StatisticsFile {
                 out.write(new GsonBuilder()
                         .setPrettyPrinting()
                         .create()
-                        .toJson(new Contents(FORMAT_VERSION, fingerprints(basis.files), columns))
+                        .toJson(new Contents(FORMAT_VERSION, fingerprints(files), columns))
                         .getBytes(UTF_8));
             }
             fileSystem.setPermission(draft, audience.modeFor(fileSystem.getFileStatus(draft)));

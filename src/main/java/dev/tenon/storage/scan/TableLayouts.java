@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.expression.Literal;
-import dev.tenon.storage.format.orc.OrcFooter;
+import dev.tenon.storage.format.Footer;
 import dev.tenon.storage.layout.BucketNames;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.storage.layout.LayoutStamp;
@@ -80,8 +80,8 @@ public final class TableLayouts {
     }
 
     /** Gives a discovered table the buckets that all its files are stamped with, if they agree. */
-    static Table withStamped(Table table, Collection<OrcFooter> footers) {
-        OrcFooter first = footers.iterator().next();
+    static Table withStamped(Table table, Collection<Footer> footers) {
+        Footer first = footers.iterator().next();
         LayoutStamp stamp = first.stamp();
         if (stamp == null
                 || !footers.stream()
@@ -125,12 +125,12 @@ public final class TableLayouts {
                 null);
     }
 
-    /** Numbers the chunks by bucket. {@code footers} are those of the files with rows, if they are ORC. */
+    /** Numbers the chunks by bucket. {@code stamps} are by path, for the files that have one and the table's columns. */
     static TableFiles place(
             Table table,
             List<Chunk> chunks,
             List<Long> columnBytes,
-            Collection<OrcFooter> footers,
+            Map<String, LayoutStamp> stamps,
             Configuration configuration)
             throws IOException {
         Layout declared = declared(table);
@@ -145,16 +145,15 @@ public final class TableLayouts {
                         .filter(chunk -> chunk.bucket() == BucketNames.NONE || chunk.bucket() >= declared.buckets())
                         .findFirst()
                         .map(chunk -> chunk.path() + " is not named as one of the "
-                                + Units.count(declared.buckets(), "bucket") + " of " + table.name()));
+                                + Units.count(declared.buckets(), "bucket") + " of " + table.name()))
+                .or(() -> inTwoPartitions(chunks));
         if (objection.isPresent()) {
             return new TableFiles(chunks, columnBytes, null, false, objection.get(), Map.of());
         }
         Layout layout = lacksVersion(table)
-                ? versionOfFiles(table, declared, placed, footers, configuration)
-                        .orElse(declared)
+                ? versionOfFiles(table, declared, placed, stamps, configuration).orElse(declared)
                 : declared;
-        boolean stamped = !footers.isEmpty() && footers.stream().allMatch(footer -> confirms(footer, table, layout));
-        return new TableFiles(placed, columnBytes, layout, stamped, "", Map.of());
+        return new TableFiles(placed, columnBytes, layout, confirm(stamps, placed, layout), "", Map.of());
     }
 
     private static Optional<String> uncovered(Table table, Layout layout) {
@@ -166,6 +165,18 @@ public final class TableLayouts {
                         table.name() + " is bucketed by a " + column.type() + ", whose hash Tenon does not have");
     }
 
+    /** A bucket join takes the chunks of one path for one file. */
+    private static Optional<String> inTwoPartitions(List<Chunk> chunks) {
+        return IntStream.range(1, chunks.size())
+                .filter(index ->
+                        chunks.get(index).path().equals(chunks.get(index - 1).path())
+                                && !chunks.get(index)
+                                        .partitionValues()
+                                        .equals(chunks.get(index - 1).partitionValues()))
+                .mapToObj(index -> chunks.get(index).path() + " belongs to two partitions")
+                .findFirst();
+    }
+
     private static boolean lacksVersion(Table table) {
         return table.bucketing() != null && !table.properties().containsKey(VERSION);
     }
@@ -175,7 +186,7 @@ public final class TableLayouts {
             Table table,
             Layout declared,
             List<Chunk> chunks,
-            Collection<OrcFooter> footers,
+            Map<String, LayoutStamp> stamps,
             Configuration configuration)
             throws IOException {
         List<Layout> versions = List.of(declared.withHash(Layout.Hash.HIVE_2), declared.withHash(Layout.Hash.HIVE_1));
@@ -197,21 +208,18 @@ public final class TableLayouts {
             }
         }
         return versions.stream()
-                .filter(layout ->
-                        !footers.isEmpty() && footers.stream().allMatch(footer -> confirms(footer, table, layout)))
+                .filter(layout -> confirm(stamps, chunks, layout))
                 .findFirst();
     }
 
-    private static boolean confirms(OrcFooter footer, Table table, Layout layout) {
-        LayoutStamp stamp = footer.stamp();
-        return stamp != null
-                && footer.fields().equals(table.columns())
-                && stamp.layout().equals(layout)
-                && stamp.bucket() == BucketNames.bucketOf(layout.hash(), footer.path());
+    private static boolean confirm(Map<String, LayoutStamp> stamps, List<Chunk> chunks, Layout layout) {
+        return !chunks.isEmpty()
+                && chunks.stream()
+                        .allMatch(chunk -> new LayoutStamp(layout, chunk.bucket()).equals(stamps.get(chunk.path())));
     }
 
     /** The layout that new rows of a table must get. */
-    public static @Nullable Layout forWriting(Table table, Configuration configuration) {
+    public static @Nullable Layout forWriting(Table table, Tables tables, Configuration configuration) {
         Layout declared = declared(table);
         if (declared == null) {
             return null;
@@ -221,7 +229,7 @@ public final class TableLayouts {
         });
         // Hive trusts its metastore's version, and loses the rows that lie where the other one puts them.
         return lacksVersion(table) && declared.buckets() > 1
-                ? versionInUse(table, declared, configuration)
+                ? versionInUse(table, declared, tables, configuration)
                         .or(() -> versionOfOrigin(table, configuration).map(declared::withHash))
                         .orElseThrow(() -> TenonException.usage("Cannot write buckets: neither the definition of "
                                 + table.name() + " nor the files in " + table.location()
@@ -230,16 +238,17 @@ public final class TableLayouts {
                 : declared;
     }
 
-    private static Optional<Layout> versionInUse(Table table, Layout declared, Configuration configuration) {
+    private static Optional<Layout> versionInUse(
+            Table table, Layout declared, Tables tables, Configuration configuration) {
         if (!TableDirectories.exists(table.location(), configuration)) {
             return Optional.empty();
         }
-        TableFiles files = Tables.list(table, Literal.TRUE, configuration);
+        TableFiles files = tables.list(table, Literal.TRUE, configuration);
         if (files.layout() == null || files.layoutIsProven()) {
             return Optional.ofNullable(files.layout());
         }
         try {
-            return versionOfFiles(table, declared, files.chunks(), List.of(), configuration);
+            return versionOfFiles(table, declared, files.chunks(), Map.of(), configuration);
         } catch (IOException failure) {
             throw TenonException.from(failure);
         }

@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.storage.format.FileFormat;
 import dev.tenon.storage.format.FormatReader;
-import dev.tenon.storage.format.orc.OrcReader;
-import dev.tenon.storage.format.text.TextFormat;
-import dev.tenon.storage.format.text.TextReader;
+import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Oddities;
 import dev.tenon.storage.table.Table;
@@ -17,8 +16,6 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchCursor;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
-import dev.tenon.vector.Vector;
-import dev.tenon.vector.Vectors;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -27,6 +24,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +37,6 @@ public final class TableReader implements BatchCursor, Closeable {
     private final Table table;
     private final int batchRows;
     private final Configuration configuration;
-    private final List<Integer> stored;
     private final Iterator<List<Chunk>> runs;
     private final Deque<Batch> ready = new ArrayDeque<>();
     private @Nullable FormatReader file;
@@ -47,7 +44,7 @@ public final class TableReader implements BatchCursor, Closeable {
     /** Of the file that is open, if any of its bytes are read. */
     private @Nullable Chunk touched;
 
-    private List<Literal> partitionValues = List.of();
+    private UnaryOperator<Batch> arrangement = UnaryOperator.identity();
     private Oddities oddities = Oddities.NONE;
     private long rows;
     private long batchBytes;
@@ -57,23 +54,35 @@ public final class TableReader implements BatchCursor, Closeable {
         this.table = scan.table();
         this.batchRows = batchRows;
         this.configuration = configuration;
-        stored = scan.positions().stream()
-                .filter(position -> position < table.columns().size())
-                .distinct()
-                .toList();
         runs = adjacentRuns(chunks).iterator();
     }
 
-    /** One value of an ORC file, all of whose stripes are given. */
+    /** One value of a file, all of whose chunks are given. They must be {@link #canSeek fit for it}. */
     public static Literal valueAt(Table table, int position, List<Chunk> file, long row, Configuration configuration)
             throws IOException {
         Type type = table.columns().get(position).type();
-        try (OrcReader reader = OrcReader.open(table, List.of(position), Literal.TRUE, file, 1, configuration)) {
+        Chunk first = file.get(0);
+        StoredColumns columns = new StoredColumns(new TableScan(table, List.of(position), Literal.TRUE), first);
+        if (columns.request().positions().isEmpty()) {
+            return new Literal(type, null);
+        }
+        try (FormatReader reader = formatOf(first).reader(columns.request(), file, 1, configuration)) {
             reader.seek(row);
-            Object value = Values.get(type, requireNonNull(reader.next()).column(0), 0);
-            file.get(0).requireListedFile(configuration);
+            Object value = Values.get(
+                    type, columns.arrange(requireNonNull(reader.next())).column(0), 0);
+            first.requireListedFile(configuration);
             return new Literal(type, value);
         }
+    }
+
+    /** Whether a row of any of these can be found by its number. */
+    public static boolean canSeek(List<Chunk> chunks) {
+        return chunks.stream()
+                .allMatch(chunk -> chunk.rowsAreExact() && formatOf(chunk).canSeek());
+    }
+
+    private static FileFormat formatOf(Chunk chunk) {
+        return Formats.named(chunk.storage().format());
     }
 
     @Override
@@ -89,7 +98,7 @@ public final class TableReader implements BatchCursor, Closeable {
             } else {
                 rows += batch.size();
                 batchBytes = batch.retainedBytes();
-                arrange(batch).forEachPiece(Batch.LARGEST_BYTES, ready::add);
+                arrangement.apply(batch).forEachPiece(Batch.LARGEST_BYTES, ready::add);
             }
         }
         return ready.poll();
@@ -99,19 +108,16 @@ public final class TableReader implements BatchCursor, Closeable {
         if (run.get(0).unlikely() && !holdsWantedKey(run)) {
             return;
         }
-        partitionValues = run.get(0).partitionValues();
-        if (table.format() == Table.Format.TEXT || !stored.isEmpty()) {
-            run.get(0).requireListedFile(configuration);
-            touched = run.get(0);
+        Chunk first = run.get(0);
+        StoredColumns columns = new StoredColumns(scan, first);
+        arrangement = columns::arrange;
+        if (columns.request().positions().isEmpty() && run.stream().allMatch(Chunk::rowsAreExact)) {
+            file = new Counter(run);
+            return;
         }
-        if (table.format() == Table.Format.TEXT) {
-            file = TextReader.open(
-                    TextFormat.of(table.columns(), table.properties()), stored, run, batchRows, configuration);
-        } else {
-            file = stored.isEmpty()
-                    ? new Counter(run)
-                    : OrcReader.open(table, stored, scan.filter(), run, batchRows, configuration);
-        }
+        first.requireListedFile(configuration);
+        touched = first;
+        file = formatOf(first).reader(columns.request(), run, batchRows, configuration);
     }
 
     /** A declaration may be false, so a bucket that the filter rules out is skipped only once its keys have been looked at. */
@@ -143,21 +149,9 @@ public final class TableReader implements BatchCursor, Closeable {
     }
 
     private static boolean follows(Chunk previous, Chunk next) {
-        return next.path().equals(previous.path()) && next.offset() == previous.offset() + previous.length();
-    }
-
-    /** Puts the stored columns in the wanted order, with the partition's values among them. */
-    private Batch arrange(Batch read) {
-        List<Vector> columns = new ArrayList<>(scan.positions().size());
-        for (int position : scan.positions()) {
-            if (position < table.columns().size()) {
-                columns.add(read.column(stored.indexOf(position)));
-            } else {
-                Literal value = partitionValues.get(position - table.columns().size());
-                columns.add(Vectors.repeat(Values.toRow(value.type(), value.value()), read.size()));
-            }
-        }
-        return new Batch(read.size(), columns);
+        return next.path().equals(previous.path())
+                && next.offset() == previous.offset() + previous.length()
+                && next.partitionValues().equals(previous.partitionValues());
     }
 
     /** The memory that the open file and its latest batch take. */
@@ -193,8 +187,8 @@ public final class TableReader implements BatchCursor, Closeable {
     private final class Counter implements FormatReader {
         private long left;
 
-        Counter(List<Chunk> stripes) {
-            left = stripes.stream().mapToLong(Chunk::rows).sum();
+        Counter(List<Chunk> chunks) {
+            left = chunks.stream().mapToLong(Chunk::rows).sum();
         }
 
         @Override

@@ -11,13 +11,14 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
- * The smallest part of a file that one task can read: an ORC stripe, or a range of a text file.
+ * The smallest part of a file that one task can read, such as an ORC stripe or a range of a text file.
  *
  * @param path fully qualified
  * @param fileModified as it was listed; 0 for a file that no listing gave
- * @param rows exact for ORC, estimated for text
+ * @param rowsAreExact whether a reader gives just so many {@code rows}. Otherwise they are an estimate
  * @param hosts where its blocks are, best first; empty if the file system does not say
  * @param partitionValues one per partition column
+ * @param storage its partition's, which need not be the table's
  * @param bucket as the file's name claims; it means nothing in a table without a layout
  * @param unlikely whether the scan's filter rules out that bucket, so that the file is of use only if the claim is false
  */
@@ -28,32 +29,38 @@ public record Chunk(
         long offset,
         long length,
         long rows,
+        boolean rowsAreExact,
         List<String> hosts,
         List<Literal> partitionValues,
+        Storage storage,
         int bucket,
         boolean unlikely) {
-    public Chunk(
-            String path,
-            long fileLength,
-            long offset,
-            long length,
-            long rows,
-            List<String> hosts,
-            List<Literal> partitionValues) {
-        this(path, fileLength, 0, offset, length, rows, hosts, partitionValues, 0, false);
-    }
-
     public Chunk inBucket(int number) {
-        return new Chunk(
-                path, fileLength, fileModified, offset, length, rows, hosts, partitionValues, number, unlikely);
+        return placed(number, unlikely);
     }
 
     Chunk asUnlikely() {
-        return new Chunk(path, fileLength, fileModified, offset, length, rows, hosts, partitionValues, bucket, true);
+        return placed(bucket, true);
     }
 
     public Chunk asLikely() {
-        return new Chunk(path, fileLength, fileModified, offset, length, rows, hosts, partitionValues, bucket, false);
+        return placed(bucket, false);
+    }
+
+    private Chunk placed(int number, boolean isUnlikely) {
+        return new Chunk(
+                path,
+                fileLength,
+                fileModified,
+                offset,
+                length,
+                rows,
+                rowsAreExact,
+                hosts,
+                partitionValues,
+                storage,
+                number,
+                isUnlikely);
     }
 
     /**

@@ -1,12 +1,12 @@
 package dev.tenon.storage.table;
 
-import dev.tenon.expression.Literal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocatedFileStatus;
@@ -35,8 +35,18 @@ public record DataFile(String path, long length, long modified, List<String> fol
         return new FileIdentity(path, length, modified);
     }
 
-    /** A part of this file, with the hosts that hold most of it. */
-    public Chunk chunk(long offset, long size, long rows, List<Literal> partitionValues) {
+    /** The same file, as if these folders led to the place from which it was listed. */
+    public DataFile below(List<String> outer) {
+        return new DataFile(
+                path,
+                length,
+                modified,
+                Stream.concat(outer.stream(), folders.stream()).toList(),
+                blocks);
+    }
+
+    /** Those that hold most of a part of this file, best first. */
+    public List<String> hostsOf(long offset, long size) {
         Map<String, Long> held = new TreeMap<>();
         for (Block block : blocks) {
             long overlap = Math.min(offset + size, block.offset() + block.length()) - Math.max(offset, block.offset());
@@ -44,11 +54,10 @@ public record DataFile(String path, long length, long modified, List<String> fol
                 block.hosts().forEach(host -> held.merge(host, overlap, Long::sum));
             }
         }
-        List<String> hosts = held.entrySet().stream()
+        return held.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(MOST_HOSTS)
                 .map(Map.Entry::getKey)
                 .toList();
-        return new Chunk(path, length, modified, offset, size, rows, hosts, partitionValues, 0, false);
     }
 }

@@ -6,7 +6,7 @@ import org.apache.hadoop.fs.FileStatus;
 
 /** The names of what lies in a table besides its rows. Hive and Spark skip them all. */
 public final class Names {
-    /** Stands in for the files of an ORC result without rows, so that {@code --table} still finds its columns. */
+    /** Stands in for the files of a result without rows, if they would have described themselves, so that {@code --table} still finds its columns. */
     public static final String SCHEMA = "_SCHEMA";
 
     /** Marks a directory that Tenon made for a managed table. */

@@ -27,7 +27,7 @@ public final class PartitionFilter {
         this.filter = filter;
     }
 
-    public boolean admits(List<Literal> leadingValues) {
+    public synchronized boolean admits(List<Literal> leadingValues) {
         return answers.computeIfAbsent(leadingValues, values -> {
             List<Column> known = columns.subList(0, values.size());
             Evaluator condition = byDepth.computeIfAbsent(

@@ -106,9 +106,14 @@ public final class Partitions {
 
     /** The folder of a partition, from that of its table: {@code /a=1/b=x}, or nothing if there are no values. */
     public static String folder(List<Field> columns, List<Literal> values) {
+        return folders(columns, values).stream().map(name -> "/" + name).collect(joining());
+    }
+
+    /** The names on the way to that {@link #folder}. */
+    public static List<String> folders(List<Field> columns, List<Literal> values) {
         return IntStream.range(0, values.size())
-                .mapToObj(index -> "/" + name(columns.get(index), values.get(index)))
-                .collect(joining());
+                .mapToObj(index -> name(columns.get(index), values.get(index)))
+                .toList();
     }
 
     static String name(Field column, Literal literal) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A table's definition. Names of tables and columns are in lower case.
  *
  * @param location a directory or a single file
+ * @param format the name of the file format in which new rows are written
  * @param columns those stored in the files, without the partition columns
  * @param properties table and SerDe properties under Hive's names, such as {@code field.delim}
  * @param bucketing what the definition declares, which the files may not honour
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Table(
         String name,
         String location,
-        Format format,
+        String format,
         List<Field> columns,
         List<Field> partitionColumns,
         Map<String, String> properties,
@@ -31,10 +32,8 @@ public record Table(
     /** The property under which Hive records the keyword. */
     public static final String EXTERNAL = "EXTERNAL";
 
-    public enum Format {
-        ORC,
-        TEXT
-    }
+    /** The property that names a table's SerDe, if that is not its format's usual one. */
+    public static final String SERDE = "serialization.lib";
 
     /** {@code CLUSTERED BY ... SORTED BY ... INTO n BUCKETS}. */
     public record Bucketing(List<String> columns, List<SortColumn> order, int buckets) {}
@@ -102,6 +101,23 @@ public record Table(
         Map<String, String> changed = new HashMap<>(properties);
         changed.put(property, value);
         return new Table(name, location, format, columns, partitionColumns, changed, bucketing, skew);
+    }
+
+    public Storage storage() {
+        return new Storage(format, columns, properties);
+    }
+
+    /** The table as it was defined when some of its files were written. */
+    public Table storedAs(Storage storage) {
+        return new Table(
+                name,
+                location,
+                storage.format(),
+                storage.columns(),
+                partitionColumns,
+                storage.properties(),
+                bucketing,
+                skew);
     }
 
     public Table at(String otherLocation) {

@@ -5,7 +5,10 @@ import dev.tenon.storage.layout.Layout;
 import dev.tenon.vector.Vector;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,21 @@ public record TableFiles(
 
     public long rows() {
         return chunks.stream().mapToLong(Chunk::rows).sum();
+    }
+
+    public boolean rowsAreExact() {
+        return chunks.stream().allMatch(Chunk::rowsAreExact);
+    }
+
+    /** The root of each file system that holds any of the files. */
+    public Set<String> fileSystems() {
+        return chunks.stream().map(chunk -> rootOf(chunk.path())).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static String rootOf(String qualified) {
+        int scheme = qualified.indexOf(':') + 1;
+        return qualified.substring(
+                0, qualified.indexOf('/', qualified.startsWith("//", scheme) ? scheme + 2 : scheme) + 1);
     }
 
     public long fileBytes() {

@@ -42,7 +42,7 @@ public final class Tokens {
         job.settings().values().forEach(configuration::set);
         // NodeManagers gather the containers' logs on the default file system.
         List<String> paths = new ArrayList<>(List.of("/", applicationScratch, job.scratch()));
-        job.files().keySet().forEach(table -> paths.add(table.location()));
+        job.files().values().forEach(files -> paths.addAll(files.fileSystems()));
         Stream.ofNullable(job.destination()).forEach(destination -> paths.add(destination.directory()));
         int before = issuers.size();
         for (String name : paths) {

@@ -20,6 +20,8 @@ import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.SpilledKey;
 import dev.tenon.plan.task.TaskResult;
+import dev.tenon.storage.Fixtures;
+import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
@@ -46,7 +48,7 @@ class WireTest {
     private static final Table TABLE = new Table(
             "events",
             "hdfs://namenode/data/é vents",
-            Table.Format.ORC,
+            OrcFileFormat.NAME,
             List.of(new Field("id", Type.BIGINT), new Field("tags", Type.map(Type.STRING, Type.decimal(30, 2)))),
             List.of(new Field("day", Type.DATE)),
             Map.of("orc.compress", "ZSTD"),
@@ -137,7 +139,8 @@ class WireTest {
         for (int scan = 1; scan < scans; scan++) {
             root = new Relation.Join(JoinType.SEMI, root, new Relation.Scan(TABLE, columns, List.of(0)), Literal.TRUE);
         }
-        Chunk chunk = new Chunk("file:/a", 9, 3, 6, 2, List.of("host"), List.of(new Literal(Type.DATE, null)));
+        Chunk chunk =
+                Fixtures.chunk(TABLE, "file:/a", 9, 3, 6, 2, List.of("host"), List.of(new Literal(Type.DATE, null)));
         Settings settings = Settings.DEFAULTS.with("hive.skewjoin.key", "2");
         return new Job(
                 "job-1",

@@ -8,6 +8,8 @@ import dev.tenon.common.TenonException;
 import dev.tenon.expression.Literal;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.StorageFormat;
+import dev.tenon.storage.format.orc.OrcFileFormat;
+import dev.tenon.storage.format.text.TextFileFormat;
 import dev.tenon.storage.table.Table;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -44,7 +46,7 @@ class ParserTest {
                   collection items terminated by '\\t' map keys terminated by '\\u0003' null defined as ''
                 location '/data' tblproperties ('a'='b')""");
         assertThat(table.name()).isEqualTo("sales.or`ders");
-        assertThat(table.format()).isEqualTo(Table.Format.TEXT);
+        assertThat(table.format()).isEqualTo(TextFileFormat.NAME);
         assertThat(table.allColumns())
                 .extracting(column -> column.name() + " " + column.type())
                 .containsExactly(
@@ -81,7 +83,7 @@ class ParserTest {
         var insert = (Statement.InsertDirectory) ((Statement.Explain) parse("EXPLAIN " + sql)).statement();
         assertThat(insert.path()).isEqualTo("/out");
         assertThat(insert.local()).isTrue();
-        assertThat(insert.format()).isEqualTo(new StorageFormat(Table.Format.ORC, Map.of()));
+        assertThat(insert.format()).isEqualTo(new StorageFormat(OrcFileFormat.NAME, Map.of()));
     }
 
     @ParameterizedTest

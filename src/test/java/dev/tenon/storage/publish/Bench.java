@@ -6,8 +6,9 @@ import dev.tenon.expression.Literal;
 import dev.tenon.fs.Directories;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.fs.Lease;
+import dev.tenon.storage.Fixtures;
 import dev.tenon.storage.format.OutputFormat;
-import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.format.text.TextFileFormat;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Names;
 import dev.tenon.storage.table.Table;
@@ -33,7 +34,7 @@ import org.apache.hadoop.fs.Path;
 public final class Bench {
     private static final List<Field> COLUMNS = List.of(new Field("v", Type.STRING));
     private static final List<Field> DAY = List.of(new Field("day", Type.INT));
-    private static final OutputFormat TEXT = new OutputFormat(COLUMNS, Table.Format.TEXT, Map.of());
+    private static final OutputFormat TEXT = new OutputFormat(COLUMNS, TextFileFormat.NAME, Map.of());
     private static final Configuration BASE = new Configuration(false);
 
     /** One insert of a statement, with one file for each of the days. */
@@ -134,9 +135,11 @@ public final class Bench {
 
     /** What a query would read, as each file's day and row. */
     public List<String> read(Configuration process, String table) throws IOException {
-        Table definition = new Table("t", "simulated:" + table, Table.Format.TEXT, COLUMNS, DAY, Map.of(), null, null);
+        Table definition =
+                new Table("t", "simulated:" + table, TextFileFormat.NAME, COLUMNS, DAY, Map.of(), null, null);
         List<String> rows = new ArrayList<>();
-        for (Chunk chunk : Tables.list(definition, Literal.TRUE, process).chunks()) {
+        for (Chunk chunk :
+                Fixtures.tables().list(definition, Literal.TRUE, process).chunks()) {
             try (InputStream in =
                     real.open(new Path(new Path(chunk.path()).toUri().getPath()))) {
                 rows.add(chunk.partitionValues().get(0).value() + " " + new String(in.readAllBytes(), UTF_8));

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.api.Run;
 import dev.tenon.expression.Literal;
+import dev.tenon.storage.Fixtures;
+import dev.tenon.storage.format.text.TextFileFormat;
 import dev.tenon.storage.scan.TableDirectories;
-import dev.tenon.storage.scan.Tables;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -110,17 +111,22 @@ class FirstFormatTest {
         Table counted = new Table(
                 "counted",
                 warehouse + "/counted",
-                Table.Format.TEXT,
+                TextFileFormat.NAME,
                 List.of(new Field("v", Type.STRING)),
                 List.of(),
                 Map.of(),
                 null,
                 null);
-        assertThat(Tables.list(counted, Literal.TRUE, configuration)
+        assertThat(Fixtures.tables()
+                        .list(counted, Literal.TRUE, configuration)
                         .statisticsOf(0)
                         .distinct())
                 .isEqualTo(2);
-        assertThat(Tables.list(Tables.discover("b", warehouse + "/buckets", configuration), Literal.TRUE, configuration)
+        assertThat(Fixtures.tables()
+                        .list(
+                                Fixtures.tables().discover("b", warehouse + "/buckets", configuration),
+                                Literal.TRUE,
+                                configuration)
                         .layoutIsProven())
                 .isTrue();
         assertThat(Run.with(warehouse).run("DESCRIBE vacant").rows()).hasSize(2);

@@ -3,12 +3,11 @@ package dev.tenon.storage.format.orc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tenon.fs.InputFile;
+import dev.tenon.storage.format.FileContents;
+import dev.tenon.storage.format.Footer;
 import dev.tenon.storage.layout.LayoutStamp;
-import dev.tenon.storage.scan.Tables;
-import dev.tenon.storage.table.ColumnSummary;
-import dev.tenon.vector.Field;
+import dev.tenon.storage.table.Transactions;
 import dev.tenon.vector.Type;
-import dev.tenon.vector.Vector;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -25,32 +24,20 @@ import org.apache.orc.impl.ReaderImpl;
 import org.apache.orc.impl.SchemaEvolution;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the end of an ORC file says about the rest.
- *
- * @param stripes those that have rows
- * @param columnBytes per field, the estimated {@link Vector#logicalBytes} of all its rows
- * @param ranges per field, the range of its values and its NULLs
- */
-public record OrcFooter(
-        String path,
-        List<Field> fields,
-        List<OrcFooter.Stripe> stripes,
-        List<Long> columnBytes,
-        List<ColumnSummary> ranges,
-        @Nullable LayoutStamp stamp) {
+/** Reads what the end of an ORC file says about the rest. */
+final class OrcFooter {
     static final String FORMAT = "an ORC file";
 
     /** For a string column whose writer kept no statistics. */
     private static final int GUESSED_STRING_BYTES = 32;
 
-    public record Stripe(long offset, long length, long rows) {
-        static Stripe of(StripeInformation stripe) {
-            return new Stripe(stripe.getOffset(), stripe.getLength(), stripe.getNumberOfRows());
-        }
+    private OrcFooter() {}
+
+    static FileContents.Part partOf(StripeInformation stripe) {
+        return new FileContents.Part(stripe.getOffset(), stripe.getLength(), stripe.getNumberOfRows());
     }
 
-    public static OrcFooter read(String path, long length, Configuration configuration) throws IOException {
+    static Footer read(String path, long length, Configuration configuration) throws IOException {
         try (InputFile file = new InputFile(path, length, configuration)) {
             return file.decode(FORMAT, () -> of(path, file.length(), open(file, configuration)));
         }
@@ -67,15 +54,15 @@ public record OrcFooter(
                         .convertToProlepticGregorian(true));
     }
 
-    static OrcFooter of(String path, long length, Reader reader) throws IOException {
+    static Footer of(String path, long length, Reader reader) throws IOException {
         checkStripes(reader, length);
         TypeDescription root = reader.getSchema();
         if (SchemaEvolution.checkAcidSchema(root)) {
-            throw Tables.transactional(path);
+            throw Transactions.refusal(path);
         }
-        List<Stripe> stripes = reader.getStripes().stream()
+        List<FileContents.Part> stripes = reader.getStripes().stream()
                 .filter(stripe -> stripe.getNumberOfRows() > 0)
-                .map(Stripe::of)
+                .map(OrcFooter::partOf)
                 .toList();
         ColumnStatistics[] statistics = reader.getStatistics();
         List<Long> columnBytes = OrcTypes.columnsOf(root).stream()
@@ -84,7 +71,7 @@ public record OrcFooter(
         String stamp = reader.hasMetadataValue(LayoutStamp.KEY)
                 ? UTF_8.decode(reader.getMetadataValue(LayoutStamp.KEY)).toString()
                 : "";
-        return new OrcFooter(
+        return new Footer(
                 path,
                 OrcTypes.fieldsOf(root),
                 stripes,
@@ -116,10 +103,6 @@ public record OrcFooter(
             throw new FileFormatException(
                     "it is said to have " + reader.getNumberOfRows() + " rows, and its stripes " + rows);
         }
-    }
-
-    public long rows() {
-        return stripes.stream().mapToLong(Stripe::rows).sum();
     }
 
     /** The size in vectors of the {@code rows} values that the statistics describe. */

@@ -3,7 +3,12 @@ package dev.tenon.storage.format.orc;
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Expression;
 import dev.tenon.fs.InputFile;
+import dev.tenon.storage.format.FileContents;
+import dev.tenon.storage.format.Footer;
 import dev.tenon.storage.format.FormatReader;
+import dev.tenon.storage.format.schema.ColumnMapping;
+import dev.tenon.storage.format.schema.Evolution;
+import dev.tenon.storage.format.schema.Matching;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Batch;
@@ -32,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class OrcReader implements FormatReader {
     private final InputFile file;
     private final Table table;
-    private final OrcFooter footer;
+    private final Footer footer;
     private final Matching matching;
     private final Calendar calendar;
     private final int[] sources;
@@ -68,9 +73,9 @@ public final class OrcReader implements FormatReader {
         ReaderImpl reader = OrcFooter.open(file, configuration);
         ReadSettings settings = new ReadSettings(table, configuration);
         footer = OrcFooter.of(file.path().toString(), file.length(), reader);
-        matching = Matching.of(settings);
+        matching = settings.matching();
         calendar = Calendar.of(reader, settings);
-        sources = ColumnMapping.of(table, footer, configuration);
+        sources = settings.sources(footer);
         List<TypeDescription> storedColumns = OrcTypes.columnsOf(reader.getSchema());
         BitSet included = new BitSet();
         positions.stream()
@@ -109,11 +114,11 @@ public final class OrcReader implements FormatReader {
     }
 
     private List<StripeInformation> locate(List<Chunk> chunks, Reader reader) {
-        Map<OrcFooter.Stripe, StripeInformation> stripes = new HashMap<>();
-        reader.getStripes().forEach(stripe -> stripes.put(OrcFooter.Stripe.of(stripe), stripe));
+        Map<FileContents.Part, StripeInformation> stripes = new HashMap<>();
+        reader.getStripes().forEach(stripe -> stripes.put(OrcFooter.partOf(stripe), stripe));
         List<StripeInformation> found = new ArrayList<>();
         for (Chunk chunk : chunks) {
-            StripeInformation stripe = stripes.get(new OrcFooter.Stripe(chunk.offset(), chunk.length(), chunk.rows()));
+            StripeInformation stripe = stripes.get(new FileContents.Part(chunk.offset(), chunk.length(), chunk.rows()));
             if (stripe == null) {
                 throw TenonException.data(
                         footer.path() + " was replaced while the query ran. Run the query again.", null);
@@ -143,7 +148,7 @@ public final class OrcReader implements FormatReader {
                 .filter(field -> table.partitionColumns().stream()
                         .noneMatch(partition -> partition.name().equals(field.name())));
         if (former.isPresent()) {
-            throw Matching.renamed(footer.path(), column.name(), former.get());
+            throw matching.renamed(footer.path(), column.name(), former.get());
         }
         return batch -> Vectors.allNull(column.type(), batch.size());
     }
@@ -153,12 +158,8 @@ public final class OrcReader implements FormatReader {
         Field column = table.columns().get(position);
         int source = sources[position];
         Type stored = footer.fields().get(source).type();
-        UnaryOperator<Vector> evolution = new Evolution(footer.path(), column.name())
-                .between(stored, column.type(), matching.inner())
-                .orElseThrow(() -> TenonException.data(
-                        "Column " + column.name() + " is declared as " + column.type() + ", but " + footer.path()
-                                + " holds it as " + stored + ". Declare it as that, and CAST it in the query.",
-                        null));
+        UnaryOperator<Vector> evolution = new Evolution(footer.path(), column.name(), OrcConversion::apply)
+                .change(stored, column.type(), matching.inner());
         return batch -> {
             Vector values = batch.column(place);
             calendar.requireCertain(stored, values, column.name(), footer.path());
@@ -166,7 +167,7 @@ public final class OrcReader implements FormatReader {
         };
     }
 
-    /** Starts at a row, counted from the first of the stripes. */
+    @Override
     public void seek(long row) throws IOException {
         file.decode(OrcFooter.FORMAT, () -> {
             rows.seek(row);

@@ -12,7 +12,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcConf;
 
 /** The {@code orc.*} properties of a writer: Tenon's defaults, and checks that ORC would make only inside a task. */
-public final class OrcSettings {
+final class OrcSettings {
     static final String HASH_DICTIONARY = "hash";
     static final String TREE_DICTIONARY = "rbtree";
 
@@ -60,14 +60,14 @@ public final class OrcSettings {
     private OrcSettings() {}
 
     /** Whether this is one of Hive's names for a setting that the reader or the writer obeys. */
-    public static boolean obeysHiveName(String name) {
+    static boolean obeysHiveName(String name) {
         return name.equals(ReadSettings.SCHEMA_EVOLUTION)
                 || Stream.of(OrcConf.values())
                         .anyMatch(
                                 setting -> name.equals(setting.getHiveConfName()) && !WITHOUT_EFFECT.contains(setting));
     }
 
-    public static void check(Map<String, String> properties) {
+    static void check(Map<String, String> properties) {
         for (OrcConf setting : OrcConf.values()) {
             String value = properties.get(setting.getAttribute());
             if (value != null) {
@@ -77,7 +77,7 @@ public final class OrcSettings {
     }
 
     /** What a script or the site has set, under ORC's names. */
-    public static Map<String, String> inSession(Configuration configuration) {
+    static Map<String, String> inSession(Configuration configuration) {
         Map<String, String> properties = new HashMap<>();
         for (OrcConf setting : OrcConf.values()) {
             inSession(setting, configuration).ifPresent(value -> properties.put(setting.getAttribute(), value));

@@ -23,11 +23,11 @@ import org.apache.orc.impl.WriterImpl;
 import org.apache.orc.impl.writer.WriterEncryptionVariant;
 
 /** Copies the stripes of ORC files as they are. ORC's own merge opens files itself, and leaves out those that it dislikes. */
-public final class OrcStripes {
+final class OrcStripes {
     private OrcStripes() {}
 
     /** The parts were all written with these properties. */
-    public static void concatenate(
+    static void concatenate(
             List<WrittenFile> parts,
             Map<String, String> properties,
             Path file,

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A stripe is flushed when the writer's own estimate passes half of the free memory. The other half is for the
  * batch that takes it past that line, and for encoding the dictionary columns, which happens only then.
  */
-public final class OrcWriter implements FormatWriter {
+final class OrcWriter implements FormatWriter {
     private static final int SAMPLE_ROWS = 16_384;
     /** The objects of a vector, which outweigh its values when batches are tiny. */
     private static final int VECTOR_OVERHEAD_BYTES = 64;
@@ -56,7 +56,7 @@ public final class OrcWriter implements FormatWriter {
     private long sampledBytes;
     private @Nullable WriterImpl writer;
 
-    public OrcWriter(
+    OrcWriter(
             List<Field> fields,
             Map<String, String> properties,
             @Nullable LayoutStamp stamp,

@@ -10,9 +10,6 @@ import java.util.Map;
 public record CsvDialect(char separator, char quote, char escape, boolean quotesAll) {
     public static final String SERDE = "org.apache.hadoop.hive.serde2.OpenCSVSerde";
 
-    /** The property that names a table's SerDe. */
-    public static final String SERDE_PROPERTY = "serialization.lib";
-
     /** Only a file that one task reads whole can have line ends within quotes. This is well above the size that writers aim at. */
     static final long WHOLE_FILE_BYTES = 512 * Units.MB;
 

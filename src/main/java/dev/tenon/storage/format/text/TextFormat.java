@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
+import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import java.util.List;
@@ -41,7 +42,7 @@ public record TextFormat(
         byte[] nullText =
                 properties.getOrDefault("serialization.null.format", "\\N").getBytes(UTF_8);
         byte[] separators = SEPARATORS.clone();
-        if (CsvDialect.SERDE.equals(properties.get(CsvDialect.SERDE_PROPERTY))) {
+        if (CsvDialect.SERDE.equals(properties.get(Table.SERDE))) {
             if (columns.stream().anyMatch(column -> column.type().isNested())) {
                 throw TenonException.usage("CSV cannot hold arrays, maps or structs. Declare such columns as string.");
             }

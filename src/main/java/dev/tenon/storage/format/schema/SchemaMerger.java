@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.orc;
+package dev.tenon.storage.format.schema;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.vector.Field;
@@ -15,16 +15,19 @@ import java.util.Set;
 public final class SchemaMerger {
     private SchemaMerger() {}
 
+    /** The columns of one file. */
+    public record Schema(String file, List<Field> fields) {}
+
     /** Columns in order of first appearance, each of the narrowest type that holds it in every file. */
-    public static List<Field> merge(List<OrcFooter> footers) {
+    public static List<Field> merge(List<Schema> schemas) {
         List<Field> merged = List.of();
         Set<List<Field>> seen = new HashSet<>();
         // Files with real names go first, so that the others have names to line up with.
-        for (OrcFooter footer : footers.stream()
-                .sorted(Comparator.comparing(footer -> ColumnMapping.isNameless(footer.fields())))
+        for (Schema schema : schemas.stream()
+                .sorted(Comparator.comparing(schema -> ColumnMapping.isNameless(schema.fields())))
                 .toList()) {
-            if (seen.add(footer.fields())) {
-                merged = mergeFields(merged, footer.fields(), footer.path(), "");
+            if (seen.add(schema.fields())) {
+                merged = mergeFields(merged, schema.fields(), schema.file(), "");
             }
         }
         return merged;

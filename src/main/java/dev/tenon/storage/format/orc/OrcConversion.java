@@ -11,13 +11,23 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The text that Hive reads from an ORC column of another type. ORC's library makes it, so it is not always that of a CAST. */
-final class StoredText {
+/** The values that Hive reads from an ORC column whose type has changed. They are not always those of a CAST. */
+final class OrcConversion {
     private static final HexFormat SPACED_HEX = HexFormat.ofDelimiter(" ");
 
-    private StoredText() {}
+    private OrcConversion() {}
 
-    static Vector of(Vector vector, Type stored, Type declared) {
+    static Vector apply(Vector vector, Type stored, Type declared) {
+        if (declared.layout() == Type.Layout.BYTES) {
+            return toText(vector, stored, declared);
+        }
+        // ORC rounds twice on the way to a FLOAT.
+        return declared.equals(Type.FLOAT)
+                ? Casts.cast(Casts.cast(vector, stored, Type.DOUBLE), Type.DOUBLE, declared)
+                : Casts.cast(vector, stored, declared);
+    }
+
+    private static Vector toText(Vector vector, Type stored, Type declared) {
         Vector text = switch (stored.kind()) {
             case DECIMAL ->
                 spell(

@@ -1,5 +1,6 @@
-package dev.tenon.storage.format.orc;
+package dev.tenon.storage.format.schema;
 
+import dev.tenon.common.TenonException;
 import dev.tenon.expression.Casts;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.ListVector;
@@ -15,24 +16,39 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Brings a column from the type that a file has to the type that its table declares, with the values that Hive reads. */
-record Evolution(String file, String column) {
+public record Evolution(String file, String column, Evolution.Conversion conversion) {
     private static final List<Type> INTEGERS = List.of(Type.TINYINT, Type.SMALLINT, Type.INT, Type.BIGINT);
 
-    /** Nothing if the change is not one that a table can have gone through. {@code matching} is for the type's members. */
-    Optional<UnaryOperator<Vector>> between(Type stored, Type declared, Matching matching) {
+    /** Changes the type of values that are not nested. Each of Hive's readers has its own habits in this. */
+    @FunctionalInterface
+    public interface Conversion {
+        Vector apply(Vector vector, Type stored, Type declared);
+    }
+
+    /** {@code matching} is for the type's members. */
+    public UnaryOperator<Vector> change(Type stored, Type declared, Matching matching) {
+        return between(stored, declared, matching)
+                .orElseThrow(() -> TenonException.data(
+                        "Column " + column + " is declared as " + declared + ", but " + file + " holds it as " + stored
+                                + ". Declare it as that, and CAST it in the query.",
+                        null));
+    }
+
+    /** Nothing if the change is not one that a table can have gone through. */
+    private Optional<UnaryOperator<Vector>> between(Type stored, Type declared, Matching matching) {
         if (stored.equals(declared)) {
             return Optional.of(vector -> vector);
         }
         if (!stored.isNested() && !declared.isNested()) {
             return isAllowed(stored, declared) && Casts.isPossible(stored, declared)
-                    ? Optional.of(vector -> convert(vector, stored, declared))
+                    ? Optional.of(vector -> conversion.apply(vector, stored, declared))
                     : Optional.empty();
         }
         if (stored.kind() != declared.kind()) {
             return Optional.empty();
         }
         if (stored.layout() == Type.Layout.LIST) {
-            // The entries of a map are structs to Tenon, but no level of nesting to ORC.
+            // The entries of a map are structs to Tenon, but no level of nesting in a file.
             Matching ofElements = stored.kind() == Type.Kind.MAP ? matching : matching.inner();
             return between(stored.elementType(), declared.elementType(), ofElements)
                     .map(elements -> vector -> {
@@ -55,16 +71,6 @@ record Evolution(String file, String column) {
                         matching.inner());
     }
 
-    private static Vector convert(Vector vector, Type stored, Type declared) {
-        if (declared.layout() == Type.Layout.BYTES) {
-            return StoredText.of(vector, stored, declared);
-        }
-        // ORC rounds twice on the way to a FLOAT.
-        return declared.equals(Type.FLOAT)
-                ? Casts.cast(Casts.cast(vector, stored, Type.DOUBLE), Type.DOUBLE, declared)
-                : Casts.cast(vector, stored, declared);
-    }
-
     private int[] sourcesOfMembers(Type stored, Type declared, Matching matching) {
         int[] sources = matching.sources(declared.children(), stored.children());
         for (int member = 0; member < sources.length; member++) {
@@ -72,7 +78,7 @@ record Evolution(String file, String column) {
                     ? matching.formerly(member, sources, stored.children())
                     : Optional.empty();
             if (former.isPresent()) {
-                throw Matching.renamed(
+                throw matching.renamed(
                         file, column + "." + declared.children().get(member).name(), former.get());
             }
         }

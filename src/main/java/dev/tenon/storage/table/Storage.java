@@ -1,0 +1,19 @@
+package dev.tenon.storage.table;
+
+import dev.tenon.vector.Field;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How some files spell their rows. One instance serves all the chunks of those files, so a task's spec holds it once.
+ *
+ * @param format the name of a file format
+ * @param columns those that the files were written with. They stand for the table's by position, as in Hive
+ * @param properties as in {@link Table#properties}
+ */
+public record Storage(String format, List<Field> columns, Map<String, String> properties) {
+    public Storage {
+        columns = List.copyOf(columns);
+        properties = Map.copyOf(properties);
+    }
+}
