@@ -27,6 +27,7 @@ class LayeringTest {
             List.of("task"),
             List.of("planner"),
             List.of("sql"),
+            List.of("catalog"),
             List.of("operator"),
             List.of("plan"),
             List.of("storage"),

@@ -1,5 +1,6 @@
 package dev.tenon.api;
 
+import dev.tenon.catalog.Catalog;
 import dev.tenon.common.Settings;
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.fs.FileSystems;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +38,8 @@ public final class Tenon implements AutoCloseable {
             case LOCAL -> Venue.LOCAL;
             case YARN -> Venue.YARN;
         };
-        session = new Session(hadoop, builder.settings, builder.variables, venue, builder.localRunners);
+        session =
+                new Session(hadoop, builder.settings, builder.variables, venue, builder.localRunners, builder.catalogs);
         builder.tables.forEach(session::registerTable);
     }
 
@@ -92,6 +95,7 @@ public final class Tenon implements AutoCloseable {
         private Settings settings = Settings.DEFAULTS;
         private Mode mode = Mode.AUTO;
         private Function<Configuration, JobRunner> localRunners = LocalRunner::new;
+        private UnaryOperator<Catalog> catalogs = UnaryOperator.identity();
 
         private Builder() {}
 
@@ -126,6 +130,12 @@ public final class Tenon implements AutoCloseable {
         /** Lets tests put a simulated cluster in the place of local threads. */
         Builder localRunners(Function<Configuration, JobRunner> runners) {
             localRunners = runners;
+            return this;
+        }
+
+        /** Lets tests put a catalog of their own in front of the script's. */
+        Builder catalog(UnaryOperator<Catalog> inFront) {
+            catalogs = inFront;
             return this;
         }
 

@@ -10,7 +10,7 @@ import dev.tenon.function.Functions;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.storage.scan.StatisticsFile;
@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** ANALYZE TABLE: one query for each column, which in ORC reads only that column. */
-record Analysis(Catalog catalog, Tables tables, Settings settings, Configuration configuration, Warnings warnings) {
+record Analysis(Namespace namespace, Tables tables, Settings settings, Configuration configuration, Warnings warnings) {
     /** A value is frequent from this share of the rows on, so there are at most a thousand. */
     private static final double FREQUENT_SHARE = 0.001;
 
@@ -42,7 +42,7 @@ record Analysis(Catalog catalog, Tables tables, Settings settings, Configuration
     }
 
     void run(Statement.Analyze statement, Runner runner) throws IOException {
-        Table table = catalog.table(statement.name()).under(settings);
+        Table table = namespace.table(statement.name()).under(settings);
         List<Integer> positions = positions(statement, table);
         if (!statement.scan()) {
             return;

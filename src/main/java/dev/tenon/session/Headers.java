@@ -2,7 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.common.Settings;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Statement;
 import java.util.List;
 import java.util.Optional;
@@ -12,12 +12,12 @@ final class Headers {
     private Headers() {}
 
     /** Nothing unless the setting asks for a header and Hive prints one. */
-    static Optional<List<String>> of(Statement statement, Catalog catalog, Settings settings) {
+    static Optional<List<String>> of(Statement statement, Namespace namespace, Settings settings) {
         if (!settings.get(Settings.PRINT_HEADER)) {
             return Optional.empty();
         }
         if (statement instanceof Statement.Fetch query) {
-            return Optional.of(Binder.header(query.query(), catalog, settings));
+            return Optional.of(Binder.header(query.query(), namespace, settings));
         }
         if (statement instanceof Statement.Describe) {
             return Optional.of(List.of("col_name", "data_type"));

@@ -2,7 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.function.Functions;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.parse.TableText;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Statement;
@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** SHOW, DESCRIBE and the forms of SET that only ask. None runs a query or changes anything. */
-record Questions(Catalog catalog, SessionSettings settings, Observer observer) {
+record Questions(Namespace namespace, SessionSettings settings, Observer observer) {
     void answer(Statement statement) throws IOException {
         if (statement instanceof Statement.ShowSetting show) {
             observer.lines("set", List.of(settings.describe(show.name())));
@@ -21,11 +21,11 @@ record Questions(Catalog catalog, SessionSettings settings, Observer observer) {
         } else if (statement instanceof Statement.DescribeSettings) {
             observer.texts(List.of("set", "meaning"), settings.describeWithMeanings());
         } else if (statement instanceof Statement.ShowTables show) {
-            observer.lines("tab_name", catalog.list(show));
+            observer.lines("tab_name", namespace.list(show));
         } else if (statement instanceof Statement.ShowCreateTable show) {
             observer.lines(
                     "createtab_stmt",
-                    TableText.createStatement(catalog.table(show.name()))
+                    TableText.createStatement(namespace.table(show.name()))
                             .lines()
                             .toList());
         } else if (statement instanceof Statement.ShowFunctions show) {
@@ -41,7 +41,7 @@ record Questions(Catalog catalog, SessionSettings settings, Observer observer) {
             Name name = describe.function();
             observer.lines("tab_name", List.of(name.position().blame(() -> Functions.describe(name.text()))));
         } else if (statement instanceof Statement.Describe describe) {
-            List<List<String>> columns = Binder.columnsOf(describe.name(), catalog, settings.current()).stream()
+            List<List<String>> columns = Binder.columnsOf(describe.name(), namespace, settings.current()).stream()
                     .map(column -> List.of(column.name(), column.type().toString()))
                     .toList();
             observer.texts(List.of("col_name", "data_type"), columns);

@@ -7,8 +7,8 @@ import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Catalog;
 import dev.tenon.sql.bind.Insertion;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
@@ -28,19 +28,20 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Turns statements that run a query into what the {@link QueryRunner} takes. */
 record Requests(
-        Catalog catalog, Tables tables, TemporarySpace temporary, Settings settings, Configuration configuration) {
+        Namespace namespace, Tables tables, TemporarySpace temporary, Settings settings, Configuration configuration) {
     Query bind(Statement.Execution statement) {
         Select query = statement instanceof Statement.InsertTable insert
-                ? Insertion.withTypedValues(insert, catalog.table(insert.name()).under(settings))
+                ? Insertion.withTypedValues(
+                        insert, namespace.table(insert.name()).under(settings))
                 : statement.query();
-        return Binder.bind(query, catalog, settings);
+        return Binder.bind(query, namespace, settings);
     }
 
     /** Nothing if the statement says IF NOT EXISTS of a partition that does. */
     Optional<Request> of(Statement.Execution statement, Query query) {
         if (statement instanceof Statement.InsertTable insert) {
             Insertion insertion =
-                    Insertion.bind(insert, catalog.table(insert.name()).under(settings), query, settings);
+                    Insertion.bind(insert, namespace.table(insert.name()).under(settings), query, settings);
             return insert.ifNotExists() && !foldersOf(insertion).isEmpty()
                     ? Optional.empty()
                     : Optional.of(insert.name().position().blame(() -> into(insertion, existing(insert, insertion))));
@@ -50,7 +51,7 @@ record Requests(
                     query, insert.position().blame(() -> directory(insert, query)), settings, configuration));
         }
         return Optional.of(
-                new Request(query, null, statement.query().arrangement().offset(), settings, configuration));
+                new Request(query, null, null, statement.query().arrangement().offset(), settings, configuration));
     }
 
     private List<String> foldersOf(Insertion insertion) {
@@ -88,7 +89,7 @@ record Requests(
                 format(table.columns(), table.format(), table.properties()),
                 TableLayouts.forWriting(table, tables, configuration),
                 existing);
-        return new Request(insertion.query(), target, settings, configuration);
+        return new Request(insertion.query(), target, table, 0, settings, configuration);
     }
 
     /** For the inserts of a multi-insert, one query each. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.fs.FileSystems;
 import dev.tenon.fs.Scratch;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.scan.TableDirectories;
 import java.util.List;
@@ -84,7 +84,7 @@ final class TemporarySpace implements AutoCloseable {
     }
 
     /** Runs a statement, and again if its temporary tables must first move into an encryption zone. */
-    void run(Catalog catalog, Runnable statement) {
+    void run(Namespace namespace, Runnable statement) {
         try {
             statement.run();
         } catch (NeedsEncryption need) {
@@ -93,10 +93,10 @@ final class TemporarySpace implements AutoCloseable {
             for (String location : need.locations.stream().filter(this::holds).toList()) {
                 String encrypted = open();
                 TableDirectories.copy(location, encrypted, settings.configuration());
-                catalog.relocate(location, encrypted);
+                namespace.relocate(location, encrypted);
                 release(location);
             }
-            run(catalog, statement);
+            run(namespace, statement);
         } finally {
             zones = List.of();
         }

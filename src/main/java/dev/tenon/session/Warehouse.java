@@ -3,7 +3,7 @@ package dev.tenon.session;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
 import dev.tenon.storage.publish.Target;
@@ -12,24 +12,23 @@ import dev.tenon.storage.scan.TableLayouts;
 import dev.tenon.storage.table.Table;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 
 /** Creates and drops tables: their definitions and, for those that Tenon manages, their directories. */
 final class Warehouse {
-    private final Catalog catalog;
+    private final Namespace namespace;
     private final SessionSettings settings;
     private final TemporarySpace temporary;
     private final Leftovers leftovers;
     private final Warnings warnings;
 
     Warehouse(
-            Catalog catalog,
+            Namespace namespace,
             SessionSettings settings,
             TemporarySpace temporary,
             Leftovers leftovers,
             Warnings warnings) {
-        this.catalog = catalog;
+        this.namespace = namespace;
         this.settings = settings;
         this.temporary = temporary;
         this.leftovers = leftovers;
@@ -42,7 +41,7 @@ final class Warehouse {
             return create.table();
         }
         return create.table()
-                .at(create.temporary() ? temporary.open() : catalog.defaultLocation(create.name(), root()));
+                .at(create.temporary() ? temporary.open() : namespace.defaultLocation(create.name(), root()));
     }
 
     private static boolean hasLocation(Statement.CreateTable create) {
@@ -54,7 +53,7 @@ final class Warehouse {
     }
 
     void create(Statement.CreateTable create) {
-        if (catalog.makesNothing(create)) {
+        if (namespace.makesNothing(create)) {
             return;
         }
         Configuration configuration = settings.configuration();
@@ -67,11 +66,11 @@ final class Warehouse {
         if (!hasLocation(create)) {
             TableDirectories.create(location, table.ownsFiles(), configuration);
         }
-        catalog.define(create.name(), table);
+        namespace.define(create.name(), table);
     }
 
     private boolean followsDrop(Statement.CreateTable create, Table table) {
-        return leftovers.mayBeIn(catalog.fullName(create.name()), table, qualified(table.location()));
+        return leftovers.mayBeIn(namespace.fullName(create.name()), table, qualified(table.location()));
     }
 
     /**
@@ -79,7 +78,7 @@ final class Warehouse {
      * earlier one has left its directory or its rows. If the statement is only {@code rehearsed}, nothing is defined.
      */
     void createWithRows(Statement.CreateTable create, boolean rehearsed, BiConsumer<Table, Target.Existing> fill) {
-        if (catalog.makesNothing(create)) {
+        if (namespace.makesNothing(create)) {
             return;
         }
         Configuration configuration = settings.configuration();
@@ -108,7 +107,7 @@ final class Warehouse {
                 fill.accept(table, managed ? Target.Existing.REFUSED_FOR_MANAGED : Target.Existing.REFUSED);
             }
             if (!rehearsed) {
-                catalog.define(create.name(), table);
+                namespace.define(create.name(), table);
                 defined = true;
             }
         } finally {
@@ -121,18 +120,18 @@ final class Warehouse {
     /** A table that has no definition may still have the directory that an earlier script made. */
     void drop(Statement.DropTable drop) {
         TableName name = drop.name();
-        Optional<Table> defined = catalog.drop(name).map(Supplier::get);
+        Optional<Table> defined = namespace.drop(name);
         try {
             if (defined.isPresent()) {
                 dropFiles(drop, defined.get());
             } else {
-                leftovers.droppedUnknown(catalog.fullName(name));
-                if (catalog.hasDefaultLocation(name)) {
-                    dropDirectory(name, qualified(catalog.defaultLocation(name, root())), drop.purge());
+                leftovers.droppedUnknown(namespace.fullName(name));
+                if (namespace.hasDefaultLocation(name)) {
+                    dropDirectory(name, qualified(namespace.defaultLocation(name, root())), drop.purge());
                 }
             }
         } catch (TenonException failure) {
-            defined.ifPresent(table -> catalog.define(name, table));
+            defined.ifPresent(table -> namespace.define(name, table));
             throw failure;
         }
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.tenon.catalog.Catalog;
 import dev.tenon.common.TenonException;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -71,6 +73,11 @@ public record Run(List<String> rows, List<String> messages, JsonObject report, S
 
         public Builder simulate(long seed, double faultRate, Map<SimulatedCluster.Fault, Integer> injected) {
             tenon.localRunners(configuration -> new SimulatedCluster(seed, faultRate, injected, configuration));
+            return this;
+        }
+
+        public Builder catalog(UnaryOperator<Catalog> inFront) {
+            tenon.catalog(inFront);
             return this;
         }
 

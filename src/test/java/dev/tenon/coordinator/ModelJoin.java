@@ -2,6 +2,7 @@ package dev.tenon.coordinator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.common.Settings;
 import dev.tenon.plan.Counters;
 import dev.tenon.plan.Destination;
@@ -20,7 +21,7 @@ import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.plan.task.Work;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.parse.Parser;
 import dev.tenon.sql.script.RawStatement;
 import dev.tenon.sql.script.Script;
@@ -103,15 +104,16 @@ final class ModelJoin {
     /** Any query over the two tables, for a test that answers the specs itself. */
     Job job(String text, Destination destination, int nodes, int slots, Settings given) {
         Settings settings = given.with("mapred.max.split.size", "1");
-        Catalog catalog = new Catalog();
+        ScriptCatalog definitions = new ScriptCatalog();
+        Namespace namespace = new Namespace(definitions);
         Map<Table, TableFiles> files = new HashMap<>();
         for (Side side : Side.values()) {
             Table table = table(side);
-            catalog.register(table.name(), () -> table);
+            definitions.register(table.name(), () -> table);
             files.put(table, files(side, nodes));
         }
         RawStatement sql = Script.split("model", text).get(0);
-        Query query = Binder.bind(((Statement.Fetch) Parser.parse(sql, Variables.NONE)).query(), catalog, settings);
+        Query query = Binder.bind(((Statement.Fetch) Parser.parse(sql, Variables.NONE)).query(), namespace, settings);
         Resources resources = new Resources(WorkerSize.container(4096, slots, settings), nodes, "");
         return new Job("job1", "", false, query, files, settings, resources, "model:/scratch", destination);
     }

@@ -2,6 +2,7 @@ package dev.tenon.planner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.logical.Query;
@@ -10,7 +11,7 @@ import dev.tenon.planner.rewrite.Optimizer;
 import dev.tenon.planner.rewrite.Rewriter;
 import dev.tenon.sql.Playground;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.storage.Fixtures;
 import dev.tenon.storage.table.Chunk;
@@ -37,10 +38,10 @@ class ClientFetchTest {
             SELECT k FROM t JOIN t u USING (k) LIMIT 10   | false
             """)
     void onlyWhatEndsSoonIsFetched(String sql, boolean fetched) {
-        Catalog catalog = new Catalog();
+        Namespace namespace = new Namespace(new ScriptCatalog());
         var create = (Statement.CreateTable)
                 Playground.parse("CREATE TABLE t (k INT) PARTITIONED BY (day INT) STORED AS ORC");
-        catalog.define(create.name(), create.table());
+        namespace.define(create.name(), create.table());
         List<Chunk> chunks = Stream.of(1L, 2L)
                 .map(day -> Fixtures.chunk(
                         create.table(),
@@ -53,7 +54,7 @@ class ClientFetchTest {
                         List.of(new Literal(Type.INT, day))))
                 .toList();
         Query query = Optimizer.simplify(
-                Binder.bind(((Statement.Fetch) Playground.parse(sql)).query(), catalog, Settings.DEFAULTS),
+                Binder.bind(((Statement.Fetch) Playground.parse(sql)).query(), namespace, Settings.DEFAULTS),
                 Settings.DEFAULTS);
         Node root = Rewriter.rewrite(
                 query, Map.of(create.table(), new TableFiles(chunks, List.of(16_000_000_000L, 16_000_000_000L))));

@@ -3,10 +3,11 @@ package dev.tenon.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.common.Settings;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.parse.Parser;
 import dev.tenon.sql.script.Script;
 import dev.tenon.sql.script.Variables;
@@ -37,10 +38,10 @@ class CorpusTest {
     }
 
     private static void bindAll(Path root, String folder) throws IOException {
-        Catalog catalog = new Catalog();
+        Namespace namespace = new Namespace(new ScriptCatalog());
         for (Statement statement : parse(root.resolve("tables.hql"))) {
             Statement.CreateTable create = (Statement.CreateTable) statement;
-            catalog.define(create.name(), create.table());
+            namespace.define(create.name(), create.table());
         }
         List<Path> scripts;
         try (Stream<Path> files = Files.list(root.resolve(folder))) {
@@ -49,17 +50,17 @@ class CorpusTest {
         assertThat(scripts).isNotEmpty();
         for (Path script : scripts) {
 
-            int columns = bind(script, catalog).output().size();
+            int columns = bind(script, namespace).output().size();
             assertThat(Files.readAllLines(Path.of(script.toString().replace(".hql", ".tsv"))))
                     .as("%s", script)
                     .allMatch(line -> line.split("\t", -1).length == columns);
         }
     }
 
-    private static Query bind(Path script, Catalog catalog) throws IOException {
+    private static Query bind(Path script, Namespace namespace) throws IOException {
         List<Statement> statements = parse(script);
         return Binder.bind(
-                ((Statement.Fetch) statements.get(statements.size() - 1)).query(), catalog, Settings.DEFAULTS);
+                ((Statement.Fetch) statements.get(statements.size() - 1)).query(), namespace, Settings.DEFAULTS);
     }
 
     private static List<Statement> parse(Path script) throws IOException {

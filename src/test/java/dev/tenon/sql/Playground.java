@@ -2,6 +2,7 @@ package dev.tenon.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Casts;
 import dev.tenon.expression.Column;
@@ -13,7 +14,7 @@ import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.parse.Parser;
 import dev.tenon.sql.script.Script;
 import dev.tenon.sql.script.Variables;
@@ -37,7 +38,7 @@ import java.util.stream.Stream;
 
 /** Tables held in memory, and the plainest possible way to run a bound query over them. */
 public final class Playground {
-    private final Catalog catalog = new Catalog();
+    private final Namespace namespace = new Namespace(new ScriptCatalog());
     private final Map<String, Batch> rows = new HashMap<>();
     private Settings settings = Settings.DEFAULTS;
 
@@ -68,7 +69,7 @@ public final class Playground {
 
     private List<Type> define(String name, String columns) {
         var create = (Statement.CreateTable) parse("CREATE TABLE " + name + " (" + columns + ")");
-        catalog.define(create.name(), create.table());
+        namespace.define(create.name(), create.table());
         return create.table().columns().stream().map(Field::type).toList();
     }
 
@@ -78,7 +79,7 @@ public final class Playground {
     }
 
     public Query bind(String sql) {
-        return Binder.bind(((Statement.Fetch) parse(sql)).query(), catalog, settings);
+        return Binder.bind(((Statement.Fetch) parse(sql)).query(), namespace, settings);
     }
 
     /** The rows in the form that {@link #table} takes. */

@@ -2,11 +2,12 @@ package dev.tenon.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.function.Functions;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Catalog;
+import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.parse.Parser;
 import dev.tenon.sql.script.Script;
 import dev.tenon.sql.script.Variables;
@@ -93,6 +94,6 @@ class WrongCallsTest {
     private static void bind(String query) {
         Statement statement =
                 Parser.parse(Script.split("test", query).iterator().next(), new Variables(Map.of(), Map.of()));
-        Binder.bind(((Statement.Execution) statement).query(), new Catalog(), Settings.DEFAULTS);
+        Binder.bind(((Statement.Execution) statement).query(), new Namespace(new ScriptCatalog()), Settings.DEFAULTS);
     }
 }

@@ -42,7 +42,7 @@ public final class Binder {
     /** A relation, and the names of its columns. */
     record Bound(Relation relation, Scope scope) {}
 
-    private final Catalog catalog;
+    private final Namespace namespace;
     private final Settings settings;
     private final TermBinder terms;
     private final List<Query.NamedHotKeys> hotKeys = new ArrayList<>();
@@ -56,18 +56,18 @@ public final class Binder {
 
     private int relationCount;
 
-    private Binder(Catalog catalog, Settings settings) {
-        this.catalog = catalog;
+    private Binder(Namespace namespace, Settings settings) {
+        this.namespace = namespace;
         this.settings = settings;
         terms = new TermBinder(settings);
     }
 
-    public static Query bind(Select select, Catalog catalog, Settings settings) {
-        return new Binder(catalog, settings).outermost(select);
+    public static Query bind(Select select, Namespace namespace, Settings settings) {
+        return new Binder(namespace, settings).outermost(select);
     }
 
-    public static SharedSource bind(Statement.MultiInsert statement, Catalog catalog, Settings settings) {
-        Binder binder = new Binder(catalog, settings);
+    public static SharedSource bind(Statement.MultiInsert statement, Namespace namespace, Settings settings) {
+        Binder binder = new Binder(namespace, settings);
         Select first = statement.inserts().get(0).query();
         From from = requireNonNull(((Select.Block) first.body()).from());
         Bound source = binder.from(from, Definitions.NONE.with(first.with()), null);
@@ -86,8 +86,8 @@ public final class Binder {
     }
 
     /** The names of a query's columns as Hive prints them above its rows. */
-    public static List<String> header(Select select, Catalog catalog, Settings settings) {
-        return new Binder(catalog, settings).header(select, Definitions.NONE);
+    public static List<String> header(Select select, Namespace namespace, Settings settings) {
+        return new Binder(namespace, settings).header(select, Definitions.NONE);
     }
 
     private List<String> header(Select select, Definitions inherited) {
@@ -109,8 +109,8 @@ public final class Binder {
     }
 
     /** Of a table or a view. */
-    public static List<Field> columnsOf(TableName name, Catalog catalog, Settings settings) {
-        Bound bound = new Binder(catalog, settings)
+    public static List<Field> columnsOf(TableName name, Namespace namespace, Settings settings) {
+        Bound bound = new Binder(namespace, settings)
                 .reference(new From.Reference(name, new Name(name.position(), name.table())), Definitions.NONE);
         return bound.scope().entries().stream()
                 .map(entry -> new Field(entry.name(), entry.column().type()))
@@ -270,13 +270,13 @@ public final class Binder {
         TableName qualified = name.database() == null && definitions.database() != null
                 ? new TableName(name.position(), definitions.database(), name.table())
                 : name;
-        Optional<Catalog.View> view = catalog.view(qualified);
+        Optional<Namespace.ParsedView> view = namespace.view(qualified);
         return view.isPresent()
                 ? view(view.get(), name)
-                : scan(catalog.table(qualified, definitions.names()).under(settings), reference.alias());
+                : scan(namespace.table(qualified, definitions.names()).under(settings), reference.alias());
     }
 
-    private Bound view(Catalog.View view, TableName name) {
+    private Bound view(Namespace.ParsedView view, TableName name) {
         Select.Named definition = view.definition();
         if (!openViews.add(definition)) {
             throw name.position()

@@ -2,14 +2,20 @@ package dev.tenon.sql.parse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.View;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.sql.grammar.HiveQlLexer;
 import dev.tenon.sql.grammar.HiveQlParser;
 import dev.tenon.sql.script.Limits;
+import dev.tenon.sql.script.Position;
 import dev.tenon.sql.script.RawStatement;
+import dev.tenon.sql.script.Script;
 import dev.tenon.sql.script.Substitution;
 import dev.tenon.sql.script.Variables;
+import dev.tenon.sql.syntax.Name;
+import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
 import java.util.List;
 import java.util.Objects;
@@ -48,6 +54,26 @@ public final class Parser {
                     ? set(rest)
                     : new Statement.Reset(rest.isEmpty() ? List.of() : List.of(rest.split("\\s+", -1)));
         });
+    }
+
+    /** Parses a view that a catalog has kept as text. Its errors point into that text. */
+    public static Select.Named parse(QualifiedName name, View view) {
+        List<RawStatement> statements = Script.split("The view " + name, view.query());
+        if (statements.size() == 1) {
+            Substitution source = Substitution.none(statements.get(0));
+            if (tree(source).statement() instanceof HiveQlParser.RunContext run
+                    && run.explain() == null
+                    && run.nextInsert().isEmpty()) {
+                Position start = statements.get(0).position();
+                return new Select.Named(
+                        new Name(start, name.name()),
+                        view.columns().stream()
+                                .map(column -> new Name(start, column))
+                                .toList(),
+                        new QueryReader(new Tokens(source, Settings.DEFAULTS)).nested(run.query()));
+            }
+        }
+        throw TenonException.usage("The text of the view " + name + " is not one query. Define the view again.");
     }
 
     private static Statement set(String assignment) {

@@ -66,7 +66,8 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
                         node.viewColumn().stream()
                                 .map(column -> tokens.name(column.identifier()))
                                 .toList(),
-                        new QueryReader(tokens).nested(node.query())));
+                        new QueryReader(tokens).nested(node.query())),
+                tokens.text(node.query()));
     }
 
     @Override

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the leaves of a parse tree: places, names and literals. The settings say what a statement may leave unsaid. */
@@ -32,6 +33,14 @@ record Tokens(Substitution source, Settings settings) {
 
     Position at(ParserRuleContext node) {
         return at(node.getStart());
+    }
+
+    /** As it is written, with the blanks between its tokens. */
+    String text(ParserRuleContext node) {
+        return node.getStart()
+                .getInputStream()
+                .getText(Interval.of(
+                        node.getStart().getStartIndex(), node.getStop().getStopIndex()));
     }
 
     /** The identifier that a node ends in. */

@@ -21,6 +21,17 @@ public final class Substitution {
         text = expand(raw.code(), 0);
     }
 
+    private Substitution(RawStatement raw) {
+        this.raw = raw;
+        variables = Variables.NONE;
+        text = raw.code();
+    }
+
+    /** For a text whose variables were replaced when it was first read. */
+    public static Substitution none(RawStatement raw) {
+        return new Substitution(raw);
+    }
+
     public String text() {
         return text;
     }

@@ -33,7 +33,7 @@ public sealed interface Statement {
     record CreateDatabase(
             Name name, boolean ifNotExists, @Nullable String location) implements Statement {}
 
-    /** A table without a LOCATION has an empty one here; {@link Catalog#create} gives it one. */
+    /** A table without a LOCATION has an empty one here, until it is created. */
     record CreateTable(TableName name, boolean ifNotExists, boolean temporary, Table table) implements Statement {}
 
     /** {@code LIKE}: the definition follows from that of the model. */
@@ -41,7 +41,8 @@ public sealed interface Statement {
 
     record DropTable(TableName name, boolean purge) implements Statement {}
 
-    record CreateView(TableName name, boolean replace, boolean ifNotExists, Select.Named definition)
+    /** The {@code query} is the text of the definition, with the values of its variables. */
+    record CreateView(TableName name, boolean replace, boolean ifNotExists, Select.Named definition, String query)
             implements Statement {}
 
     record DropView(TableName name) implements Statement {}

@@ -3,6 +3,7 @@ package dev.tenon.sql.bind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Column;
@@ -115,15 +116,16 @@ class BinderTest {
 
     @Test
     void collectsHotKeysAndFetchesATableOnlyWhenItIsRead() {
-        Catalog catalog = new Catalog();
+        ScriptCatalog definitions = new ScriptCatalog();
+        Namespace namespace = new Namespace(definitions);
         var skewed =
                 (Statement.CreateTable) Playground.parse("CREATE TABLE t (k bigint, s string) SKEWED BY (k) ON (5)");
-        catalog.register("T", skewed::table);
-        catalog.register("unused", () -> {
+        definitions.register("T", skewed::table);
+        definitions.register("unused", () -> {
             throw new AssertionError();
         });
         var fetch = (Statement.Fetch) Playground.parse("SELECT /*+ MAPJOIN(x), SKEW(x(k, s) ((-1, 2))) */ k FROM t x");
-        Query query = Binder.bind(fetch.query(), catalog, Settings.DEFAULTS);
+        Query query = Binder.bind(fetch.query(), namespace, Settings.DEFAULTS);
         List<Column> columns = query.root().inputs().get(0).columns();
         assertThat(query.hotKeys())
                 .containsExactly(
@@ -135,18 +137,18 @@ class BinderTest {
 
     @Test
     void keepsDatabasesApart() {
-        Catalog catalog = new Catalog();
+        Namespace namespace = new Namespace(new ScriptCatalog());
         var create = (Statement.CreateTable) Playground.parse("CREATE TABLE t (k int)");
-        catalog.define(create.name(), create.table());
-        catalog.create((Statement.CreateDatabase) Playground.parse("CREATE DATABASE d"));
-        catalog.use((Statement.Use) Playground.parse("USE d"));
-        assertThatThrownBy(() -> catalog.table(create.name())).hasMessageContaining("Did you mean default.t?");
-        catalog.define(create.name(), create.table());
-        assertThat(catalog.defaultLocation(create.name(), "/w")).isEqualTo("/w/d.db/t");
-        assertThatThrownBy(() -> catalog.makesNothing(create)).hasMessageContaining("exists already");
-        catalog.drop(create.name());
-        assertThat(catalog.list(new Statement.ShowTables(null))).isEmpty();
-        assertThat(catalog.list((Statement.ShowTables) Playground.parse("SHOW TABLES IN default")))
+        namespace.define(create.name(), create.table());
+        namespace.create((Statement.CreateDatabase) Playground.parse("CREATE DATABASE d"));
+        namespace.use((Statement.Use) Playground.parse("USE d"));
+        assertThatThrownBy(() -> namespace.table(create.name())).hasMessageContaining("Did you mean default.t?");
+        namespace.define(create.name(), create.table());
+        assertThat(namespace.defaultLocation(create.name(), "/w")).isEqualTo("/w/d.db/t");
+        assertThatThrownBy(() -> namespace.makesNothing(create)).hasMessageContaining("exists already");
+        namespace.drop(create.name());
+        assertThat(namespace.list(new Statement.ShowTables(null))).isEmpty();
+        assertThat(namespace.list((Statement.ShowTables) Playground.parse("SHOW TABLES IN default")))
                 .containsExactly("t");
     }
 }
