@@ -32,6 +32,7 @@ class LayeringTest {
             List.of("plan"),
             List.of("storage"),
             List.of("fs"),
+            List.of("function"),
             List.of("expression"),
             List.of("value"),
             List.of("vector"),
@@ -116,7 +117,7 @@ class LayeringTest {
     }
 
     private static String room(JavaClass type) {
-        return type.getPackageName().split("\\.", -1)[2].replace("function", "expression");
+        return type.getPackageName().split("\\.", -1)[2];
     }
 
     private static int layer(JavaClass type) {

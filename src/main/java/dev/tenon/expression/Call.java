@@ -2,9 +2,10 @@ package dev.tenon.expression;
 
 import dev.tenon.vector.Type;
 import java.util.List;
+import java.util.function.Function;
 
 /** A function, operator or cast applied to arguments. The constants name those that the planner reasons about. */
-public record Call(String function, Type type, List<Expression> arguments) implements Expression {
+public record Call(Routine routine, Type type, List<Expression> arguments) implements Expression {
     /** Takes two or more arguments, so that long chains stay shallow. */
     public static final String AND = "and";
     /** Takes two or more arguments. */
@@ -38,7 +39,26 @@ public record Call(String function, Type type, List<Expression> arguments) imple
         arguments = List.copyOf(arguments);
     }
 
+    /** The function's name. */
+    public String function() {
+        return routine.name();
+    }
+
+    public Traits traits() {
+        return routine.traits();
+    }
+
+    /** The same function of other arguments, which have the same types. */
+    public Call with(List<Expression> others) {
+        return new Call(routine, type, others);
+    }
+
     public Expression argument(int index) {
         return arguments.get(index);
+    }
+
+    @Override
+    public <T> T match(Function<Column, T> ofColumn, Function<Literal, T> ofLiteral, Function<Call, T> ofCall) {
+        return ofCall.apply(this);
     }
 }

@@ -25,6 +25,13 @@ public final class Casts {
     public static final int MAX_CHAR_LENGTH = 255;
     public static final int MAX_VARCHAR_LENGTH = 65_535;
 
+    /** Converts its one argument to the call's type. */
+    public static final Routine CAST = new Routine(
+            Call.CAST,
+            Traits.STRICT,
+            (call, arguments) -> input -> castOperand(
+                    arguments.get(0).evaluate(input), call.argument(0).type(), call.type()));
+
     private Casts() {}
 
     /** Casts between numbers and times depend on settings, and are left to {@link TimeNumbers}. */

@@ -2,7 +2,6 @@ package dev.tenon.expression;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
-import dev.tenon.function.scalar.WideDecimals;
 import dev.tenon.vector.Type;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -35,7 +34,7 @@ public final class Coercions {
         if (!Casts.isPossible(value.type(), to)) {
             throw TenonException.usage("There is no cast from " + value.type() + " to " + to + ".");
         }
-        return Evaluator.computeIfConstant(new Call(Call.CAST, to, List.of(value)));
+        return Evaluator.computeIfConstant(new Call(Casts.CAST, to, List.of(value)));
     }
 
     /** The type that holds values of both types, as the branches of a CASE need. */

@@ -1,6 +1,7 @@
 package dev.tenon.expression;
 
 import dev.tenon.vector.Type;
+import java.util.function.Function;
 
 /**
  * A column of some relation. Its identifier is unique within a statement and stays the same wherever the column is passed
@@ -18,5 +19,10 @@ public record Column(int id, String name, Type type) implements Expression {
     @Override
     public String toString() {
         return name;
+    }
+
+    @Override
+    public <T> T match(Function<Column, T> ofColumn, Function<Literal, T> ofLiteral, Function<Call, T> ofCall) {
+        return ofColumn.apply(this);
     }
 }

@@ -1,6 +1,6 @@
 package dev.tenon.expression;
 
-import dev.tenon.function.Functions;
+import dev.tenon.common.TenonException;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
@@ -9,18 +9,14 @@ import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Computes one expression over batches, for one thread. Bad data gives NULL rather than an error, so the planner may
- * move an expression to where it sees rows that the query would have dropped first.
+ * Computes one expression over batches, for one thread. Bad data gives NULL rather than an error, unless the
+ * expression says that it {@linkplain Expression#canFail can fail}.
  */
 public final class Evaluator {
     private static final Batch ONE_ROW = new Batch(1, List.of());
-
-    /** These only pick among their arguments' values, and copy no more than their result. */
-    private static final Set<String> PICKING = Set.of(Call.IF, Call.CASE, "coalesce", Call.FIELD, Call.ELEMENT);
 
     private final Kernel kernel;
     private final Pieces pieces = new Pieces(Integer.MAX_VALUE);
@@ -35,20 +31,22 @@ public final class Evaluator {
     }
 
     static Kernel kernel(Expression expression, List<Column> layout) {
-        if (expression instanceof Literal literal) {
-            return new Kernel.Constant(literal);
+        return expression.match(column -> read(column, layout), Kernel.Constant::new, call -> compute(call, layout));
+    }
+
+    private static Kernel compute(Call call, List<Column> layout) {
+        List<Kernel> arguments = new ArrayList<>();
+        for (Expression argument : call.arguments()) {
+            arguments.add(kernel(argument, layout));
         }
-        if (expression instanceof Call call) {
-            List<Kernel> arguments = new ArrayList<>();
-            for (Expression argument : call.arguments()) {
-                arguments.add(kernel(argument, layout));
-            }
-            Kernel function = Functions.compile(call, arguments);
-            return canBeWide(call.type()) ? counted(call, function, arguments) : function;
-        }
-        int position = layout.indexOf(expression);
+        Kernel function = call.routine().implementation().compile(call, arguments);
+        return canBeWide(call.type()) ? counted(call, function, arguments) : function;
+    }
+
+    private static Kernel read(Column column, List<Column> layout) {
+        int position = layout.indexOf(column);
         if (position < 0) {
-            throw new IllegalArgumentException(expression + " is not among " + layout);
+            throw new IllegalArgumentException(column + " is not among " + layout);
         }
         return input -> input.column(position);
     }
@@ -62,7 +60,7 @@ public final class Evaluator {
      * string from a dictionary costs nothing until it is copied for each row.
      */
     private static Kernel counted(Call call, Kernel function, List<Kernel> arguments) {
-        List<Kernel> copied = IntStream.range(0, PICKING.contains(call.function()) ? 0 : arguments.size())
+        List<Kernel> copied = IntStream.range(0, call.traits().role() == Traits.Role.PICKS ? 0 : arguments.size())
                 .filter(index -> !(call.argument(index) instanceof Call)
                         && canBeWide(call.argument(index).type()))
                 .mapToObj(arguments::get)
@@ -112,27 +110,38 @@ public final class Evaluator {
 
     /** Computes the parts that are constant, flattens AND and OR, and drops their terms that decide nothing. */
     public static Expression fold(Expression expression) {
-        if (!(expression instanceof Call call)) {
-            return expression;
-        }
+        return expression.match(column -> column, literal -> literal, Evaluator::foldCall);
+    }
+
+    private static Expression foldCall(Call call) {
         List<Expression> arguments = new ArrayList<>();
         for (Expression argument : call.arguments()) {
             arguments.add(fold(argument));
         }
-        return call.function().equals(Call.AND) || call.function().equals(Call.OR)
-                ? simplify(call.function(), arguments)
-                : computeIfConstant(new Call(call.function(), call.type(), arguments));
+        if (call.function().equals(Call.AND) || call.function().equals(Call.OR)) {
+            return simplify(call.routine(), arguments);
+        }
+        Call folded = call.with(arguments);
+        try {
+            return computeIfConstant(folded);
+        } catch (TenonException failure) {
+            // The planner may have put constants in the place of columns, and no row may ever reach the call.
+            if (folded.canFail()) {
+                return folded;
+            }
+            throw failure;
+        }
     }
 
-    private static Expression simplify(String connective, List<Expression> arguments) {
-        Literal neutral = connective.equals(Call.AND) ? Literal.TRUE : Literal.FALSE;
-        Literal decisive = connective.equals(Call.AND) ? Literal.FALSE : Literal.TRUE;
+    private static Expression simplify(Routine connective, List<Expression> arguments) {
+        Literal neutral = connective.equals(Connectives.AND) ? Literal.TRUE : Literal.FALSE;
+        Literal decisive = connective.equals(Connectives.AND) ? Literal.FALSE : Literal.TRUE;
         List<Expression> terms = new ArrayList<>();
         for (Expression argument : arguments) {
             if (argument.equals(decisive)) {
                 return decisive;
             }
-            if (argument instanceof Call call && call.function().equals(connective)) {
+            if (argument instanceof Call call && call.routine().equals(connective)) {
                 terms.addAll(call.arguments());
             } else if (!argument.equals(neutral)) {
                 terms.add(argument);
@@ -147,7 +156,7 @@ public final class Evaluator {
 
     /** A binary stays a call, since literals of arrays would not equal one another. */
     public static Expression computeIfConstant(Call call) {
-        if (!call.arguments().stream().allMatch(Literal.class::isInstance)) {
+        if (!call.traits().deterministic() || !call.arguments().stream().allMatch(Literal.class::isInstance)) {
             return call;
         }
         Type type = call.type();

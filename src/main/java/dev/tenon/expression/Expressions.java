@@ -1,5 +1,7 @@
 package dev.tenon.expression;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.vector.Type;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,12 +27,12 @@ public final class Expressions {
         return switch (terms.size()) {
             case 0 -> Literal.TRUE;
             case 1 -> terms.get(0);
-            default -> new Call(Call.AND, Type.BOOLEAN, terms);
+            default -> new Call(Connectives.AND, Type.BOOLEAN, terms);
         };
     }
 
     public static Expression or(List<Expression> terms) {
-        return terms.size() == 1 ? terms.get(0) : new Call(Call.OR, Type.BOOLEAN, terms);
+        return terms.size() == 1 ? terms.get(0) : new Call(Connectives.OR, Type.BOOLEAN, terms);
     }
 
     /** For {@link #substitute}: each column with the expression at the same position. */
@@ -52,9 +54,8 @@ public final class Expressions {
     private static void collectColumns(Expression expression, Set<Column> found) {
         if (expression instanceof Column column) {
             found.add(column);
-        } else if (expression instanceof Call call) {
-            call.arguments().forEach(argument -> collectColumns(argument, found));
         }
+        expression.parts().forEach(part -> collectColumns(part, found));
     }
 
     /** A condition on the given columns alone that is TRUE wherever {@code condition} is. */
@@ -64,20 +65,18 @@ public final class Expressions {
             List<Expression> terms = call.arguments().stream()
                     .map(term -> impliedFor(term, columns))
                     .toList();
-            return Evaluator.fold(new Call(call.function(), Type.BOOLEAN, terms));
+            return Evaluator.fold(call.with(terms));
         }
-        return columns.containsAll(columns(condition)) ? condition : Literal.TRUE;
+        return columns.containsAll(columns(condition)) && condition.isDeterministic() ? condition : Literal.TRUE;
     }
 
     public static Expression substitute(Expression expression, Map<Column, ? extends Expression> replacements) {
-        if (expression instanceof Call call) {
-            List<Expression> arguments = call.arguments().stream()
-                    .map(argument -> substitute(argument, replacements))
-                    .toList();
-            return new Call(call.function(), call.type(), arguments);
-        }
-        Expression replacement = expression instanceof Column column ? replacements.get(column) : null;
-        return replacement == null ? expression : replacement;
+        return expression.match(
+                column -> replacements.containsKey(column) ? requireNonNull(replacements.get(column)) : column,
+                literal -> literal,
+                call -> call.with(call.arguments().stream()
+                        .map(argument -> substitute(argument, replacements))
+                        .toList()));
     }
 
     /** Short SQL for plans and messages. */

@@ -9,7 +9,7 @@ import dev.tenon.vector.Vectors;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 
-/** A compiled expression. No value makes it throw, and neither do the words under a NULL. */
+/** A compiled expression. No value makes it throw unless its {@link Traits} say so, and the words under a NULL never do. */
 public interface Kernel {
     Vector evaluate(Input input);
 

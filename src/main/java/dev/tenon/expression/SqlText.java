@@ -2,7 +2,6 @@ package dev.tenon.expression;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tenon.function.scalar.NestedFunctions;
 import dev.tenon.value.ValueText;
 import dev.tenon.vector.Type;
 import java.util.List;
@@ -44,10 +43,7 @@ final class SqlText {
     private SqlText() {}
 
     static String of(Expression expression) {
-        if (expression instanceof Call call) {
-            return ofCall(call);
-        }
-        return expression instanceof Literal literal ? ofLiteral(literal) : ((Column) expression).name();
+        return expression.match(Column::name, SqlText::ofLiteral, SqlText::ofCall);
     }
 
     private static String ofLiteral(Literal literal) {
@@ -93,7 +89,7 @@ final class SqlText {
                                         + of(call.argument(2 * branch + 1)))
                         + " ELSE " + of(call.argument(arguments.size() - 1)) + " END";
             }
-            case Call.FIELD -> of(call.argument(0)) + "." + NestedFunctions.fieldName(call.argument(1));
+            case Call.FIELD -> of(call.argument(0)) + "." + ((Literal) call.argument(1)).value();
             case Call.ELEMENT -> of(call.argument(0)) + "[" + of(call.argument(1)) + "]";
             default -> name + "(" + list(arguments, ", ", SqlText::of) + ")";
         };

@@ -1,48 +1,47 @@
 package dev.tenon.function;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tenon.common.Settings;
-import dev.tenon.common.Spelling;
-import dev.tenon.common.TenonException;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Casts;
 import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.Kernel;
 import dev.tenon.expression.Literal;
-import dev.tenon.function.scalar.Arithmetic;
-import dev.tenon.function.scalar.CollectionFunctions;
-import dev.tenon.function.scalar.Comparisons;
-import dev.tenon.function.scalar.ComposingFunctions;
-import dev.tenon.function.scalar.Conditionals;
-import dev.tenon.function.scalar.DateArithmetic;
-import dev.tenon.function.scalar.DateFunctions;
-import dev.tenon.function.scalar.EncodingFunctions;
-import dev.tenon.function.scalar.HiveHash;
-import dev.tenon.function.scalar.JsonFunctions;
-import dev.tenon.function.scalar.Logic;
-import dev.tenon.function.scalar.MathFunctions;
-import dev.tenon.function.scalar.NestedFunctions;
-import dev.tenon.function.scalar.PatternFunctions;
-import dev.tenon.function.scalar.RealFunctions;
-import dev.tenon.function.scalar.RegularExpressions;
-import dev.tenon.function.scalar.SearchFunctions;
-import dev.tenon.function.scalar.TextFunctions;
-import dev.tenon.function.scalar.TimeConversions;
-import dev.tenon.function.scalar.TimeNumbers;
-import dev.tenon.function.scalar.WideDecimals;
+import dev.tenon.expression.Routine;
+import dev.tenon.expression.WideDecimals;
+import dev.tenon.function.define.Definition;
+import dev.tenon.function.define.FunctionCatalog;
+import dev.tenon.function.nested.CollectionFunctions;
+import dev.tenon.function.nested.NestedFunctions;
+import dev.tenon.function.number.HiveHash;
+import dev.tenon.function.number.MathFunctions;
+import dev.tenon.function.number.RealFunctions;
+import dev.tenon.function.operator.Arithmetic;
+import dev.tenon.function.operator.Comparisons;
+import dev.tenon.function.operator.Conditionals;
+import dev.tenon.function.operator.Logic;
+import dev.tenon.function.text.ComposingFunctions;
+import dev.tenon.function.text.EncodingFunctions;
+import dev.tenon.function.text.JsonFunctions;
+import dev.tenon.function.text.PatternFunctions;
+import dev.tenon.function.text.RegularExpressions;
+import dev.tenon.function.text.SearchFunctions;
+import dev.tenon.function.text.TextFunctions;
+import dev.tenon.function.time.DateArithmetic;
+import dev.tenon.function.time.DateFunctions;
+import dev.tenon.function.time.TimeConversions;
+import dev.tenon.function.time.TimeNumbers;
 import dev.tenon.vector.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The registry of functions and operators. To add one, add its {@link Definition} to the list of its family. */
+/** The built-in functions and operators. To add one, add its {@link Definition} to the list of its family. */
 public final class Functions {
-    /** Searched in order, and each loaded only when it is reached, which shortens the start of a plain join. */
-    private enum Family {
+    public static final FunctionCatalog CATALOG = new FunctionCatalog(List.of(Family.values()));
+
+    /** Those that most queries need come first. */
+    private enum Family implements Supplier<List<Definition>> {
         COMPARISON,
         LOGIC,
         CONDITIONAL,
@@ -64,7 +63,8 @@ public final class Functions {
         JSON,
         QUERY;
 
-        List<Definition> definitions() {
+        @Override
+        public List<Definition> get() {
             return switch (this) {
                 case COMPARISON -> Comparisons.DEFINITIONS;
                 case LOGIC -> Logic.DEFINITIONS;
@@ -92,68 +92,36 @@ public final class Functions {
 
     private Functions() {}
 
-    /**
-     * Applies a function, named in lower case, with the casts that it implies.
-     *
-     * @throws TenonException if it is unknown or cannot take these arguments; the caller knows the place
-     */
+    /** Applies a built-in scalar function, named in lower case, with the casts that it implies. */
     public static Expression call(String name, List<Expression> arguments, Settings settings) {
-        Definition definition = find(name);
-        return definition.resolver().resolve(new Invocation(definition.names().get(0), arguments, settings));
+        return CATALOG.call(name, arguments, settings);
     }
 
-    /** SQL's CAST. It differs from {@link Casts} in that any text is TRUE, but for a few ways to say no. */
+    /** A call of a built-in test, such as {@code =}, whose arguments need no casts. */
+    public static Call test(String name, List<Expression> arguments) {
+        return CATALOG.exactly(name, Type.BOOLEAN, arguments);
+    }
+
+    /** SQL's CAST, for any two types. */
+    public static Expression cast(Expression value, Type to, Settings settings) {
+        return TimeNumbers.isCast(value.type(), to) ? TimeNumbers.cast(value, to, CATALOG, settings) : cast(value, to);
+    }
+
+    /** SQL's CAST, but for that between times and numbers. It differs from {@link Casts} in that any text is TRUE, but for a few ways to say no. */
     public static Expression cast(Expression value, Type to) {
         if (!value.type().isText() || !to.equals(Type.BOOLEAN)) {
             return Coercions.cast(value, to);
         }
         List<Expression> arguments = new ArrayList<>(List.of(call("lower", List.of(value), Settings.DEFAULTS)));
         Stream.of("false", "off", "no", "0", "").forEach(word -> arguments.add(new Literal(Type.STRING, word)));
-        return new Call(Call.NOT, to, List.of(new Call(Call.IN, to, arguments)));
+        return test(Call.NOT, List.of(test(Call.IN, arguments)));
     }
 
-    /** What each function and operator does, in a line, by name. */
-    public static Map<String, String> descriptions() {
-        Map<String, String> descriptions = new TreeMap<>();
-        for (Family family : Family.values()) {
-            for (Definition definition : family.definitions()) {
-                definition.names().forEach(name -> descriptions.put(name, definition.description()));
-            }
-        }
-        return descriptions;
-    }
-
-    public static String describe(String name) {
-        return find(name).description();
-    }
-
-    public static Kernel compile(Call call, List<Kernel> arguments) {
-        // The conversions have no name that SQL could call.
-        return switch (call.function()) {
-            case Call.CAST ->
-                input -> Casts.castOperand(
-                        arguments.get(0).evaluate(input), call.argument(0).type(), call.type());
-            case WideDecimals.RESCALE -> WideDecimals.compile(call, arguments.get(0));
-            case TimeNumbers.CONVERT -> TimeNumbers.compile(call, arguments);
-            default ->
-                requireNonNull(find(call.function()).implementation(), call.function())
-                        .compile(call, arguments);
-        };
-    }
-
-    private static Definition find(String name) {
-        for (Family family : Family.values()) {
-            for (Definition definition : family.definitions()) {
-                if (definition.names().contains(name)) {
-                    return definition;
-                }
-            }
-        }
-        List<String> words = descriptions().keySet().stream()
-                .filter(known -> known.matches("\\w+"))
-                .toList();
-        throw TenonException.usage("There is no function " + name + "."
-                + Spelling.suggestionOr(
-                        "SHOW FUNCTIONS lists those that Tenon has, and no others can be added.", name, words));
+    /** The routine that a call from another process names. The conversions are in no catalog, since SQL cannot name them. */
+    public static Routine routine(String name) {
+        return Stream.of(Casts.CAST, WideDecimals.RESCALE, TimeNumbers.CONVERT)
+                .filter(conversion -> conversion.name().equals(name))
+                .findFirst()
+                .orElseGet(() -> CATALOG.routine(name));
     }
 }

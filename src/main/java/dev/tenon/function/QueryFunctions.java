@@ -1,6 +1,7 @@
 package dev.tenon.function;
 
 import dev.tenon.common.TenonException;
+import dev.tenon.function.define.Definition;
 import java.util.List;
 
 /** Functions whose value depends on more than one row's arguments. The binder makes them part of the plan. */

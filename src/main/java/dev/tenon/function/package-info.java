@@ -1,2 +1,2 @@
-/** The catalog of functions, and the means to define one. */
+/** The catalog of the functions that Tenon has. Its parts hold their entries, by subject. */
 package dev.tenon.function;

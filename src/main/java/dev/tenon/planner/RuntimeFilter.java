@@ -5,6 +5,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.Functions;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.task.KeyProfile;
 import dev.tenon.planner.rewrite.Node;
@@ -49,13 +50,11 @@ final class RuntimeFilter {
             return Optional.of(Literal.FALSE);
         }
         if (values.complete()) {
-            return Optional.of(new Call(
-                    Call.IN,
-                    Type.BOOLEAN,
-                    Stream.concat(Stream.of(column), literals.stream()).toList()));
+            return Optional.of(Functions.test(
+                    Call.IN, Stream.concat(Stream.of(column), literals.stream()).toList()));
         }
         return Optional.of(Expressions.and(List.of(
-                new Call(">=", Type.BOOLEAN, List.of(column, literals.get(0))),
-                new Call("<=", Type.BOOLEAN, List.of(column, literals.get(1))))));
+                Functions.test(">=", List.of(column, literals.get(0))),
+                Functions.test("<=", List.of(column, literals.get(1))))));
     }
 }

@@ -34,12 +34,15 @@ record Questions(Namespace namespace, SessionSettings settings, Observer observe
                     .replace("|", "\\E|\\Q");
             observer.lines(
                     "tab_name",
-                    Functions.descriptions().keySet().stream()
+                    Functions.CATALOG.descriptions().keySet().stream()
                             .filter(name -> name.matches(pattern))
                             .toList());
         } else if (statement instanceof Statement.DescribeFunction describe) {
             Name name = describe.function();
-            observer.lines("tab_name", List.of(name.position().blame(() -> Functions.describe(name.text()))));
+            observer.lines(
+                    "tab_name",
+                    List.of(name.position()
+                            .blame(() -> Functions.CATALOG.get(name.text()).description())));
         } else if (statement instanceof Statement.Describe describe) {
             List<List<String>> columns = Binder.columnsOf(describe.name(), namespace, settings.current()).stream()
                     .map(column -> List.of(column.name(), column.type().toString()))

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Settings;
-import dev.tenon.function.scalar.LikePieces;
-import dev.tenon.function.scalar.PatternFunctions;
+import dev.tenon.function.text.LikePieces;
+import dev.tenon.function.text.PatternFunctions;
 import dev.tenon.value.Decimals;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Type;

@@ -19,7 +19,8 @@ class FunctionReferenceTest {
     @Test
     void theTableIsTheRegistry() throws IOException {
         Map<String, List<String>> synonyms = new LinkedHashMap<>();
-        Functions.descriptions()
+        Functions.CATALOG
+                .descriptions()
                 .forEach((name, description) -> synonyms.computeIfAbsent(description, first -> new ArrayList<>())
                         .add(name));
         String expected = synonyms.entrySet().stream()

@@ -8,6 +8,7 @@ import dev.tenon.common.Units;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.function.Functions;
 import dev.tenon.plan.ClusterLimits;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Resources;
@@ -52,8 +53,8 @@ class ContainerSizerTest {
             scans.add(new Relation.Scan(table, List.of(new Column(scans.size(), "k", Type.BIGINT)), List.of(0)));
         }
         Column left = scans.get(0).columns().get(0);
-        Expression equal = new Call(
-                Call.EQUAL, Type.BOOLEAN, List.of(left, scans.get(1).columns().get(0)));
+        Expression equal =
+                Functions.test(Call.EQUAL, List.of(left, scans.get(1).columns().get(0)));
         Query query = new Query(
                 new Relation.Join(JoinType.INNER, scans.get(0), scans.get(1), equal),
                 List.of(left),

@@ -64,7 +64,7 @@ class WrongCallsTest {
         Random random = new Random(1);
         Map<String, String> failures = new TreeMap<>();
         for (String name : Stream.concat(
-                        Functions.descriptions().keySet().stream(),
+                        Functions.CATALOG.descriptions().keySet().stream(),
                         Stream.of("cast", "date", "grouping__id", "rescale", "epoch", "extract", "rollup"))
                 .toList()) {
             List<String> lists = new ArrayList<>(List.of("", "*", "DISTINCT 1"));

@@ -7,6 +7,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.MemoryLedger;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.key.GroupTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

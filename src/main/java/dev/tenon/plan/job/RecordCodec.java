@@ -6,6 +6,8 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.Pool;
+import dev.tenon.expression.Routine;
+import dev.tenon.function.Functions;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.WildcardType;
@@ -109,7 +111,7 @@ public final class RecordCodec {
 
     private void walkClass(Class<?> type) {
         boolean builtIn = type.isPrimitive() || type == Integer.class || COLLECTIONS.contains(type);
-        if (builtIn || type == Object.class || !classes.add(type) || type.isEnum()) {
+        if (builtIn || type == Object.class || !classes.add(type) || type.isEnum() || type == Routine.class) {
             return;
         }
         if (type.isRecord()) {
@@ -133,7 +135,29 @@ public final class RecordCodec {
         kryo.register(Set.class, new Elements(list -> Collections.unmodifiableSet(new LinkedHashSet<>(list))));
         kryo.register(Map.class, new Entries());
         classes.stream().filter(type -> !type.isInterface()).forEach(kryo::register);
+        kryo.register(Routine.class, new ByName<>(Routine::name, Functions::routine));
         return kryo;
+    }
+
+    /** Code stays behind, and is found again by its name. */
+    private static final class ByName<T> extends Serializer<T> {
+        private final Function<T, String> name;
+        private final Function<String, T> find;
+
+        ByName(Function<T, String> name, Function<String, T> find) {
+            this.name = name;
+            this.find = find;
+        }
+
+        @Override
+        public void write(Kryo kryo, Output output, T value) {
+            output.writeString(name.apply(value));
+        }
+
+        @Override
+        public T read(Kryo kryo, Input input, Class<? extends T> type) {
+            return find.apply(input.readString());
+        }
     }
 
     private static final class Coder extends Kryo {

@@ -47,6 +47,7 @@ public sealed interface Relation {
         return descendants().stream()
                 .anyMatch(relation -> relation instanceof Limit
                         || relation instanceof Draw
+                        || !relation.expressions().stream().allMatch(Expression::isDeterministic)
                         || (relation instanceof Aggregate aggregate
                                 && aggregate.aggregations().stream().anyMatch(Aggregation::rounds)));
     }

@@ -4,6 +4,7 @@ import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Traits;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Relation;
@@ -16,8 +17,6 @@ import java.util.Set;
 
 /** Carries a condition on one side's join key over to the other side: {@code a.k = b.k AND a.k < 5} implies {@code b.k < 5}. */
 final class CarriedTerms {
-    private static final Set<String> COMPARISONS = Set.of(Call.EQUAL, "<>", "<", "<=", ">", ">=", Call.IN);
-
     private final IdentityHashMap<Relation, Set<Expression>> known = new IdentityHashMap<>();
 
     /** What rows of {@code side} must meet to find a partner, if the other side's also meet {@code others}, and do not yet. */
@@ -43,14 +42,18 @@ final class CarriedTerms {
 
     /** Equal values are not always alike: 0.0 equals -0.0, and an INT overflows where a BIGINT does not. */
     private static boolean canCarry(Expression term, Column from, Column to) {
-        if (!Expressions.columns(term).equals(Set.of(from)) || from.type().isFloatingPoint()) {
+        if (!Expressions.columns(term).equals(Set.of(from))
+                || from.type().isFloatingPoint()
+                || !term.isDeterministic()
+                || term.canFail()) {
             return false;
         }
         return from.type().equals(to.type())
                 || (from.type().isIntegral()
                         && term instanceof Call call
-                        && COMPARISONS.contains(call.function())
-                        && call.arguments().stream().noneMatch(Call.class::isInstance));
+                        && call.traits().role() == Traits.Role.COMPARES
+                        && call.arguments().stream()
+                                .allMatch(argument -> argument.parts().isEmpty()));
     }
 
     /** Terms on single columns that every row of a relation meets. */

@@ -4,7 +4,7 @@ import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.vector.Type;
+import dev.tenon.function.Functions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -47,7 +47,7 @@ final class EqualColumns {
                     && terms.stream()
                             .noneMatch(
                                     term -> equatesColumns(term) && members.containsAll(Expressions.columns(term)))) {
-                all.add(new Call(Call.EQUAL, Type.BOOLEAN, List.of(one.get(), other.get())));
+                all.add(Functions.test(Call.EQUAL, List.of(one.get(), other.get())));
             }
         }
         return all;

@@ -1,15 +1,15 @@
 package dev.tenon.planner.rewrite;
 
-import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Literal;
 import dev.tenon.plan.Size;
+import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * What is known of a relation's size before it runs. No filter is assumed to remove anything: a side that shrinks is found out
@@ -46,16 +46,22 @@ public record Estimate(double rows, Map<Column, Double> widths, long fileBytes, 
 
     /** Text and nested values are taken to be as wide as what they are made from. */
     double widthOf(Expression expression) {
-        if (expression instanceof Literal literal) {
-            return (double) Values.toRow(literal.type(), literal.value()).logicalBytes();
-        }
-        return switch (expression.type().layout()) {
+        return expression.match(
+                column -> widthOf(column.type(), () -> widths.getOrDefault(column, 0.0)),
+                literal ->
+                        (double) Values.toRow(literal.type(), literal.value()).logicalBytes(),
+                call -> widthOf(
+                        call.type(),
+                        () -> call.arguments().stream()
+                                .mapToDouble(this::widthOf)
+                                .sum()));
+    }
+
+    private static double widthOf(Type type, Supplier<Double> ifVariable) {
+        return switch (type.layout()) {
             case LONG -> Long.BYTES;
             case PAIR -> 2 * Long.BYTES;
-            case BYTES, LIST, STRUCT ->
-                expression instanceof Call call
-                        ? call.arguments().stream().mapToDouble(this::widthOf).sum()
-                        : widths.getOrDefault((Column) expression, 0.0);
+            case BYTES, LIST, STRUCT -> ifVariable.get();
         };
     }
 }

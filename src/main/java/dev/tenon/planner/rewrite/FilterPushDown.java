@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>WHERE removes rows after a join, so its terms must not pass into a side that the join pads with NULLs. ON only decides
  * matching, so its terms must not pass into a side whose unmatched rows are kept.
+ *
+ * <p>A term that is not deterministic stays where it is. One that can fail stays above whatever drops rows before it, unless it
+ * is what joins two sides.
  */
 final class FilterPushDown {
     /** A term that repeats a computed column could double in size at every subquery that it passes. */
@@ -35,6 +38,9 @@ final class FilterPushDown {
     }
 
     private Relation push(Relation relation, List<Expression> terms) {
+        if (relation instanceof Relation.Filter filter && !filter.condition().isDeterministic()) {
+            return filtered(filter.over(push(filter.input(), List.of())), terms);
+        }
         if (relation instanceof Relation.Filter filter) {
             return push(filter.input(), concatenate(termsOf(filter.condition()), terms));
         }
@@ -62,7 +68,10 @@ final class FilterPushDown {
             Expression inlined = definitions == null || !definitions.keySet().containsAll(Expressions.columns(term))
                     ? null
                     : Expressions.substitute(term, definitions);
-            if (inlined != null && size(inlined) <= size(term) + MAX_GROWTH_PER_PROJECTION) {
+            if (inlined != null
+                    && inlined.isDeterministic()
+                    && (above.isEmpty() || !inlined.canFail())
+                    && size(inlined) <= size(term) + MAX_GROWTH_PER_PROJECTION) {
                 below.addAll(termsOf(inlined));
             } else {
                 above.add(term);
@@ -107,7 +116,9 @@ final class FilterPushDown {
         List<Expression> on = new ArrayList<>();
         List<Expression> above = new ArrayList<>();
         for (Expression term : termsOf(join.condition())) {
-            if (sides.readsOnly(Side.RIGHT, term) && !type.keepsUnmatched(Side.RIGHT)) {
+            if (!term.isDeterministic()) {
+                on.add(term);
+            } else if (sides.readsOnly(Side.RIGHT, term) && !type.keepsUnmatched(Side.RIGHT)) {
                 right.add(term);
             } else if (sides.readsOnly(Side.LEFT, term) && !type.keepsUnmatched(Side.LEFT)) {
                 left.add(term);
@@ -116,8 +127,10 @@ final class FilterPushDown {
             }
         }
         for (Expression term : where) {
-            // A side is padded when the other side's unmatched rows are kept.
-            if (sides.readsOnly(Side.LEFT, term) && !type.keepsUnmatched(Side.RIGHT)) {
+            if (term.canFail() && (sides.readsOnly(Side.LEFT, term) || sides.readsOnly(Side.RIGHT, term))) {
+                above.add(term);
+            } else if (sides.readsOnly(Side.LEFT, term) && !type.keepsUnmatched(Side.RIGHT)) {
+                // A side is padded when the other side's unmatched rows are kept.
                 left.add(term);
             } else if (sides.readsOnly(Side.RIGHT, term) && !type.keepsUnmatched(Side.LEFT)) {
                 right.add(term);
@@ -147,7 +160,10 @@ final class FilterPushDown {
         List<Expression> terms = Expressions.conjuncts(join.condition());
         return concatenate(
                 termsOf(Expressions.impliedFor(
-                        join.condition(), Set.copyOf(join.input(side).columns()))),
+                                join.condition(), Set.copyOf(join.input(side).columns())))
+                        .stream()
+                        .filter(term -> !term.canFail())
+                        .toList(),
                 carried.to(side, join, concatenate(others, terms)));
     }
 
@@ -184,8 +200,6 @@ final class FilterPushDown {
     }
 
     private static long size(Expression expression) {
-        return expression instanceof Call call
-                ? 1 + call.arguments().stream().mapToLong(FilterPushDown::size).sum()
-                : 1;
+        return 1 + expression.parts().stream().mapToLong(FilterPushDown::size).sum();
     }
 }

@@ -4,6 +4,7 @@ import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.Functions;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Relation;
 import java.util.ArrayList;
@@ -31,7 +32,9 @@ record JoinCondition(List<Key> keys, boolean nestedLoop, Expression residual) {
         List<Expression> residual = new ArrayList<>();
         for (Expression term : Expressions.conjuncts(join.condition())) {
             Optional<Key> key = keyOf(sides, term, false).or(() -> keyOf(sides, term, true));
-            if (key.isPresent()) {
+            if (!term.isDeterministic()) {
+                residual.add(term);
+            } else if (key.isPresent()) {
                 keys.add(key.get());
             } else if (sides.readsOnly(Side.LEFT, term)) {
                 leftGuards.add(term);
@@ -61,7 +64,8 @@ record JoinCondition(List<Key> keys, boolean nestedLoop, Expression residual) {
     private static Expression guarded(Expression key, List<Expression> guards) {
         return guards.isEmpty()
                 ? key
-                : new Call(Call.IF, key.type(), List.of(Expressions.and(guards), key, new Literal(key.type(), null)));
+                : Functions.CATALOG.exactly(
+                        Call.IF, key.type(), List.of(Expressions.and(guards), key, new Literal(key.type(), null)));
     }
 
     List<Expression> keys(Side side) {

@@ -3,9 +3,9 @@ package dev.tenon.planner.rewrite;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.function.Functions;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Relation;
-import dev.tenon.vector.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -51,6 +51,6 @@ final class NullAwareAntiJoin {
     }
 
     private static Expression isNull(Expression value) {
-        return new Call(Call.IS_NULL, Type.BOOLEAN, List.of(value));
+        return Functions.test(Call.IS_NULL, List.of(value));
     }
 }

@@ -16,28 +16,6 @@ import java.util.stream.Stream;
 
 /** Makes an outer join stop padding a side where some condition above it would drop every padded row. */
 final class OuterJoins {
-    /** NULL whenever an argument is. */
-    private static final Set<String> STRICT = Set.of(
-            Call.EQUAL,
-            "<>",
-            "<",
-            "<=",
-            ">",
-            ">=",
-            "+",
-            "-",
-            "*",
-            "/",
-            "%",
-            "like",
-            "rlike",
-            "lower",
-            "upper",
-            "substr",
-            "year",
-            Call.NOT,
-            Call.CAST);
-
     private OuterJoins() {}
 
     static Relation simplify(Relation relation) {
@@ -100,15 +78,16 @@ final class OuterJoins {
 
     /** The columns that are not NULL wherever an expression is not. */
     private static Set<Column> neededForValue(Expression expression) {
-        if (expression instanceof Call call && call.function().equals(Call.IN)) {
-            return neededForValue(call.argument(0));
-        }
-        if (expression instanceof Call call && STRICT.contains(call.function())) {
+        return expression.match(Set::of, literal -> Set.of(), call -> {
+            // IN is strict in its first argument alone.
+            int strict = call.traits().strict()
+                    ? call.arguments().size()
+                    : call.function().equals(Call.IN) ? 1 : 0;
             return call.arguments().stream()
+                    .limit(strict)
                     .flatMap(argument -> neededForValue(argument).stream())
                     .collect(Collectors.toSet());
-        }
-        return expression instanceof Column column ? Set.of(column) : Set.of();
+        });
     }
 
     private static Set<Column> union(Set<Column> one, Set<Column> other) {

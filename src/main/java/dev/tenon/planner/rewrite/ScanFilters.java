@@ -6,11 +6,11 @@ import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.Functions;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
-import dev.tenon.vector.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,8 +26,8 @@ public final class ScanFilters {
         Map<Table, List<Expression>> conditions = new LinkedHashMap<>();
         collect(query.root(), Literal.TRUE, conditions);
         Map<Table, Expression> filters = new LinkedHashMap<>();
-        conditions.forEach((table, any) -> filters.put(
-                table, any.size() == 1 ? any.get(0) : Evaluator.fold(new Call(Call.OR, Type.BOOLEAN, any))));
+        conditions.forEach((table, any) ->
+                filters.put(table, any.size() == 1 ? any.get(0) : Evaluator.fold(Functions.test(Call.OR, any))));
         return filters;
     }
 

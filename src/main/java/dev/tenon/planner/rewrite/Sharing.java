@@ -49,9 +49,8 @@ final class Sharing {
 
     /** Whether {@link NullAwareAntiJoin} could apply, and copy the right side, once the condition has been simplified. */
     private static boolean mayBeNotIn(Expression condition) {
-        return condition instanceof Call call
-                && (call.function().equals(Call.IS_NOT_FALSE)
-                        || call.arguments().stream().anyMatch(Sharing::mayBeNotIn));
+        return (condition instanceof Call call && call.function().equals(Call.IS_NOT_FALSE))
+                || condition.parts().stream().anyMatch(Sharing::mayBeNotIn);
     }
 
     /** Gives each shared relation the condition that some reader wants the row, so that partitions are still pruned. */

@@ -1,6 +1,5 @@
 package dev.tenon.sql.bind;
 
-import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -120,11 +119,11 @@ final class Additions {
     /** Those of {@code inputs} in the smallest part of an expression that has any of them beside an added column. */
     private static Set<Column> neighbours(Expression expression, Set<Column> added, Set<Column> inputs) {
         Set<Column> columns = Expressions.columns(expression);
-        if (!(expression instanceof Call call) || Collections.disjoint(columns, added)) {
+        if (expression.parts().isEmpty() || Collections.disjoint(columns, added)) {
             return Set.of();
         }
         columns.retainAll(inputs);
-        return call.arguments().stream()
+        return expression.parts().stream()
                 .map(argument -> neighbours(argument, added, inputs))
                 .filter(found -> !found.isEmpty())
                 .findFirst()

@@ -8,6 +8,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.Functions;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Limits;
@@ -187,7 +188,8 @@ final class Aggregates {
         Type result = Type.decimal(Math.min(Type.MAX_PRECISION, type.precision() + 10), type.scale());
         // Arithmetic and casts make NULL of what is out of range.
         return result.equals(total.type())
-                ? new Call("+", result, List.of(total, new Literal(Type.decimal(1, 0), BigDecimal.ZERO)))
+                ? Functions.CATALOG.exactly(
+                        "+", result, List.of(total, new Literal(Type.decimal(1, 0), BigDecimal.ZERO)))
                 : position.blame(() -> Coercions.cast(total, result));
     }
 
@@ -231,7 +233,7 @@ final class Aggregates {
         }
         int integerDigits = type.precision() - type.scale();
         int scale = Math.min(type.scale() + 4, Type.MAX_PRECISION - integerDigits);
-        return new Call(
+        return Functions.CATALOG.exactly(
                 "/",
                 Type.decimal(integerDigits + scale, scale),
                 List.of(sum(argument, distinct, name, position), count));
@@ -290,12 +292,9 @@ final class Aggregates {
             return key;
         }
         if (expression instanceof Call call) {
-            return new Call(
-                    call.function(),
-                    call.type(),
-                    call.arguments().stream()
-                            .map(argument -> overGroups(argument, input, position))
-                            .toList());
+            return call.with(call.arguments().stream()
+                    .map(argument -> overGroups(argument, input, position))
+                    .toList());
         }
         if (expression instanceof Column column && input.contains(column)) {
             throw position.error(

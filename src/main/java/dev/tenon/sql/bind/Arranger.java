@@ -2,11 +2,9 @@ package dev.tenon.sql.bind;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
-import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Literal;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.SortKey;
 import dev.tenon.sql.script.Position;
@@ -161,9 +159,11 @@ record Arranger(TermBinder terms, Settings settings) {
 
     private static boolean followsFrom(Expression expression, Set<Expression> selected) {
         return selected.contains(expression)
-                || expression instanceof Literal
-                || (expression instanceof Call call
-                        && call.arguments().stream().allMatch(argument -> followsFrom(argument, selected)));
+                || expression.match(
+                        column -> false,
+                        literal -> true,
+                        call -> call.traits().deterministic()
+                                && call.arguments().stream().allMatch(argument -> followsFrom(argument, selected)));
     }
 
     private Relation arrange(Relation rows, Select.Arrangement arrangement, List<Column> columns) {

@@ -7,7 +7,6 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Position;
-import dev.tenon.vector.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -60,7 +59,7 @@ final class Correlation {
                     Expressions.toSql(call.argument(inner)),
                     call.argument(inner).type());
             keys.put(key, call.argument(inner));
-            overKeys.add(new Call(call.function(), Type.BOOLEAN, List.of(call.argument(1 - inner), key)));
+            overKeys.add(call.with(List.of(call.argument(1 - inner), key)));
         }
         return overKeys;
     }

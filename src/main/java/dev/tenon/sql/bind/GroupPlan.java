@@ -7,6 +7,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.Functions;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.vector.Type;
@@ -160,8 +161,7 @@ record GroupPlan(
                 measure.kind(),
                 measure.counts()
                         ? Expressions.and(arguments.stream()
-                                .<Expression>map(
-                                        argument -> new Call(Call.IS_NOT_NULL, Type.BOOLEAN, List.of(argument)))
+                                .<Expression>map(argument -> Functions.test(Call.IS_NOT_NULL, List.of(argument)))
                                 .toList())
                         : arguments.get(0));
     }

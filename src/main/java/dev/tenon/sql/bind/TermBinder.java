@@ -8,7 +8,6 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
-import dev.tenon.function.scalar.TimeNumbers;
 import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Name;
@@ -133,8 +132,7 @@ final class TermBinder {
         }
         if (term instanceof Term.Cast cast) {
             Expression value = bind(cast.value(), context, depth + 1);
-            return cast.position()
-                    .blame(() -> TimeNumbers.cast(value, cast.type().inZone(now.getZone()), settings));
+            return cast.position().blame(() -> Functions.cast(value, cast.type().inZone(now.getZone()), settings));
         }
         if (term instanceof Term.Apply apply) {
             return apply(apply, context, depth);
@@ -327,10 +325,8 @@ final class TermBinder {
     private int deepest(Expression expression, int depth, Position position) {
         int deepest = depth + (expression instanceof Column column ? depths.getOrDefault(column, 0) : 0);
         count(deepest, position);
-        if (expression instanceof Call call) {
-            for (Expression argument : call.arguments()) {
-                deepest = Math.max(deepest, deepest(argument, depth + 1, position));
-            }
+        for (Expression part : expression.parts()) {
+            deepest = Math.max(deepest, deepest(part, depth + 1, position));
         }
         return deepest;
     }

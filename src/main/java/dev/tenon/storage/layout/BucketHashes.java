@@ -2,7 +2,7 @@ package dev.tenon.storage.layout;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.function.scalar.HiveHash;
+import dev.tenon.function.number.HiveHash;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;

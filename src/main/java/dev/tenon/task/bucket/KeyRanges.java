@@ -6,6 +6,7 @@ import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.Functions;
 import dev.tenon.plan.stage.BucketTask;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.storage.scan.TableReader;
@@ -27,7 +28,7 @@ final class KeyRanges {
             if (lower.infinity() < 0 && upper.infinity() > 0 && withNulls) {
                 return Literal.TRUE;
             }
-            Expression isNull = new Call(Call.IS_NULL, Type.BOOLEAN, List.of(column));
+            Expression isNull = Functions.test(Call.IS_NULL, List.of(column));
             Expression inRange = Expressions.and(List.of(
                     lower.infinity() == 0
                             ? compare(">=", column, lower.value())
@@ -35,8 +36,8 @@ final class KeyRanges {
                     upper.infinity() == 0
                             ? compare("<", column, upper.value())
                             : new Literal(Type.BOOLEAN, upper.infinity() > 0),
-                    new Call("not", Type.BOOLEAN, List.of(isNull))));
-            return Evaluator.fold(withNulls ? new Call(Call.OR, Type.BOOLEAN, List.of(isNull, inRange)) : inRange);
+                    Functions.test("not", List.of(isNull))));
+            return Evaluator.fold(withNulls ? Functions.test(Call.OR, List.of(isNull, inRange)) : inRange);
         }
     }
 
@@ -104,6 +105,6 @@ final class KeyRanges {
     }
 
     private static Expression compare(String operator, Expression left, Expression right) {
-        return new Call(operator, Type.BOOLEAN, List.of(left, right));
+        return Functions.test(operator, List.of(left, right));
     }
 }

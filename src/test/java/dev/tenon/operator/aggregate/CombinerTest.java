@@ -14,6 +14,7 @@ import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import dev.tenon.vector.key.GroupTable;
 import dev.tenon.vector.key.KeyFormat;
 import java.io.IOException;
 import java.util.ArrayList;

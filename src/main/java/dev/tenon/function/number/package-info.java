@@ -1,0 +1,2 @@
+/** Rounding, real functions and hashes. */
+package dev.tenon.function.number;

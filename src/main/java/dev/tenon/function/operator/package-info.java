@@ -1,0 +1,2 @@
+/** Comparisons, logic, choices and arithmetic. */
+package dev.tenon.function.operator;

@@ -1,2 +1,0 @@
-/** The functions and operators that make one value of each row. */
-package dev.tenon.function.scalar;

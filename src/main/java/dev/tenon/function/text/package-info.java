@@ -1,0 +1,2 @@
+/** Functions that cut, search, build and encode text. */
+package dev.tenon.function.text;

@@ -1,0 +1,2 @@
+/** Functions of dates and times. */
+package dev.tenon.function.time;

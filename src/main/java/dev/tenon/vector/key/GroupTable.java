@@ -1,0 +1,121 @@
+package dev.tenon.vector.key;
+
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Hashing;
+import dev.tenon.vector.Rows;
+import dev.tenon.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Numbers distinct keys in order of arrival.
+ *
+ * <p>A slot is one word: half of a key's hash, and its group. A batch is looked up by hashes alone, and its keys are then
+ * compared with those of the groups, a column at a time. The rare row that landed in a stranger's group scrambles its hash
+ * and goes round again. Groups are never removed, so every row with that key takes the same detour.
+ */
+public final class GroupTable {
+    private static final int SLOTS_PER_GROUP = 2;
+
+    private final KeyFormat format;
+    private final List<KeyColumn> columns;
+
+    /** The hash's low half above the group's number plus one, or zero. */
+    private long[] slots = new long[0];
+
+    private int size;
+
+    public GroupTable(KeyFormat format) {
+        this.format = format;
+        columns =
+                format.parts().stream().map(part -> new KeyColumn(part.type())).toList();
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** The group of each row. */
+    public int[] groupsOf(Batch batch) {
+        if (columns.isEmpty()) {
+            size = 1;
+            return new int[batch.size()];
+        }
+        Keys keys = format.keysOf(batch);
+        return groupsOf(
+                new Batch(
+                        batch.size(),
+                        IntStream.range(0, columns.size())
+                                .mapToObj(keys::column)
+                                .toList()),
+                keys.hashes());
+    }
+
+    public int[] groupsOf(Batch keys, long[] hashes) {
+        makeRoom(size + hashes.length);
+        int[] groups = new int[hashes.length];
+        int[] founders = findOrAdd(hashes, groups);
+        boolean[] differs = new boolean[hashes.length];
+        for (int index = 0; index < columns.size(); index++) {
+            columns.get(index).append(keys.column(index).gather(founders, 0, founders.length));
+            columns.get(index).compare(keys.column(index), groups, differs);
+        }
+        int[] strays = Rows.where(differs, true);
+        if (strays.length > 0) {
+            long[] scrambled = Arrays.stream(strays)
+                    .mapToLong(row -> Hashing.mix(hashes[row]))
+                    .toArray();
+            int[] own = groupsOf(keys.select(strays), scrambled);
+            for (int index = 0; index < strays.length; index++) {
+                groups[strays[index]] = own[index];
+            }
+        }
+        return groups;
+    }
+
+    /** Returns the rows that began a group. */
+    private int[] findOrAdd(long[] hashes, int[] groups) {
+        int[] founders = new int[hashes.length];
+        int before = size;
+        for (int row = 0; row < hashes.length; row++) {
+            int slot = slotOf((int) hashes[row]);
+            if (slots[slot] == 0) {
+                founders[size - before] = row;
+                slots[slot] = (hashes[row] << Integer.SIZE) | ++size;
+            }
+            groups[row] = (int) slots[slot] - 1;
+        }
+        return Arrays.copyOf(founders, size - before);
+    }
+
+    private int slotOf(int hash) {
+        int slot = Hashing.slot(hash, slots.length);
+        while (slots[slot] != 0 && (int) (slots[slot] >>> Integer.SIZE) != hash) {
+            slot = slot + 1 == slots.length ? 0 : slot + 1;
+        }
+        return slot;
+    }
+
+    private void makeRoom(int groups) {
+        if (groups * SLOTS_PER_GROUP > slots.length) {
+            long[] old = slots;
+            slots = new long[Math.max(groups * SLOTS_PER_GROUP, 2 * old.length)];
+            for (long entry : old) {
+                if (entry != 0) {
+                    slots[slotOf((int) (entry >>> Integer.SIZE))] = entry;
+                }
+            }
+        }
+    }
+
+    public Stream<Vector> keys(int from, int to) {
+        return columns.stream().map(column -> column.slice(from, to));
+    }
+
+    public long bytes() {
+        return (long) Long.BYTES * slots.length
+                + columns.stream().mapToLong(KeyColumn::bytes).sum();
+    }
+}
