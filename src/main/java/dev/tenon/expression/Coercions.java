@@ -187,6 +187,15 @@ public final class Coercions {
                 || (exact.kind() == Type.Kind.DECIMAL && other.isText());
     }
 
+    /** Returns the value, unless its type cannot be compared, and so cannot do what is wanted of it. */
+    public static Expression requireComparable(Expression value, String wanted) {
+        if (value.type().isNested()) {
+            throw TenonException.usage(Expressions.toSql(value) + " has the nested type " + value.type()
+                    + ", which cannot " + wanted + ". Use its fields or elements.");
+        }
+        return value;
+    }
+
     private static TenonException cannotCompare(Expression left, Expression right, String rest) {
         return TenonException.usage("Cannot compare " + describe(left) + " with " + describe(right) + rest);
     }

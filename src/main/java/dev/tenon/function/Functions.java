@@ -8,6 +8,9 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Routine;
 import dev.tenon.expression.WideDecimals;
+import dev.tenon.function.aggregate.BasicAggregates;
+import dev.tenon.function.aggregate.Collecting;
+import dev.tenon.function.aggregate.Covariances;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.FunctionCatalog;
 import dev.tenon.function.nested.CollectionFunctions;
@@ -42,8 +45,10 @@ public final class Functions {
 
     /** Those that most queries need come first. */
     private enum Family implements Supplier<List<Definition>> {
+        CONTEXTUAL,
         COMPARISON,
         LOGIC,
+        AGGREGATE,
         CONDITIONAL,
         ARITHMETIC,
         TEXT,
@@ -61,13 +66,17 @@ public final class Functions {
         COLLECTION,
         ENCODING,
         JSON,
-        QUERY;
+        COVARIANCE,
+        COLLECTING,
+        UNSUPPORTED;
 
         @Override
         public List<Definition> get() {
             return switch (this) {
+                case CONTEXTUAL -> ContextualFunctions.DEFINITIONS;
                 case COMPARISON -> Comparisons.DEFINITIONS;
                 case LOGIC -> Logic.DEFINITIONS;
+                case AGGREGATE -> BasicAggregates.DEFINITIONS;
                 case CONDITIONAL -> Conditionals.DEFINITIONS;
                 case ARITHMETIC -> Arithmetic.DEFINITIONS;
                 case TEXT -> TextFunctions.DEFINITIONS;
@@ -85,7 +94,9 @@ public final class Functions {
                 case COLLECTION -> CollectionFunctions.DEFINITIONS;
                 case ENCODING -> EncodingFunctions.DEFINITIONS;
                 case JSON -> JsonFunctions.DEFINITIONS;
-                case QUERY -> QueryFunctions.DEFINITIONS;
+                case COVARIANCE -> Covariances.DEFINITIONS;
+                case COLLECTING -> Collecting.DEFINITIONS;
+                case UNSUPPORTED -> UnsupportedFunctions.DEFINITIONS;
             };
         }
     }

@@ -7,6 +7,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
+import dev.tenon.function.aggregate.BasicAggregates;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
@@ -85,16 +86,13 @@ record Analysis(Namespace namespace, Tables tables, Settings settings, Configura
         Column ofValues = new Column(position + 4, "rows", Type.BIGINT);
         Relation present = new Relation.Filter(
                 new Relation.Scan(table, List.of(value), List.of(position)), call(Call.IS_NOT_NULL, value));
-        Relation counts = Relation.Aggregate.of(
-                present, Map.of(value, value), List.of(new Aggregation(ofValue, Aggregation.Kind.SUM, Literal.TRUE)));
+        Relation counts = Relation.Aggregate.of(present, Map.of(value, value), List.of(Aggregation.ofRows(ofValue)));
         Expression isFrequent =
                 call(">", ofValue, new Literal(Type.BIGINT, Math.max(1, (long) (rows * FREQUENT_SHARE))));
         Relation summary = Relation.Aggregate.of(
                 counts,
                 Map.of(frequent, call(Call.IF, isFrequent, value, Literal.NULL)),
-                List.of(
-                        new Aggregation(values, Aggregation.Kind.SUM, Literal.TRUE),
-                        new Aggregation(ofValues, Aggregation.Kind.SUM, ofValue)));
+                List.of(Aggregation.ofRows(values), Aggregation.of(ofValues, BasicAggregates.SUM, ofValue)));
 
         List<ColumnSummary.Frequent> found = new ArrayList<>();
         long[] distinct = {0};

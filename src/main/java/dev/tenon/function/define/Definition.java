@@ -5,6 +5,8 @@ import dev.tenon.expression.Implementation;
 import dev.tenon.expression.Routine;
 import dev.tenon.expression.Traits;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,13 @@ public sealed interface Definition {
 
     /** The text for DESCRIBE FUNCTION: how a call is written, a colon, and what it gives. */
     String description();
+
+    /** Applies the function for this kind, so that no user of the catalog compiles until it has provided for a new one. */
+    <T> T match(
+            Function<Scalar, T> ofScalar,
+            Function<Aggregate, T> ofAggregate,
+            Function<Contextual, T> ofContextual,
+            Function<Unsupported, T> ofUnsupported);
 
     /** The signature. It checks the arguments, casts them to what the code works on, and decides the result's type. */
     interface Resolver {
@@ -31,10 +40,103 @@ public sealed interface Definition {
             String description,
             Resolver resolver,
             @Nullable Routine routine) implements Definition {
+
+        @Override
+        public <T> T match(
+                Function<Scalar, T> ofScalar,
+                Function<Aggregate, T> ofAggregate,
+                Function<Contextual, T> ofContextual,
+                Function<Unsupported, T> ofUnsupported) {
+            return ofScalar.apply(this);
+        }
+
         public Scalar alsoNamed(String... synonyms) {
             return new Scalar(
                     Stream.concat(names.stream(), Stream.of(synonyms)).toList(), description, resolver, routine);
         }
+    }
+
+    /**
+     * A function that makes one value of a group of rows.
+     *
+     * @param function absent where the resolver answers in terms of other aggregates
+     */
+    record Aggregate(
+            List<String> names,
+            String description,
+            GroupResolver resolver,
+            @Nullable AggregateFunction function) implements Definition {
+        @Override
+        public <T> T match(
+                Function<Scalar, T> ofScalar,
+                Function<Aggregate, T> ofAggregate,
+                Function<Contextual, T> ofContextual,
+                Function<Unsupported, T> ofUnsupported) {
+            return ofAggregate.apply(this);
+        }
+    }
+
+    /** The signature of an aggregate. It answers with an expression over results that it asks of the group. */
+    interface GroupResolver {
+        Expression resolve(Invocation invocation, Group group);
+    }
+
+    /** A function whose value does not follow from its arguments. The binder makes it a constant or a column of the plan. */
+    record Contextual(List<String> names, String description, Source source) implements Definition {
+        /** Where the value comes from. */
+        public enum Source {
+            RANDOM,
+            GROUPING_SET,
+            TODAY,
+            NOW
+        }
+
+        @Override
+        public <T> T match(
+                Function<Scalar, T> ofScalar,
+                Function<Aggregate, T> ofAggregate,
+                Function<Contextual, T> ofContextual,
+                Function<Unsupported, T> ofUnsupported) {
+            return ofContextual.apply(this);
+        }
+
+        /** Whether the name alone, without parentheses, is a call. */
+        public boolean isBare() {
+            return source == Source.TODAY || source == Source.NOW;
+        }
+    }
+
+    /** A function that Hive has and Tenon refuses. SHOW FUNCTIONS leaves it out. */
+    record Unsupported(String name, Kind kind) implements Definition {
+        /** What it is in Hive. */
+        public enum Kind {
+            AGGREGATE,
+            WINDOW,
+            TABLE
+        }
+
+        @Override
+        public <T> T match(
+                Function<Scalar, T> ofScalar,
+                Function<Aggregate, T> ofAggregate,
+                Function<Contextual, T> ofContextual,
+                Function<Unsupported, T> ofUnsupported) {
+            return ofUnsupported.apply(this);
+        }
+
+        @Override
+        public List<String> names() {
+            return List.of(name);
+        }
+
+        @Override
+        public String description() {
+            return "The " + kind.name().toLowerCase(Locale.ROOT) + " function " + name + " is not supported.";
+        }
+    }
+
+    static Aggregate of(AggregateFunction function, String description, GroupResolver resolver) {
+        return new Aggregate(List.of(function.name()), description, resolver, function);
     }
 
     static Scalar of(String name, String description, Traits traits, Resolver resolver, Implementation implementation) {

@@ -55,7 +55,9 @@ public final class FunctionCatalog {
     public Map<String, String> descriptions() {
         Map<String, String> descriptions = new TreeMap<>();
         for (Definition definition : definitions()) {
-            definition.names().forEach(name -> descriptions.put(name, definition.description()));
+            if (!(definition instanceof Definition.Unsupported)) {
+                definition.names().forEach(name -> descriptions.put(name, definition.description()));
+            }
         }
         return descriptions;
     }
@@ -77,6 +79,21 @@ public final class FunctionCatalog {
 
     public Routine routine(String name) {
         return requireNonNull(scalar(name).routine(), name);
+    }
+
+    public AggregateFunction aggregate(String name) {
+        return requireNonNull(((Definition.Aggregate) get(name)).function(), name);
+    }
+
+    /** Whether a call makes its query group rows. */
+    public boolean isAggregate(String name) {
+        return find(name)
+                .filter(definition -> definition.match(
+                        scalar -> false,
+                        aggregate -> true,
+                        contextual -> false,
+                        unsupported -> unsupported.kind() == Definition.Unsupported.Kind.AGGREGATE))
+                .isPresent();
     }
 
     private Definition.Scalar scalar(String name) {

@@ -14,9 +14,11 @@ import dev.tenon.function.define.Invocation;
 import dev.tenon.function.operator.Conditionals;
 import dev.tenon.function.operator.InList;
 import dev.tenon.value.Words;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Type;
@@ -24,6 +26,8 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import dev.tenon.vector.key.KeyFormat;
 import dev.tenon.vector.key.Keys;
+import dev.tenon.vector.key.Ordering;
+import dev.tenon.vector.key.SortKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -59,6 +63,13 @@ public final class CollectionFunctions {
                     Traits.LENIENT,
                     CollectionFunctions::resolveContains,
                     CollectionFunctions::compileContains),
+            Definition.of(
+                    "sort_array",
+                    "sort_array(a): an array of primitive values in ascending order, with NULL first",
+                    Traits.STRICT,
+                    CollectionFunctions::resolveSort,
+                    (call, arguments) -> input -> sorted(call.type().elementType(), (ListVector)
+                            arguments.get(0).evaluate(input))),
             mapPart("map_keys", "keys", 0),
             mapPart("map_values", "values", 1));
 
@@ -134,6 +145,31 @@ public final class CollectionFunctions {
                 return 0;
             });
         };
+    }
+
+    private static Expression resolveSort(Invocation given) {
+        Type type = given.expect(1).type(0);
+        if (type.kind() != Type.Kind.ARRAY || type.elementType().isNested()) {
+            throw given.wrong(0, "an array of primitive values");
+        }
+        return given.returning(type, given.arguments());
+    }
+
+    private static Vector sorted(Type element, ListVector stored) {
+        ListVector arrays = stored.packed();
+        Vector elements = arrays.elements();
+        SortKeys keys = new Ordering(List.of(new Ordering.Part(0, element, true)))
+                .keysOf(new Batch(elements.size(), List.of(elements)));
+        int[] order = Rows.range(0, elements.size());
+        for (int row = 0; row < arrays.size(); row++) {
+            int[] own = IntStream.range(arrays.start(row), arrays.start(row) + arrays.length(row))
+                    .boxed()
+                    .sorted((one, other) -> keys.compare(one, keys, other))
+                    .mapToInt(Integer::intValue)
+                    .toArray();
+            System.arraycopy(own, 0, order, arrays.start(row), own.length);
+        }
+        return new ListVector(elements.gather(order, 0, order.length), arrays.slices(), arrays.nulls());
     }
 
     private static Definition.Scalar mapPart(String name, String part, int member) {

@@ -15,7 +15,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finishes the groups of one partition. Whenever they outgrow the memory they go to local disk, divided by hash, and each
+ * Finishes the groups of one partition from their states. Whenever they outgrow the memory they go to local disk, divided by hash, and each
  * part is then aggregated in the same way.
  */
 public record Aggregator(AggregateSpec spec, MemoryLedger memory, LocalDisk disk, int batchRows) {
@@ -40,12 +40,18 @@ public record Aggregator(AggregateSpec spec, MemoryLedger memory, LocalDisk disk
         void run(BatchSource rows, BatchSink sink) throws IOException {
             rows.readInto(batch -> {
                 Cancellation.check();
-                if (!groups.add(batch)) {
+                if (groups.merge(batch)) {
+                    return;
+                }
+                if (groups.size() > 1) {
                     spill();
+                } else {
+                    // Dividing by hash would not make one group smaller. Its size has a limit of its own.
+                    groups.reserveRegardless();
                 }
             });
             if (spill == null) {
-                groups.drainInto(sink);
+                groups.drainOutputs(sink);
                 return;
             }
             BlockFile file = spill().finish();
@@ -59,7 +65,7 @@ public record Aggregator(AggregateSpec spec, MemoryLedger memory, LocalDisk disk
             GroupedFile file = spill == null ? aggregator.disk.create() : spill;
             spill = file;
             KeyFormat key = aggregator.spec.keyFormat();
-            groups.drainInto(batch -> file.add(
+            groups.drainStates(batch -> file.add(
                     batch,
                     Arrays.stream(key.keysOf(batch).hashes())
                             .mapToInt(hash -> Hashing.subPartition(hash, depth, SUB_PARTITIONS))

@@ -7,7 +7,7 @@ import dev.tenon.vector.MemoryLedger;
 import java.io.IOException;
 
 /**
- * Aggregates a task's rows before they are shuffled, in a small table that is emptied whenever it is full.
+ * Turns a task's rows into states before they are shuffled, in a small table that is emptied whenever it is full.
  *
  * <p>If a full table has not halved its rows, the keys are too many for it, and it combines single batches only. If that finds
  * next to no duplicates either, rows pass untouched, but for a batch now and then. So a hot group among unique ones is
@@ -34,7 +34,7 @@ public final class Combiner implements BatchSink {
     public void accept(Batch batch) throws IOException {
         if (batchesToPass > 0) {
             batchesToPass--;
-            next.accept(groups.asGroups(batch));
+            next.accept(groups.asStates(batch));
             return;
         }
         boolean hasRoom = groups.add(batch);
@@ -48,7 +48,7 @@ public final class Combiner implements BatchSink {
     }
 
     public void flush() throws IOException {
-        groups.drainInto(next);
+        groups.drainStates(next);
         rows = 0;
     }
 }

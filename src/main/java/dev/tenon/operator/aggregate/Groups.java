@@ -1,8 +1,15 @@
 package dev.tenon.operator.aggregate;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tenon.common.Spelling;
+import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
+import dev.tenon.function.define.Accumulator;
 import dev.tenon.operator.Cancellation;
+import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.stage.AggregateSpec;
+import dev.tenon.value.ValueText;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.MemoryLedger;
@@ -11,12 +18,20 @@ import dev.tenon.vector.key.GroupTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Groups in memory, with their accumulators. */
 final class Groups {
     /** Keeps every array well below Java's limit, even after it has doubled. */
     private static final long MAX_BYTES = Units.GB;
+
+    /** The next batch may double the arrays, and the old ones live until they are copied. */
+    private static final int HEADROOM = 3;
+
+    /** What one group may collect. A group cannot be divided, so this does not depend on the memory, and fits any container. */
+    private static final long MAX_GROUP_BYTES = 16 * Units.MB;
 
     private final AggregateSpec spec;
     private final MemoryLedger memory;
@@ -33,45 +48,141 @@ final class Groups {
     }
 
     private List<Accumulator> newAccumulators() {
-        return spec.aggregations().stream().map(Accumulator::of).toList();
+        return spec.aggregations().stream()
+                .map(aggregation -> aggregation.call().newAccumulator())
+                .toList();
     }
 
     int size() {
         return table.size();
     }
 
-    /** Returns whether there is room for more. A batch's worth of groups always has room, or nothing would advance. */
-    boolean add(Batch batch) {
-        int[] groups = table.groupsOf(batch);
-        long bytes = table.bytes();
+    /** Takes keys and arguments. Returns whether there is room for more. */
+    boolean add(Batch rows) {
+        int[] groups = table.groupsOf(rows);
+        List<List<Vector>> arguments = argumentsIn(rows);
         for (int index = 0; index < accumulators.size(); index++) {
-            accumulators.get(index).add(batch.column(spec.keys().size() + index), groups, table.size());
-            bytes += accumulators.get(index).bytes();
+            if (takesStates(index)) {
+                accumulators.get(index).merge(arguments.get(index).get(0), groups, size());
+            } else {
+                accumulators.get(index).add(arguments.get(index), groups, size());
+            }
         }
-        // The next batch may double the arrays, and the old ones live until they are copied.
-        long reserved = 3 * bytes;
-        return (bytes < MAX_BYTES && memory.tryHold(reserved))
-                || size() == 1
+        return reserve(groups);
+    }
+
+    /** Takes keys and states. Returns whether there is room for more. */
+    boolean merge(Batch states) {
+        int[] groups = table.groupsOf(states);
+        for (int index = 0; index < accumulators.size(); index++) {
+            accumulators.get(index).merge(states.column(spec.keys().size() + index), groups, size());
+        }
+        return reserve(groups);
+    }
+
+    /** The rows as {@link #drainStates} would give them if each were a group of its own. */
+    Batch asStates(Batch rows) {
+        List<Vector> columns =
+                new ArrayList<>(rows.columns().subList(0, spec.keys().size()));
+        List<List<Vector>> arguments = argumentsIn(rows);
+        for (int index = 0; index < accumulators.size(); index++) {
+            columns.add(
+                    takesStates(index)
+                            ? arguments.get(index).get(0)
+                            : accumulators.get(index).asStates(arguments.get(index)));
+        }
+        return new Batch(rows.size(), columns);
+    }
+
+    private boolean takesStates(int index) {
+        return spec.aggregations().get(index).phase() == Aggregation.Phase.FROM_STATES;
+    }
+
+    private List<List<Vector>> argumentsIn(Batch rows) {
+        List<List<Vector>> arguments = new ArrayList<>();
+        int first = spec.keys().size();
+        for (Aggregation aggregation : spec.aggregations()) {
+            arguments.add(rows.columns()
+                    .subList(first, first + aggregation.arguments().size()));
+            first += aggregation.arguments().size();
+        }
+        return arguments;
+    }
+
+    /** A batch's worth of groups always has room, or nothing would advance. */
+    private boolean reserve(int[] changed) {
+        requireWithinLimit(changed);
+        long bytes = bytes();
+        return (bytes < MAX_BYTES && memory.tryHold(HEADROOM * bytes))
                 || (size() <= batchRows && bytes <= 2 * Batch.TARGET_BYTES);
     }
 
-    /** The batch as {@link #drainInto} would give it if each row were a group of its own. */
-    Batch asGroups(Batch batch) {
-        List<Vector> columns =
-                new ArrayList<>(batch.columns().subList(0, spec.keys().size()));
-        accumulators.forEach(accumulator -> columns.add(accumulator.asResults(batch.column(columns.size()))));
-        return new Batch(batch.size(), columns);
+    /** Puts the groups on the ledger though they pass its limit. */
+    void reserveRegardless() {
+        memory.hold(HEADROOM * bytes());
     }
 
-    /** Emits all groups, and starts again with none. */
-    void drainInto(BatchSink sink) throws IOException {
+    private long bytes() {
+        long bytes = table.bytes();
+        for (Accumulator accumulator : accumulators) {
+            bytes += accumulator.bytes();
+        }
+        return bytes;
+    }
+
+    private void requireWithinLimit(int[] changed) {
+        long[] sizes = null;
+        for (int index = 0; index < accumulators.size(); index++) {
+            if (accumulators.get(index) instanceof Accumulator.Growing growing) {
+                sizes = sizes == null ? new long[changed.length] : sizes;
+                for (int row = 0; row < changed.length; row++) {
+                    sizes[row] += growing.bytesOf(changed[row]);
+                    if (sizes[row] > MAX_GROUP_BYTES) {
+                        throw tooLarge(spec.aggregations().get(index), changed[row]);
+                    }
+                }
+            }
+        }
+    }
+
+    private TenonException tooLarge(Aggregation aggregation, int group) {
+        List<Vector> values = table.keys(group, group + 1).toList();
+        String key = IntStream.range(0, values.size())
+                .mapToObj(index -> spec.keys().get(index).name() + " = "
+                        + (values.get(index).isNull(0)
+                                ? "NULL"
+                                : Spelling.quoted(
+                                        ValueText.format(spec.keys().get(index).type(), values.get(index), 0))))
+                .collect(joining(", "));
+        return TenonException.data(
+                "With " + aggregation.output().name() + ", " + (key.isEmpty() ? "the query" : "the group of " + key)
+                        + " collects over " + Units.bytes(MAX_GROUP_BYTES)
+                        + ", which is the limit for one group. Group by more columns, or filter out some of its rows.",
+                null);
+    }
+
+    /** Emits the keys and states of all groups, and starts again with none. */
+    void drainStates(BatchSink sink) throws IOException {
+        drain(sink, aggregation -> true);
+    }
+
+    /** Emits the keys and outputs of all groups, and starts again with none. */
+    void drainOutputs(BatchSink sink) throws IOException {
+        drain(sink, aggregation -> aggregation.phase() == Aggregation.Phase.TO_STATE);
+    }
+
+    private void drain(BatchSink sink, Predicate<Aggregation> asState) throws IOException {
         for (int first = 0; first < size(); first += batchRows) {
             Cancellation.check();
             int from = first;
             int to = Math.min(size(), first + batchRows);
             List<Vector> columns = Stream.concat(
                             table.keys(from, to),
-                            accumulators.stream().map(accumulator -> accumulator.results(from, to)))
+                            IntStream.range(0, accumulators.size())
+                                    .mapToObj(index ->
+                                            asState.test(spec.aggregations().get(index))
+                                                    ? accumulators.get(index).states(from, to)
+                                                    : accumulators.get(index).results(from, to)))
                     .toList();
             new Batch(to - from, columns).forEachPiece(Batch.TARGET_BYTES, piece -> sink.accept(piece.compact()));
         }

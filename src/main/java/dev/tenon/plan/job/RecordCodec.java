@@ -8,6 +8,7 @@ import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.Pool;
 import dev.tenon.expression.Routine;
 import dev.tenon.function.Functions;
+import dev.tenon.function.define.AggregateFunction;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.WildcardType;
@@ -111,7 +112,12 @@ public final class RecordCodec {
 
     private void walkClass(Class<?> type) {
         boolean builtIn = type.isPrimitive() || type == Integer.class || COLLECTIONS.contains(type);
-        if (builtIn || type == Object.class || !classes.add(type) || type.isEnum() || type == Routine.class) {
+        if (builtIn
+                || type == Object.class
+                || !classes.add(type)
+                || type.isEnum()
+                || type == Routine.class
+                || type == AggregateFunction.class) {
             return;
         }
         if (type.isRecord()) {
@@ -136,6 +142,7 @@ public final class RecordCodec {
         kryo.register(Map.class, new Entries());
         classes.stream().filter(type -> !type.isInterface()).forEach(kryo::register);
         kryo.register(Routine.class, new ByName<>(Routine::name, Functions::routine));
+        kryo.register(AggregateFunction.class, new ByName<>(AggregateFunction::name, Functions.CATALOG::aggregate));
         return kryo;
     }
 

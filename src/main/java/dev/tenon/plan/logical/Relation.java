@@ -49,7 +49,9 @@ public sealed interface Relation {
                         || relation instanceof Draw
                         || !relation.expressions().stream().allMatch(Expression::isDeterministic)
                         || (relation instanceof Aggregate aggregate
-                                && aggregate.aggregations().stream().anyMatch(Aggregation::rounds)));
+                                && aggregate.aggregations().stream()
+                                        .anyMatch(aggregation ->
+                                                !aggregation.call().isDeterministic())));
     }
 
     /** A node with one input. Unless it says otherwise, it has that input's columns. */
@@ -192,7 +194,9 @@ public sealed interface Relation {
 
         @Override
         public List<Expression> expressions() {
-            return Stream.concat(keyExpressions.stream(), aggregations.stream().map(Aggregation::argument))
+            return Stream.concat(
+                            keyExpressions.stream(),
+                            aggregations.stream().flatMap(aggregation -> aggregation.arguments().stream()))
                     .toList();
         }
     }

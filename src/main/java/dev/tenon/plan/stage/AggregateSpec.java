@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an aggregation computes. Before, during and after it, batches hold the keys and then one column per aggregation.
+ * What an aggregation computes. Batches hold the keys, and then each aggregation's arguments on the way in, its state in the
+ * shuffle and on disk, and its output at the end.
  *
  * @param grandTotal the keys of a group that exists even if there are no rows
  */
@@ -41,7 +42,7 @@ public record AggregateSpec(
                                         values.stream().map(value -> Values.toRow(value.type(), value.value())),
                                         aggregations.stream()
                                                 .map(aggregation -> Vectors.allNull(
-                                                        aggregation.output().type(), 1)))
+                                                        aggregation.call().stateType(), 1)))
                                 .toList()))
                 .filter(row -> Hashing.partition(keyFormat().keysOf(row).hashes()[0], partitions) == partition);
     }

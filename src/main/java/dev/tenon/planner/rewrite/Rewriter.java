@@ -157,30 +157,35 @@ public final class Rewriter {
                 .toList();
         AggregateSpec spec = new AggregateSpec(all.keys(), aggregations, all.grandTotal());
         List<Expression> operands = Stream.concat(
-                        all.keyExpressions().stream(), aggregations.stream().map(Aggregation::argument))
+                        all.keyExpressions().stream(),
+                        aggregations.stream().flatMap(aggregation -> aggregation.arguments().stream()))
                 .toList();
         Node input = lower(all.input(), withColumnsOf(operands, Set.of()));
         if (all.keys().isEmpty()
                 && input instanceof Node.Scan scan
                 && scan.estimate().measured()
-                && aggregations.stream().allMatch(Rewriter::countsRows)) {
-            // The footers have the answer. Like any sum, that of no rows is NULL.
+                && aggregations.stream().allMatch(Aggregation::countsRows)) {
+            // The footers have the answer. Like any aggregate, that of no rows is NULL.
             long rows = scan.files().rows();
             return project(
                     SINGLE_ROW,
                     spec.columns(),
                     Collections.nCopies(aggregations.size(), new Literal(Type.BIGINT, rows == 0 ? null : rows)));
         }
-        Node projected = project(input, spec.columns(), operands);
-        Estimate estimate = projected
-                .estimate()
+        List<Column> columns = new ArrayList<>(all.keys());
+        operands.stream()
+                .skip(columns.size())
+                .forEach(argument -> columns.add(new Column(--keyColumns, "argument", argument.type())));
+        Node projected = project(input, columns, operands);
+        Estimate estimate = input.estimate()
+                .projected(
+                        spec.columns(),
+                        Stream.concat(
+                                        all.keyExpressions().stream(),
+                                        aggregations.stream().map(Aggregation::ofLikeWidth))
+                                .toList())
                 .withRows(all.keys().isEmpty() ? 1 : input.estimate().rows());
         return new Node.Aggregate(--otherNodes, projected, spec, spec.columns(), estimate);
-    }
-
-    private static boolean countsRows(Aggregation aggregation) {
-        return aggregation.kind() == Aggregation.Kind.SUM
-                && aggregation.argument().equals(Literal.TRUE);
     }
 
     private Node lowerSort(Relation.Sort sort, Set<Column> needed) {

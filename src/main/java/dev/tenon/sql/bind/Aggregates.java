@@ -2,21 +2,21 @@ package dev.tenon.sql.bind;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tenon.expression.Call;
-import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.function.Functions;
-import dev.tenon.plan.logical.Aggregation;
+import dev.tenon.function.define.AggregateCall;
+import dev.tenon.function.define.AggregateFunction;
+import dev.tenon.function.define.Definition;
+import dev.tenon.function.define.Group;
+import dev.tenon.function.define.Invocation;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Term;
 import dev.tenon.vector.Type;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -31,14 +31,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The GROUP BY of one SELECT and the aggregate functions that it calls. A call becomes an expression over sums, minima and
- * maxima, and {@link GroupPlan} computes those.
+ * The GROUP BY of one SELECT and the aggregate functions that it calls. A call becomes an expression over measures,
+ * and {@link GroupPlan} computes those.
  */
 final class Aggregates {
-    static final Set<String> FUNCTIONS = Set.of("count", "sum", "avg", "min", "max");
-
-    /** A count has any number of arguments. The others take the first, and any more only tell distinct values apart. */
-    record Measure(Aggregation.Kind kind, boolean counts, boolean distinct, List<Expression> arguments, Type type) {}
+    record Measure(AggregateCall call, boolean distinct, List<Expression> arguments) {}
 
     private final TermBinder terms;
     private final Context rows;
@@ -121,126 +118,44 @@ final class Aggregates {
         });
     }
 
-    Expression call(Term.Apply call, List<Expression> arguments, boolean distinct) {
-        Position position = call.position();
-        String name = call.function() + "(" + (distinct ? "DISTINCT " : "")
-                + (arguments.isEmpty()
-                        ? "*"
-                        : arguments.stream().map(Expressions::toSql).collect(joining(", "))) + ")";
+    Expression call(Definition.Aggregate function, Position position, List<Expression> arguments, boolean distinct) {
         if (distinct) {
             arguments.forEach(argument -> terms.comparable(argument, position, "be made distinct"));
         }
-        if (call.function().equals("count")) {
-            if (arguments.size() > 1 && !distinct) {
-                throw position.error("count takes several arguments only with DISTINCT.");
-            }
-            return count(arguments, distinct, name, position);
-        }
-        if (arguments.size() != 1) {
-            throw position.error(call.function() + " takes 1 argument, not " + arguments.size() + ".");
-        }
-        Expression argument = arguments.get(0);
-        if (call.function().equals("min") || call.function().equals("max")) {
-            terms.comparable(argument, position, "be given to " + call.function());
-            return measure(
-                    new Measure(
-                            call.function().equals("min") ? Aggregation.Kind.MIN : Aggregation.Kind.MAX,
-                            false,
-                            false,
-                            arguments,
-                            argument.type()),
-                    name);
-        }
-        Type type = argument.type();
-        if (!type.isNumeric() && !type.isText() && !type.equals(Type.VOID)) {
-            throw position.error(call.function() + " needs a number, but " + Expressions.toSql(argument)
-                    + " has the type " + type + ". CAST it.");
-        }
-        return call.function().equals("sum")
-                ? sum(argument, distinct, name, position)
-                : mean(argument, distinct, name, position);
+        String argumentText = "(" + (distinct ? "DISTINCT " : "")
+                + (arguments.isEmpty()
+                        ? "*"
+                        : arguments.stream().map(Expressions::toSql).collect(joining(", "))) + ")";
+        Invocation given = new Invocation(terms.functions(), function.names().get(0), arguments, terms.settings());
+        return position.blame(() -> function.resolver().resolve(given, new Measuring(argumentText, distinct)));
     }
 
-    private Expression count(List<Expression> arguments, boolean distinct, String name, Position position) {
-        List<Expression> counted = distinct
-                ? arguments
-                : arguments.stream()
-                        .filter(argument -> !(argument instanceof Literal literal && literal.value() != null))
-                        .toList();
-        return terms.call(
-                position,
-                "coalesce",
-                measure(new Measure(Aggregation.Kind.SUM, true, distinct, counted, Type.BIGINT), name),
-                new Literal(Type.BIGINT, 0L));
-    }
+    /** Gives a column to each measure that one call asks for, and names it after the arguments as they are written. */
+    private final class Measuring implements Group {
+        private final String argumentText;
+        private final boolean distinct;
 
-    private Expression sum(Expression argument, boolean distinct, String name, Position position) {
-        Type type = argument.type();
-        if (type.kind() != Type.Kind.DECIMAL) {
-            return type.isIntegral()
-                    ? total(argument, Type.BIGINT, distinct, name)
-                    : measure(
-                            new Measure(
-                                    Aggregation.Kind.SUM, false, distinct, asDouble(argument, distinct), Type.DOUBLE),
-                            name);
+        Measuring(String argumentText, boolean distinct) {
+            this.argumentText = argumentText;
+            this.distinct = distinct;
         }
-        Expression total = exactTotal(argument, distinct, name, position);
-        Type result = Type.decimal(Math.min(Type.MAX_PRECISION, type.precision() + 10), type.scale());
-        // Arithmetic and casts make NULL of what is out of range.
-        return result.equals(total.type())
-                ? Functions.CATALOG.exactly(
-                        "+", result, List.of(total, new Literal(Type.decimal(1, 0), BigDecimal.ZERO)))
-                : position.blame(() -> Coercions.cast(total, result));
-    }
 
-    /** Of integers or decimals: NULL if the whole sum needs over 128 bits, whatever its parts needed on the way. */
-    private Expression exactTotal(Expression argument, boolean distinct, String name, Position position) {
-        Type total = Type.decimal(Type.MAX_PRECISION, argument.type().scale());
-        if (argument.type().layout() == Type.Layout.LONG) {
-            return total(argument, total, distinct, name);
+        @Override
+        public boolean isDistinct() {
+            return distinct;
         }
-        Column wide = total(argument, Aggregation.wideSum(total.scale()), distinct, name);
-        List<Expression> parts = wide.type().children().stream()
-                .map(part -> terms.call(position, Call.FIELD, wide, new Literal(Type.STRING, part.name())))
-                .toList();
-        Expression fits = terms.call(position, Call.EQUAL, parts.get(1), new Literal(Type.BIGINT, 0L));
-        return terms.call(position, Call.IF, fits, parts.get(0), new Literal(total, null));
-    }
 
-    private Column total(Expression argument, Type type, boolean distinct, String name) {
-        return measure(new Measure(Aggregation.Kind.SUM, false, distinct, List.of(argument), type), name);
-    }
-
-    /** Texts are made distinct before they become numbers, so each goes along with its number. */
-    private static List<Expression> asDouble(Expression argument, boolean distinct) {
-        Expression number = Coercions.cast(argument, Type.DOUBLE);
-        return distinct && argument.type().isText() ? List.of(number, argument) : List.of(number);
-    }
-
-    private Expression mean(Expression argument, boolean distinct, String name, Position position) {
-        Type type = argument.type();
-        boolean exact = type.isIntegral() || type.kind() == Type.Kind.DECIMAL;
-        Expression count = count(
-                exact ? List.of(argument) : asDouble(argument, distinct),
-                distinct,
-                "count(" + Expressions.toSql(argument) + ")",
-                position);
-        if (type.kind() != Type.Kind.DECIMAL) {
-            Expression total = exact
-                    ? Coercions.cast(exactTotal(argument, distinct, name, position), Type.DOUBLE)
-                    : sum(argument, distinct, name, position);
-            return terms.call(position, "/", total, Coercions.cast(count, Type.DOUBLE));
+        @Override
+        public Group withDuplicates() {
+            return new Measuring(argumentText, false);
         }
-        int integerDigits = type.precision() - type.scale();
-        int scale = Math.min(type.scale() + 4, Type.MAX_PRECISION - integerDigits);
-        return Functions.CATALOG.exactly(
-                "/",
-                Type.decimal(integerDigits + scale, scale),
-                List.of(sum(argument, distinct, name, position), count));
-    }
 
-    private Column measure(Measure measure, String name) {
-        return measures.computeIfAbsent(measure, absent -> terms.newColumn(name, measure.type()));
+        @Override
+        public Expression aggregate(AggregateFunction function, Type result, List<Expression> arguments) {
+            return measures.computeIfAbsent(
+                    new Measure(new AggregateCall(function, Expressions.types(arguments), result), distinct, arguments),
+                    absent -> terms.newColumn(function.name() + argumentText, result));
+        }
     }
 
     /** {@code GROUPING__ID} if there are no arguments, and otherwise its bits for those keys. */
@@ -291,16 +206,18 @@ final class Aggregates {
         if (key != null && !(expression instanceof Literal)) {
             return key;
         }
-        if (expression instanceof Call call) {
-            return call.with(call.arguments().stream()
-                    .map(argument -> overGroups(argument, input, position))
-                    .toList());
-        }
-        if (expression instanceof Column column && input.contains(column)) {
-            throw position.error(
-                    column.name()
-                            + " is neither in the GROUP BY nor within an aggregate function. Group by it, or take its min or max.");
-        }
-        return expression;
+        return expression.match(
+                column -> {
+                    if (input.contains(column)) {
+                        throw position.error(
+                                column.name()
+                                        + " is neither in the GROUP BY nor within an aggregate function. Group by it, or take its min or max.");
+                    }
+                    return column;
+                },
+                literal -> literal,
+                call -> call.with(call.arguments().stream()
+                        .map(argument -> overGroups(argument, input, position))
+                        .toList()));
     }
 }

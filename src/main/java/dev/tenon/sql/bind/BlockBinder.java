@@ -115,7 +115,8 @@ final class BlockBinder {
                 && number <= block.items().size()
                 && block.items().stream().limit(number).allMatch(Select.Single.class::isInstance)) {
             item = Optional.of(block.items().get(number.intValue() - 1))
-                    .filter(numbered -> !Terms.aggregates(((Select.Single) numbered).term()));
+                    .filter(numbered -> !Terms.aggregates(
+                            ((Select.Single) numbered).term(), binder.terms().functions()));
         } else if (term instanceof Term.Identifier identifier
                 && from.scope().find(null, identifier.name()).isEmpty()) {
             item = block.items().stream()

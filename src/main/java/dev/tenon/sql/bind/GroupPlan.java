@@ -2,12 +2,10 @@ package dev.tenon.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.function.Functions;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.vector.Type;
@@ -17,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * count(DISTINCT a), count(DISTINCT b), sum(c) GROUP BY k
  *
- * k a b c  ->  k a - c  ->  group by k, a, b: sum(c)  ->  group by k: count(a), count(b), sum(sum(c))
+ * k a b c  ->  k a - c  ->  group by k, a, b: state of sum(c)  ->  group by k: count(a), count(b), sum(c)
  *              k - b -
  * </pre>
  *
@@ -61,11 +58,15 @@ record GroupPlan(
             return Relation.Aggregate.of(input, keys, plain);
         }
 
-        List<Column> carried = plain.stream()
-                .map(aggregation -> columnLike(aggregation.argument()))
-                .toList();
-        Map<Column, Expression> firstOnly = Expressions.definitions(
-                carried, plain.stream().map(Aggregation::argument).toList());
+        Map<Column, Expression> firstOnly = new LinkedHashMap<>();
+        List<Aggregation> last = new ArrayList<>();
+        for (Aggregation aggregation : plain) {
+            List<Column> carried =
+                    aggregation.arguments().stream().map(this::columnLike).toList();
+            firstOnly.putAll(Expressions.definitions(carried, aggregation.arguments()));
+            last.add(new Aggregation(
+                    aggregation.output(), aggregation.call(), List.copyOf(carried), Aggregation.Phase.WHOLE));
+        }
         List<Column> groupKeys = Stream.concat(keys.keySet().stream(), Stream.ofNullable(setNumber))
                 .toList();
         List<Column> distinctKeys = distinct.values().stream()
@@ -73,23 +74,27 @@ record GroupPlan(
                 .toList();
         Relation rows = copies(
                 input,
-                Stream.of(groupKeys, distinctKeys, carried)
+                Stream.of(groupKeys, distinctKeys, List.copyOf(firstOnly.keySet()))
                         .flatMap(List::stream)
                         .toList(),
                 distinct.isEmpty() ? List.of(Map.of()) : List.copyOf(distinct.values()),
                 firstOnly);
 
-        List<Column> operands = carried;
         if (!distinct.isEmpty()) {
-            operands = plain.stream()
-                    .map(aggregation -> columnLike(aggregation.output()))
-                    .toList();
+            List<Aggregation> first = new ArrayList<>();
+            for (int index = 0; index < last.size(); index++) {
+                Aggregation whole = last.get(index);
+                Column state =
+                        terms.newColumn(whole.output().name(), whole.call().stateType());
+                first.add(new Aggregation(state, whole.call(), whole.arguments(), Aggregation.Phase.TO_STATE));
+                last.set(
+                        index,
+                        new Aggregation(whole.output(), whole.call(), List.of(state), Aggregation.Phase.FROM_STATES));
+            }
             List<Column> both =
                     Stream.concat(groupKeys.stream(), distinctKeys.stream()).toList();
-            rows = Relation.Aggregate.of(rows, Expressions.definitions(both, both), again(plain, operands, carried));
+            rows = Relation.Aggregate.of(rows, Expressions.definitions(both, both), first);
         }
-        List<Aggregation> last = new ArrayList<>(
-                again(plain, plain.stream().map(Aggregation::output).toList(), operands));
         measures.forEach((measure, output) -> {
             if (measure.distinct()) {
                 last.add(aggregation(
@@ -147,23 +152,8 @@ record GroupPlan(
                 .toList();
     }
 
-    private static List<Aggregation> again(
-            List<Aggregation> aggregations, List<Column> outputs, List<Column> arguments) {
-        return IntStream.range(0, aggregations.size())
-                .mapToObj(index -> new Aggregation(
-                        outputs.get(index), aggregations.get(index).kind(), arguments.get(index)))
-                .toList();
-    }
-
     private static Aggregation aggregation(Aggregates.Measure measure, Column output, List<Expression> arguments) {
-        return new Aggregation(
-                output,
-                measure.kind(),
-                measure.counts()
-                        ? Expressions.and(arguments.stream()
-                                .<Expression>map(argument -> Functions.test(Call.IS_NOT_NULL, List.of(argument)))
-                                .toList())
-                        : arguments.get(0));
+        return new Aggregation(output, measure.call(), arguments, Aggregation.Phase.WHOLE);
     }
 
     private Column columnLike(Expression expression) {

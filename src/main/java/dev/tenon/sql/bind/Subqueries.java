@@ -5,6 +5,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.aggregate.BasicAggregates;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Relation;
@@ -75,7 +76,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
         if (inner.totals()) {
             return ofTotals(inner, value, position);
         }
-        Aggregation rows = count(Literal.TRUE);
+        Aggregation rows = countRows();
         if (value == null) {
             summarize(inner.relation(), inner.correlated(), List.of(rows), null, position);
             return terms().call(position, Call.IS_NOT_NULL, rows.output());
@@ -88,7 +89,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
                         ? call.arguments()
                         : List.of(equal, equal);
         Aggregation nulls = count(terms().call(position, Call.IS_NULL, operands.get(1)));
-        Aggregation matches = count(Literal.TRUE);
+        Aggregation matches = countRows();
         Relation members = binder.sameAsOtherCopies(inner, inner.relation());
         summarize(members, inner.correlated(), List.of(nulls), null, position);
         summarize(
@@ -124,10 +125,9 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
         }
         Expression value = terms().comparable(ownOutput(inner, position), position, "be the value of a subquery");
         Aggregation least =
-                new Aggregation(terms().newColumn(Expressions.toSql(value), value.type()), Aggregation.Kind.MIN, value);
-        Aggregation greatest =
-                new Aggregation(terms().newColumn("greatest", value.type()), Aggregation.Kind.MAX, value);
-        Aggregation rows = count(Literal.TRUE);
+                Aggregation.of(terms().newColumn(Expressions.toSql(value), value.type()), BasicAggregates.MIN, value);
+        Aggregation greatest = Aggregation.of(terms().newColumn("greatest", value.type()), BasicAggregates.MAX, value);
+        Aggregation rows = countRows();
         Aggregation values = count(terms().call(position, Call.IS_NOT_NULL, value));
         Expression several = !inner.distinct()
                 ? terms().call(position, ">", rows.output(), new Literal(Type.BIGINT, 1L))
@@ -168,8 +168,12 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
         return output;
     }
 
+    private Aggregation countRows() {
+        return Aggregation.ofRows(terms().newColumn("count(*)", Type.BIGINT));
+    }
+
     private Aggregation count(Expression condition) {
-        return new Aggregation(terms().newColumn("count(*)", Type.BIGINT), Aggregation.Kind.SUM, condition);
+        return Aggregation.of(terms().newColumn("count(*)", Type.BIGINT), BasicAggregates.SUM, condition);
     }
 
     /** The aggregations are NULL for an outer row that meets no rows. */

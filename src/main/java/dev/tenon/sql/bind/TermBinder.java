@@ -7,7 +7,11 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.Routine;
+import dev.tenon.expression.Traits;
 import dev.tenon.function.Functions;
+import dev.tenon.function.define.Definition;
+import dev.tenon.function.define.FunctionCatalog;
 import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Name;
@@ -20,28 +24,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /** Resolves the names and types of one query's expressions, and gives out its columns' identifiers. */
 final class TermBinder {
-    private static final Set<String> UNSUPPORTED_AGGREGATES = Set.of(
-            "stddev",
-            "stddev_pop",
-            "stddev_samp",
-            "variance",
-            "var_pop",
-            "var_samp",
-            "corr",
-            "percentile",
-            "percentile_approx",
-            "collect_list",
-            "collect_set");
+    /** In Hive a column that grouping sets add, and so in no catalog of functions. */
+    private static final String GROUPING_ID = "grouping__id";
 
-    private static final Set<String> COMPARISONS = Set.of("=", "==", "<=>", "<>", "!=", "<", "<=", ">", ">=", Call.IN);
-    private static final Set<String> BARE_FUNCTIONS = Set.of("current_date", "current_timestamp", "grouping__id");
-
+    private final FunctionCatalog functions = Functions.CATALOG;
     private final ZonedDateTime now;
     private final DefaultPartitions defaultPartitions;
 
@@ -57,6 +48,10 @@ final class TermBinder {
         this.settings = settings;
         now = ZonedDateTime.now(settings.localZone()).truncatedTo(ChronoUnit.MILLIS);
         defaultPartitions = new DefaultPartitions(settings);
+    }
+
+    FunctionCatalog functions() {
+        return functions;
     }
 
     Settings settings() {
@@ -83,11 +78,7 @@ final class TermBinder {
 
     /** Returns the expression, unless its values cannot be compared, and so cannot do what is wanted of them. */
     Expression comparable(Expression expression, Position position, String wanted) {
-        if (expression.type().isNested()) {
-            throw position.error(Expressions.toSql(expression) + " has the nested type " + expression.type()
-                    + ", which cannot " + wanted + ". Use its fields or elements.");
-        }
-        return expression;
+        return position.blame(() -> Coercions.requireComparable(expression, wanted));
     }
 
     Expression bind(Term term, Context context) {
@@ -112,52 +103,92 @@ final class TermBinder {
     }
 
     private Expression call(Position position, String function, List<Expression> arguments) {
-        return position.blame(() -> Functions.call(function, arguments, settings));
+        return position.blame(() -> functions.call(function, arguments, settings));
     }
 
     private Expression bind(Term term, Context context, int depth) {
         count(depth, term.position());
-        if (term instanceof Term.Constant constant) {
-            return constant.value();
+        Optional<Expression> meant = term instanceof Term.Constant
+                ? Optional.empty()
+                : context.shorthands().apply(term);
+        return meant.isPresent() ? meant.get() : term.accept(new Binding(context, depth));
+    }
+
+    private final class Binding implements Term.Visitor<Expression> {
+        private final Context context;
+        private final int depth;
+
+        Binding(Context context, int depth) {
+            this.context = context;
+            this.depth = depth;
         }
-        Optional<Expression> meant = context.shorthands().apply(term);
-        if (meant.isPresent()) {
-            return meant.get();
+
+        @Override
+        public Expression constant(Term.Constant term) {
+            return term.value();
         }
-        if (term instanceof Term.Identifier identifier) {
-            return name(identifier.name(), context, depth);
+
+        @Override
+        public Expression identifier(Term.Identifier term) {
+            return name(term.name(), context, depth);
         }
-        if (term instanceof Term.Member member) {
-            return member(member, context, depth);
+
+        @Override
+        public Expression member(Term.Member term) {
+            return bindMember(term, context, depth);
         }
-        if (term instanceof Term.Cast cast) {
-            Expression value = bind(cast.value(), context, depth + 1);
-            return cast.position().blame(() -> Functions.cast(value, cast.type().inZone(now.getZone()), settings));
+
+        @Override
+        public Expression apply(Term.Apply term) {
+            return bindCall(term, context, depth);
         }
-        if (term instanceof Term.Apply apply) {
-            return apply(apply, context, depth);
+
+        @Override
+        public Expression cast(Term.Cast term) {
+            Expression value = bind(term.value(), context, depth + 1);
+            return term.position().blame(() -> Functions.cast(value, term.type().inZone(now.getZone()), settings));
         }
-        if (term instanceof Term.Distinct distinct) {
-            return aggregate(distinct.call(), true, context, depth);
+
+        @Override
+        public Expression distinct(Term.Distinct term) {
+            if (!functions.isAggregate(term.call().function())) {
+                throw term.position()
+                        .error(term.call().function() + " is not an aggregate function, so it takes no DISTINCT.");
+            }
+            return bindFunction(term.call(), true, context, depth);
         }
-        Subqueries subqueries = context.additions().subqueries();
-        if (term instanceof Term.Scalar scalar) {
-            return context.additions().once(term, () -> subqueries.scalar(scalar, context.scope()));
+
+        @Override
+        public Expression interval(Term.Interval term) {
+            throw term.position()
+                    .error(
+                            "An interval is not supported here. It can be added to a date or a timestamp, or taken from one.");
         }
-        if (term instanceof Term.Subquery test) {
+
+        @Override
+        public Expression several(Term.Several term) {
+            throw term.position().error("A row of several values is not supported. Compare them one by one.");
+        }
+
+        @Override
+        public Expression scalar(Term.Scalar term) {
+            return context.additions()
+                    .once(term, () -> context.additions().subqueries().scalar(term, context.scope()));
+        }
+
+        @Override
+        public Expression subquery(Term.Subquery term) {
+            Term value = term.value();
             return context.additions()
                     .once(
                             term,
-                            () -> subqueries.test(
-                                    test,
-                                    test.value() == null ? null : bind(test.value(), context, depth + 1),
-                                    context.scope()));
+                            () -> context.additions()
+                                    .subqueries()
+                                    .test(
+                                            term,
+                                            value == null ? null : bind(value, context, depth + 1),
+                                            context.scope()));
         }
-        throw term.position()
-                .error(
-                        term instanceof Term.Interval
-                                ? "An interval is not supported here. It can be added to a date or a timestamp, or taken from one."
-                                : "A row of several values is not supported. Compare them one by one.");
     }
 
     private List<Expression> bindAll(List<Term> terms, Context context, int depth) {
@@ -168,13 +199,9 @@ final class TermBinder {
         return expressions;
     }
 
-    private Expression apply(Term.Apply apply, Context context, int depth) {
+    private Expression bindCall(Term.Apply apply, Context context, int depth) {
         String function = apply.function();
-        Position position = apply.position();
         List<Term> arguments = apply.arguments();
-        if (Aggregates.FUNCTIONS.contains(function) || UNSUPPORTED_AGGREGATES.contains(function)) {
-            return aggregate(apply, false, context, depth);
-        }
         if ((function.equals("+") || function.equals("-"))
                 && arguments.size() == 2
                 && arguments.get(1) instanceof Term.Interval interval) {
@@ -183,36 +210,75 @@ final class TermBinder {
         if (function.equals("+") && arguments.size() == 2 && arguments.get(0) instanceof Term.Interval interval) {
             return moved(arguments.get(1), interval, false, context, depth);
         }
-        if (function.equals(arguments.isEmpty() ? "grouping__id" : "grouping")) {
-            Aggregates aggregates = aggregatesFor(apply, context);
-            return aggregates.grouping(bindAll(arguments, aggregates.rows(), depth), position);
+        if (function.equals(GROUPING_ID) && arguments.isEmpty()) {
+            return aggregatesFor(apply, context).grouping(List.of(), apply.position());
         }
-        if (function.equals("rand") && arguments.size() <= 1) {
-            return context.additions()
-                    .once(
-                            apply,
-                            () -> context.additions()
-                                    .draw(
-                                            newColumn("rand()", Type.DOUBLE),
-                                            seed(bindAll(arguments, context, depth), position)));
+        if (function.equals("unix_timestamp") && arguments.isEmpty()) {
+            return new Literal(Type.BIGINT, now.toEpochSecond());
         }
-        return switch (arguments.isEmpty() ? function : "") {
-            case "current_date" -> new Literal(Type.DATE, now.toLocalDate());
-            case "current_timestamp" -> new Literal(Type.TIMESTAMP, now.toLocalDateTime());
-            case "unix_timestamp" -> new Literal(Type.BIGINT, now.toEpochSecond());
-            default -> {
-                List<Expression> operands = besideComputedConstant(apply, bindAll(arguments, context, depth));
-                yield position.blame(() -> defaultPartitions.comparison(function, operands))
-                        .orElseGet(() -> call(position, function, operands));
+        return bindFunction(apply, false, context, depth);
+    }
+
+    private Expression bindFunction(Term.Apply apply, boolean distinct, Context context, int depth) {
+        Position position = apply.position();
+        return position.blame(() -> functions.get(apply.function()))
+                .match(
+                        scalar -> bindScalar(scalar, apply, bindAll(apply.arguments(), context, depth)),
+                        aggregate -> {
+                            Aggregates aggregates = aggregatesFor(apply, context);
+                            return aggregates.call(
+                                    aggregate,
+                                    position,
+                                    bindAll(apply.arguments(), aggregates.rows(), depth),
+                                    distinct);
+                        },
+                        contextual -> bindContextual(contextual, apply, context, depth),
+                        unsupported -> {
+                            throw position.error(unsupported.description());
+                        });
+    }
+
+    private Expression bindScalar(Definition.Scalar function, Term.Apply apply, List<Expression> arguments) {
+        Routine routine = function.routine();
+        List<Expression> operands = routine != null && routine.traits().role() == Traits.Role.COMPARES
+                ? besideComputedConstant(apply, arguments)
+                : arguments;
+        return apply.position()
+                .blame(() -> defaultPartitions.comparison(apply.function(), operands))
+                .orElseGet(() -> call(apply.position(), apply.function(), operands));
+    }
+
+    private Expression bindContextual(Definition.Contextual function, Term.Apply apply, Context context, int depth) {
+        List<Term> arguments = apply.arguments();
+        boolean fits = switch (function.source()) {
+            case RANDOM -> arguments.size() <= 1;
+            case GROUPING_SET -> !arguments.isEmpty();
+            case TODAY, NOW -> arguments.isEmpty();
+        };
+        if (!fits) {
+            throw apply.position()
+                    .error(apply.function() + " cannot be used like this. Write " + function.description() + ".");
+        }
+        return switch (function.source()) {
+            case RANDOM ->
+                context.additions()
+                        .once(
+                                apply,
+                                () -> context.additions()
+                                        .draw(
+                                                newColumn("rand()", Type.DOUBLE),
+                                                seed(bindAll(arguments, context, depth), apply.position())));
+            case GROUPING_SET -> {
+                Aggregates aggregates = aggregatesFor(apply, context);
+                yield aggregates.grouping(bindAll(arguments, aggregates.rows(), depth), apply.position());
             }
+            case TODAY -> new Literal(Type.DATE, now.toLocalDate());
+            case NOW -> new Literal(Type.TIMESTAMP, now.toLocalDateTime());
         };
     }
 
     /** A double or a text that is written out takes the type of a FLOAT or a DECIMAL. One that is computed does not. */
     private static List<Expression> besideComputedConstant(Term.Apply apply, List<Expression> operands) {
-        if (!COMPARISONS.contains(apply.function())) {
-            return operands;
-        }
         List<Type> computed = IntStream.range(0, operands.size())
                 .filter(index -> operands.get(index) instanceof Literal
                         && !isWrittenOut(apply.arguments().get(index)))
@@ -233,17 +299,6 @@ final class TermBinder {
                 || (term instanceof Term.Apply apply
                         && apply.function().equals("negative")
                         && isWrittenOut(apply.arguments().get(0)));
-    }
-
-    private Expression aggregate(Term.Apply apply, boolean distinct, Context context, int depth) {
-        if (UNSUPPORTED_AGGREGATES.contains(apply.function())) {
-            throw apply.position().unsupported("The aggregate function " + apply.function());
-        }
-        if (!Aggregates.FUNCTIONS.contains(apply.function())) {
-            throw apply.position().error(apply.function() + " is not an aggregate function, so it takes no DISTINCT.");
-        }
-        Aggregates aggregates = aggregatesFor(apply, context);
-        return aggregates.call(apply, bindAll(apply.arguments(), aggregates.rows(), depth), distinct);
     }
 
     private static Aggregates aggregatesFor(Term.Apply apply, Context context) {
@@ -283,9 +338,8 @@ final class TermBinder {
     }
 
     private Expression name(Name name, Context context, int depth) {
-        if (BARE_FUNCTIONS.contains(name.text())
-                && context.scope().find(null, name).isEmpty()) {
-            return apply(new Term.Apply(name.position(), name.text(), List.of()), context, depth);
+        if (context.scope().find(null, name).isEmpty() && isBareCall(name.text())) {
+            return bindCall(new Term.Apply(name.position(), name.text(), List.of()), context, depth);
         }
         if (name.text().equals("current_user")
                 && context.scope().find(null, name).isEmpty()) {
@@ -294,8 +348,13 @@ final class TermBinder {
         return context.scope().column(name);
     }
 
+    private boolean isBareCall(String name) {
+        return name.equals(GROUPING_ID)
+                || (functions.find(name).orElse(null) instanceof Definition.Contextual function && function.isBare());
+    }
+
     /** In {@code a.b}, a table's column comes before a struct's field. */
-    private Expression member(Term.Member member, Context context, int depth) {
+    private Expression bindMember(Term.Member member, Context context, int depth) {
         Scope scope = context.scope();
         if (member.base() instanceof Term.Identifier base) {
             Optional<Column> qualified = scope.find(base.name().text(), member.name());

@@ -1,5 +1,6 @@
 package dev.tenon.sql.bind;
 
+import dev.tenon.function.define.FunctionCatalog;
 import dev.tenon.sql.syntax.Term;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,68 +9,88 @@ import java.util.stream.IntStream;
 
 /** Looks into terms before they are bound. */
 final class Terms {
+    private static final Term.Visitor<Shape> SHAPES = new Shapes();
+
     private Terms() {}
 
     /** Whether two terms are written alike, wherever they stand. No two subqueries are. */
     static boolean alike(Term one, Term other) {
-        if (one.getClass() != other.getClass() || !label(one).equals(label(other))) {
+        Shape shape = one.accept(SHAPES);
+        Shape otherShape = other.accept(SHAPES);
+        if (one.getClass() != other.getClass() || !shape.label().equals(otherShape.label())) {
             return false;
         }
-        List<Term> parts = parts(one);
-        List<Term> otherParts = parts(other);
+        List<Term> parts = shape.parts();
+        List<Term> otherParts = otherShape.parts();
         return parts.size() == otherParts.size()
                 && IntStream.range(0, parts.size()).allMatch(index -> alike(parts.get(index), otherParts.get(index)));
     }
 
     /** Whether a term calls an aggregate function outside its subqueries. It may be too deep for recursion. */
-    static boolean aggregates(Term term) {
+    static boolean aggregates(Term term, FunctionCatalog functions) {
         Deque<Term> waiting = new ArrayDeque<>(List.of(term));
         while (!waiting.isEmpty()) {
             Term next = waiting.pop();
-            if (next instanceof Term.Apply apply && Aggregates.FUNCTIONS.contains(apply.function())) {
+            if (next instanceof Term.Apply apply && functions.isAggregate(apply.function())) {
                 return true;
             }
-            waiting.addAll(parts(next));
+            waiting.addAll(next.accept(SHAPES).parts());
         }
         return false;
     }
 
-    /** What sets a term apart from others of its kind, besides its parts. */
-    private static Object label(Term term) {
-        if (term instanceof Term.Constant constant) {
-            return constant.value();
-        }
-        if (term instanceof Term.Identifier identifier) {
-            return identifier.name().text();
-        }
-        if (term instanceof Term.Member member) {
-            return member.name().text();
-        }
-        if (term instanceof Term.Apply apply) {
-            return apply.function();
-        }
-        if (term instanceof Term.Cast cast) {
-            return cast.type();
-        }
-        return term instanceof Term.Interval interval ? interval.amounts().keySet() : term.position();
-    }
+    /** A term's parts outside its subqueries, and what else sets it apart from others of its kind. */
+    private record Shape(Object label, List<Term> parts) {}
 
-    private static List<Term> parts(Term term) {
-        if (term instanceof Term.Member member) {
-            return List.of(member.base());
+    private static final class Shapes implements Term.Visitor<Shape> {
+        @Override
+        public Shape constant(Term.Constant term) {
+            return new Shape(term.value(), List.of());
         }
-        if (term instanceof Term.Apply apply) {
-            return apply.arguments();
+
+        @Override
+        public Shape identifier(Term.Identifier term) {
+            return new Shape(term.name().text(), List.of());
         }
-        if (term instanceof Term.Cast cast) {
-            return List.of(cast.value());
+
+        @Override
+        public Shape member(Term.Member term) {
+            return new Shape(term.name().text(), List.of(term.base()));
         }
-        if (term instanceof Term.Distinct distinct) {
-            return List.of(distinct.call());
+
+        @Override
+        public Shape apply(Term.Apply term) {
+            return new Shape(term.function(), term.arguments());
         }
-        if (term instanceof Term.Interval interval) {
-            return List.copyOf(interval.amounts().values());
+
+        @Override
+        public Shape cast(Term.Cast term) {
+            return new Shape(term.type(), List.of(term.value()));
         }
-        return term instanceof Term.Subquery test && test.value() != null ? List.of(test.value()) : List.of();
+
+        @Override
+        public Shape distinct(Term.Distinct term) {
+            return new Shape(term.position(), List.of(term.call()));
+        }
+
+        @Override
+        public Shape interval(Term.Interval term) {
+            return new Shape(term.amounts().keySet(), List.copyOf(term.amounts().values()));
+        }
+
+        @Override
+        public Shape several(Term.Several term) {
+            return new Shape(term.position(), term.terms());
+        }
+
+        @Override
+        public Shape scalar(Term.Scalar term) {
+            return new Shape(term.position(), List.of());
+        }
+
+        @Override
+        public Shape subquery(Term.Subquery term) {
+            return new Shape(term.position(), term.value() == null ? List.of() : List.of(term.value()));
+        }
     }
 }

@@ -11,9 +11,44 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Term {
     Position position();
 
-    record Constant(Position position, Literal value) implements Term {}
+    <T> T accept(Visitor<T> visitor);
+
+    /** A pass over terms. It has no defaults, so that none compiles until it has provided for a new kind. */
+    interface Visitor<T> {
+        T constant(Constant term);
+
+        T identifier(Identifier term);
+
+        T member(Member term);
+
+        T apply(Apply term);
+
+        T cast(Cast term);
+
+        T distinct(Distinct term);
+
+        T interval(Interval term);
+
+        T several(Several term);
+
+        T scalar(Scalar term);
+
+        T subquery(Subquery term);
+    }
+
+    record Constant(Position position, Literal value) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.constant(this);
+        }
+    }
 
     record Identifier(Name name) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.identifier(this);
+        }
+
         @Override
         public Position position() {
             return name.position();
@@ -21,15 +56,35 @@ public sealed interface Term {
     }
 
     /** {@code base.name}: a table's column or a struct's field. */
-    record Member(Position position, Term base, Name name) implements Term {}
+    record Member(Position position, Term base, Name name) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.member(this);
+        }
+    }
 
     /** A function or an operator, under its name in {@link Functions}. */
-    record Apply(Position position, String function, List<Term> arguments) implements Term {}
+    record Apply(Position position, String function, List<Term> arguments) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.apply(this);
+        }
+    }
 
-    record Cast(Position position, Term value, Type type) implements Term {}
+    record Cast(Position position, Term value, Type type) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.cast(this);
+        }
+    }
 
     /** An aggregate function with DISTINCT before its arguments. */
     record Distinct(Apply call) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.distinct(this);
+        }
+
         @Override
         public Position position() {
             return call.position();
@@ -37,14 +92,34 @@ public sealed interface Term {
     }
 
     /** So many of each unit, as {@code add_interval} names them. */
-    record Interval(Position position, Map<String, Term> amounts) implements Term {}
+    record Interval(Position position, Map<String, Term> amounts) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.interval(this);
+        }
+    }
 
     /** Values in parentheses, which only a grouping set and the rows of an IN may have several of. */
-    record Several(Position position, List<Term> terms) implements Term {}
+    record Several(Position position, List<Term> terms) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.several(this);
+        }
+    }
 
     /** A query that stands for its one value. */
-    record Scalar(Position position, Select query) implements Term {}
+    record Scalar(Position position, Select query) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.scalar(this);
+        }
+    }
 
     /** {@code value IN (query)}, or {@code EXISTS (query)} where there is no value. */
-    record Subquery(Position position, @Nullable Term value, Select query) implements Term {}
+    record Subquery(Position position, @Nullable Term value, Select query) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.subquery(this);
+        }
+    }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.common.Units;
 import dev.tenon.expression.Column;
-import dev.tenon.expression.Literal;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.vector.Batch;
@@ -31,7 +30,7 @@ class CombinerTest {
     private static final int BATCH = 1000;
     private static final AggregateSpec COUNT_BY_KEY = new AggregateSpec(
             List.of(new Column(0, "k", Type.BIGINT)),
-            List.of(new Aggregation(new Column(1, "n", Type.BIGINT), Aggregation.Kind.SUM, Literal.TRUE)),
+            List.of(Aggregation.ofRows(new Column(1, "n", Type.BIGINT))),
             null);
 
     private final List<Batch> emitted = new ArrayList<>();

@@ -1,16 +1,58 @@
-package dev.tenon.operator.aggregate;
+package dev.tenon.function.aggregate;
 
-import dev.tenon.plan.logical.Aggregation;
+import dev.tenon.function.define.Accumulator;
+import dev.tenon.function.define.AggregateCall;
+import dev.tenon.value.Words;
+import dev.tenon.vector.Field;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.StructVector;
+import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
-/** The accumulators of SUM. */
+/** The accumulators of SUM and COUNT. */
 final class Sums {
     private Sums() {}
+
+    /** Decimals of over 18 digits are summed in 128 bits that wrap, beside how often they have, net. */
+    static Type stateType(AggregateCall call) {
+        return call.argumentTypes().get(0).layout() == Type.Layout.PAIR
+                ? Type.struct(List.of(new Field("total", call.resultType()), new Field("laps", Type.BIGINT)))
+                : call.resultType();
+    }
+
+    static Accumulator accumulator(AggregateCall call) {
+        return switch (stateType(call).layout()) {
+            case LONG -> new OfWords(call.resultType().isFloatingPoint());
+            case PAIR -> new OfDecimals();
+            case STRUCT -> new OfWideDecimals();
+            case BYTES, LIST -> throw new IllegalArgumentException("No sum of " + call.argumentTypes());
+        };
+    }
+
+    /** Adds one for each row. */
+    static final class OfRows extends WordAccumulator {
+        private LongVector ones = new LongVector(new long[0], null);
+
+        @Override
+        protected Vector rowStates(List<Vector> arguments) {
+            if (ones.size() != arguments.get(0).size()) {
+                ones = Words.compute(arguments.get(0).size(), null, row -> 1);
+            }
+            return ones;
+        }
+
+        @Override
+        protected void mergePresent(Vector states, int[] groups) {
+            long[] counts = ((LongVector) states).values();
+            for (int row = 0; row < groups.length; row++) {
+                kept[groups[row]] += counts[row];
+                seen[groups[row]] = true;
+            }
+        }
+    }
 
     /** Integers wrap, as in Hive. */
     static final class OfWords extends WordAccumulator {
@@ -21,7 +63,7 @@ final class Sums {
         }
 
         @Override
-        void addPresent(Vector values, int[] groups) {
+        protected void mergePresent(Vector values, int[] groups) {
             long[] words = ((LongVector) values).values();
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
@@ -42,8 +84,8 @@ final class Sums {
     /** Of values that fit one word, in two. No table has enough rows to outgrow them. */
     static final class OfDecimals extends PairAccumulator {
         @Override
-        void addPresent(Vector values, int[] groups) {
-            PairVector pairs = asResults(values);
+        protected void mergePresent(Vector values, int[] groups) {
+            PairVector pairs = (PairVector) values;
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
                 highs[group] += pairs.high()[row] + carry(lows[group], pairs.low()[row]);
@@ -53,10 +95,8 @@ final class Sums {
         }
 
         @Override
-        PairVector asResults(Vector arguments) {
-            if (!(arguments instanceof LongVector words)) {
-                return (PairVector) arguments;
-            }
+        protected Vector rowStates(List<Vector> arguments) {
+            LongVector words = (LongVector) arguments.get(0);
             long[] signs = new long[words.size()];
             for (int row = 0; row < signs.length; row++) {
                 signs[row] = words.values()[row] >> (Long.SIZE - 1);
@@ -65,15 +105,15 @@ final class Sums {
         }
     }
 
-    /** Gives an {@link Aggregation#wideSum}, so that a later row can undo an overflow. */
+    /** Counts its overflows, so that a later row can undo an overflow. */
     static final class OfWideDecimals extends Accumulator {
         private long[] laps = new long[0];
         private long[] highs = new long[0];
         private long[] lows = new long[0];
 
         @Override
-        void addPresent(Vector values, int[] groups) {
-            List<Vector> parts = asResults(values).members();
+        protected void mergePresent(Vector values, int[] groups) {
+            List<Vector> parts = ((StructVector) values).members();
             PairVector pairs = (PairVector) parts.get(0);
             long[] addedLaps = ((LongVector) parts.get(1)).values();
             for (int row = 0; row < groups.length; row++) {
@@ -89,14 +129,21 @@ final class Sums {
         }
 
         @Override
-        StructVector asResults(Vector arguments) {
-            return arguments instanceof StructVector sums
-                    ? sums
-                    : sums(arguments, new long[arguments.size()]).withNulls(arguments.nulls());
+        protected Vector rowStates(List<Vector> arguments) {
+            return sums(arguments.get(0), new long[arguments.get(0).size()]);
         }
 
         @Override
-        Vector values(int from, int to) {
+        protected Vector resultsOf(int from, int to) {
+            boolean[] overflowed = new boolean[to - from];
+            for (int group = from; group < to; group++) {
+                overflowed[group - from] = laps[group] != 0;
+            }
+            return new PairVector(Arrays.copyOfRange(highs, from, to), Arrays.copyOfRange(lows, from, to), overflowed);
+        }
+
+        @Override
+        protected Vector statesOf(int from, int to) {
             return sums(
                     new PairVector(Arrays.copyOfRange(highs, from, to), Arrays.copyOfRange(lows, from, to), null),
                     Arrays.copyOfRange(laps, from, to));
@@ -107,14 +154,14 @@ final class Sums {
         }
 
         @Override
-        void resize(int capacity) {
+        protected void resize(int capacity) {
             laps = Arrays.copyOf(laps, capacity);
             highs = Arrays.copyOf(highs, capacity);
             lows = Arrays.copyOf(lows, capacity);
         }
 
         @Override
-        long bytes() {
+        public long bytes() {
             return (1L + 3 * Long.BYTES) * lows.length;
         }
     }

@@ -1,9 +1,11 @@
-package dev.tenon.operator.aggregate;
+package dev.tenon.function.aggregate;
 
+import dev.tenon.function.define.Accumulator;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Slices;
+import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.key.SortKeys;
 import java.util.Arrays;
@@ -11,6 +13,15 @@ import java.util.Arrays;
 /** The accumulators of MIN and MAX, in the order of {@link SortKeys}. The sign is 1 for the greatest, and -1 for the least. */
 final class Extremes {
     private Extremes() {}
+
+    static Accumulator accumulator(Type type, int sign) {
+        return switch (type.layout()) {
+            case LONG -> new OfWords(sign, type.isFloatingPoint());
+            case PAIR -> new OfPairs(sign);
+            case BYTES -> new OfBytes(sign);
+            case LIST, STRUCT -> throw new IllegalArgumentException("No order of " + type);
+        };
+    }
 
     static final class OfWords extends WordAccumulator {
         private final int sign;
@@ -22,7 +33,7 @@ final class Extremes {
         }
 
         @Override
-        void addPresent(Vector values, int[] groups) {
+        protected void mergePresent(Vector values, int[] groups) {
             long[] words = (floating ? SortKeys.asOrderedWords((LongVector) values) : (LongVector) values).values();
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
@@ -34,7 +45,7 @@ final class Extremes {
         }
 
         @Override
-        Vector values(int from, int to) {
+        protected Vector statesOf(int from, int to) {
             return new LongVector(
                     Arrays.stream(kept, from, to)
                             .map(word -> floating ? SortKeys.flipNegative(word) : word)
@@ -51,7 +62,7 @@ final class Extremes {
         }
 
         @Override
-        void addPresent(Vector values, int[] groups) {
+        protected void mergePresent(Vector values, int[] groups) {
             PairVector pairs = (PairVector) values;
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
@@ -80,13 +91,13 @@ final class Extremes {
         }
 
         @Override
-        void resize(int capacity) {
+        protected void resize(int capacity) {
             slices = Arrays.copyOf(slices, capacity);
             room = Arrays.copyOf(room, capacity);
         }
 
         @Override
-        void addPresent(Vector values, int[] groups) {
+        protected void mergePresent(Vector values, int[] groups) {
             BytesVector strings = (BytesVector) values;
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
@@ -122,12 +133,12 @@ final class Extremes {
         }
 
         @Override
-        Vector values(int from, int to) {
+        protected Vector statesOf(int from, int to) {
             return new BytesVector(data, Arrays.copyOfRange(slices, from, to), null);
         }
 
         @Override
-        long bytes() {
+        public long bytes() {
             return (1L + Long.BYTES + Integer.BYTES) * slices.length + data.length;
         }
     }

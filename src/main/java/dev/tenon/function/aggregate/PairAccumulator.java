@@ -1,5 +1,6 @@
-package dev.tenon.operator.aggregate;
+package dev.tenon.function.aggregate;
 
+import dev.tenon.function.define.Accumulator;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
@@ -10,18 +11,18 @@ abstract sealed class PairAccumulator extends Accumulator permits Sums.OfDecimal
     long[] lows = new long[0];
 
     @Override
-    final void resize(int capacity) {
+    protected final void resize(int capacity) {
         highs = Arrays.copyOf(highs, capacity);
         lows = Arrays.copyOf(lows, capacity);
     }
 
     @Override
-    final Vector values(int from, int to) {
+    protected final Vector statesOf(int from, int to) {
         return new PairVector(Arrays.copyOfRange(highs, from, to), Arrays.copyOfRange(lows, from, to), null);
     }
 
     @Override
-    final long bytes() {
+    public final long bytes() {
         return (1L + 2 * Long.BYTES) * lows.length;
     }
 }
