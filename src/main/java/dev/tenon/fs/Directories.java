@@ -6,6 +6,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.LinkOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.FileStatus;
@@ -40,9 +41,14 @@ public final class Directories {
     /** Those whose names start with the prefix. None if there is no such directory, or the user may not list it. */
     public static List<FileStatus> entriesIfAllowed(FileSystem fileSystem, Path directory, String prefix)
             throws IOException {
+        return entriesIfAllowed(fileSystem, directory, name -> name.startsWith(prefix));
+    }
+
+    /** Likewise, those whose names are wanted. */
+    public static List<FileStatus> entriesIfAllowed(FileSystem fileSystem, Path directory, Predicate<String> wanted)
+            throws IOException {
         try {
-            return List.of(
-                    fileSystem.listStatus(directory, entry -> entry.getName().startsWith(prefix)));
+            return List.of(fileSystem.listStatus(directory, entry -> wanted.test(entry.getName())));
         } catch (FileNotFoundException | AccessControlException | AccessDeniedException unseen) {
             return List.of();
         }

@@ -1,10 +1,12 @@
 package dev.tenon.fs;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 
 /**
  * Shows that a directory's run is alive, by writing an empty file in it again and again. Only the times that the
@@ -53,10 +55,15 @@ public final class Lease implements AutoCloseable {
         if (!other.isDirectory()) {
             return false;
         }
-        // The directory's own time is the last resort: on an object store it means nothing, and may be 0.
-        long renewed = Directories.status(fileSystem, new Path(other.getPath(), FILE))
-                .orElse(other)
-                .getModificationTime();
+        long renewed;
+        try {
+            // The directory's own time is the last resort: on an object store it means nothing, and may be 0.
+            renewed = Directories.status(fileSystem, new Path(other.getPath(), FILE))
+                    .orElse(other)
+                    .getModificationTime();
+        } catch (AccessControlException | AccessDeniedException anotherUsers) {
+            return false;
+        }
         // A file system may know the user by another name than Hadoop does.
         return renewed > 0
                 && taken.getModificationTime() - renewed > TERM.toMillis()

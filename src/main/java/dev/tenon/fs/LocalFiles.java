@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -71,6 +72,21 @@ public final class LocalFiles extends RawLocalFileSystem {
         return status(path);
     }
 
+    /** Hadoop's also answers false for what the user may not see. */
+    @Override
+    public boolean exists(Path path) throws IOException {
+        try {
+            Files.readAttributes(pathToFile(path).toPath(), BasicFileAttributes.class);
+            return true;
+        } catch (FileSystemException failure) {
+            IOException meaning = translate(failure, path);
+            if (meaning instanceof FileNotFoundException) {
+                return false;
+            }
+            throw meaning;
+        }
+    }
+
     private FileStatus status(Path path, LinkOption... options) throws IOException {
         PosixFileAttributes attributes;
         try {
@@ -117,11 +133,10 @@ public final class LocalFiles extends RawLocalFileSystem {
 
     /** Looks only at the entries that pass, so that a directory's other entries can neither slow nor fail it. */
     List<FileStatus> list(Path path, PathFilter filter, LinkOption... options) throws IOException {
-        List<Path> passed = new ArrayList<>();
+        List<java.nio.file.Path> found = new ArrayList<>();
         try (DirectoryStream<java.nio.file.Path> names =
                 Files.newDirectoryStream(pathToFile(path).toPath())) {
-            names.forEach(name ->
-                    passed.add(FileSystems.child(path, name.getFileName().toString())));
+            names.forEach(found::add);
         } catch (NotDirectoryException plainFile) {
             return List.of(getFileStatus(path));
         } catch (FileSystemException failure) {
@@ -129,14 +144,20 @@ public final class LocalFiles extends RawLocalFileSystem {
         } catch (DirectoryIteratorException failure) {
             throw failure.getCause();
         }
-        passed.removeIf(entry -> !filter.accept(entry));
         List<FileStatus> entries = new ArrayList<>();
-        for (Path entry : passed) {
+        for (java.nio.file.Path file : found) {
+            Path entry = FileSystems.child(path, file.getFileName().toString());
             try {
-                entries.add(status(entry, options));
+                if (filter.accept(entry)) {
+                    entries.add(status(entry, options));
+                }
             } catch (FileNotFoundException gone) {
-                if (Files.isSymbolicLink(pathToFile(entry).toPath())) {
+                // Only an entry that has really gone since may be left out.
+                if (Files.isSymbolicLink(file)) {
                     throw new IOException(entry + " is a link that leads nowhere", gone);
+                }
+                if (!file.equals(pathToFile(entry).toPath())) {
+                    throw new IOException(entry + " has a name that is not UTF-8. Rename it", gone);
                 }
             }
         }
@@ -208,7 +229,7 @@ public final class LocalFiles extends RawLocalFileSystem {
 
     Path followLinks(Path path) throws IOException {
         Path parent = path.getParent();
-        if (parent != null && !exists(path)) {
+        if (parent != null && !pathToFile(path).exists()) {
             return FileSystems.child(followLinks(parent), path.getName());
         }
         return new Path(SCHEME, null, pathToFile(path).toPath().toRealPath().toString());

@@ -105,7 +105,7 @@ final class StatementRun {
             reports.add(new StatementReport(
                     sql,
                     prepared.onYarn(),
-                    target == null ? null : target.directory(),
+                    target == null ? null : publication.nameOf(target),
                     millis(ended - started),
                     outcome,
                     request.skippedRows()));

@@ -186,6 +186,28 @@ class SafeWritingTest {
     }
 
     @Test
+    void aNameThatIsNotUtf8IsAnErrorAndNotARowLess() throws Exception {
+        put("t/f", "1");
+        assertThat(new ProcessBuilder("sh", "-c", "echo 2 > \"$(printf 'caf\\351')\"")
+                        .directory(folder.resolve("t").toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+
+        assertThatThrownBy(() -> run("CREATE EXTERNAL TABLE t (n INT) LOCATION '@/t'; SELECT * FROM t"))
+                .hasMessageContaining("caf");
+    }
+
+    @Test
+    void aTableMayBeOneFileWithAColonInItsName() throws IOException {
+        put("a:b.txt", "1");
+        assertThat(
+                        run("CREATE EXTERNAL TABLE t (n INT) LOCATION '@/a:b.txt'; ANALYZE TABLE t COMPUTE STATISTICS FOR COLUMNS; SELECT * FROM t")
+                                .rows())
+                .containsExactly("1");
+    }
+
+    @Test
     void compressedFilesAreNamedAsHiveNamesThem() throws IOException {
         assertThat(
                         run("SET hive.exec.compress.output=true; SET mapred.output.compression.codec=org.apache.hadoop.io.compress.GzipCodec;"

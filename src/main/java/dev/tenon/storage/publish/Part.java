@@ -70,8 +70,12 @@ final class Part implements AutoCloseable {
     }
 
     @SuppressWarnings("ReferenceEquality") // Two inserts of a statement may have equal targets.
+    Optional<Site> siteOf(Target target) {
+        return sites.stream().filter(site -> site.target() == target).findFirst();
+    }
+
     boolean has(Target target) {
-        return sites.stream().anyMatch(site -> site.target() == target);
+        return siteOf(target).isPresent();
     }
 
     void requireLease() throws IOException {

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.Directories;
+import dev.tenon.fs.Parallel;
 import dev.tenon.fs.Repeater;
+import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,17 +95,22 @@ public final class Publication implements AutoCloseable {
         }
     }
 
-    /** Returns once no publication is half done in a directory, so that it can be dropped. */
+    /** Returns once no publication is half done in a directory, which may then be dropped: a journal there may decide for other tables. */
     public static void awaitThoseIn(
             FileSystem fileSystem, Path directory, Configuration configuration, Consumer<String> warnings)
             throws IOException {
         FirstFormat.settleWritersOf(fileSystem, directory, configuration);
-        new Rivals(configuration, warnings)
-                .awaitAll(
-                        fileSystem,
-                        Directories.entries(fileSystem, directory).stream()
-                                .filter(Turn::isMark)
-                                .toList());
+        Rivals rivals = new Rivals(configuration, warnings);
+        for (List<Path> level = List.of(directory); !level.isEmpty(); ) {
+            List<FileStatus> entries = Parallel.map(level, folder -> Directories.entries(fileSystem, folder)).stream()
+                    .flatMap(List::stream)
+                    .toList();
+            rivals.awaitAll(fileSystem, entries.stream().filter(Turn::isMark).toList());
+            level = entries.stream()
+                    .filter(entry -> entry.isDirectory() && !Names.isHidden(entry))
+                    .map(FileStatus::getPath)
+                    .toList();
+        }
     }
 
     private String names() {
@@ -119,6 +126,15 @@ public final class Publication implements AutoCloseable {
                 .staging()
                 .attempts()
                 .toString();
+    }
+
+    /** The target's directory, as its file system spells it. */
+    public String nameOf(Target target) {
+        return parts.stream()
+                .flatMap(part -> part.siteOf(target).stream())
+                .findFirst()
+                .orElseThrow()
+                .name();
     }
 
     /** Puts exactly these files in the targets. There is one output for each, in the same order. */
@@ -303,16 +319,22 @@ public final class Publication implements AutoCloseable {
         }
     }
 
-    /** The rows are published by now, so nothing here is a failure of the statement. */
+    /** The rows are published by now, so a failure to clear up is no failure of the statement. */
     private void finish(List<Swap> swaps) {
         for (Swap swap : swaps) {
             swap.plan().repeated().forEach(target -> warnings.accept(Receipts.repeated(target)));
         }
-        // The deciding journal last, so that readers of the other targets need not look at it for long.
-        for (int index = swaps.size() - 1; index >= 0; index--) {
-            Swap swap = swaps.get(index);
+        // The first tells the others of the outcome, before it does anything else.
+        for (Swap swap : swaps) {
             try {
                 swap.turn().decide(Turn.State.COMMITTED);
+                if (swap.turn().state() == Turn.State.ABORTED) {
+                    throw TenonException.environment(
+                            "The change to " + swap.turn().staging().path().getParent()
+                                    + " was undone by a run that could not"
+                                    + " find the statement's first target. Its other targets are published.",
+                            null);
+                }
                 Takeover.finish(swap.turn(), swap.plan().journal(), warnings);
             } catch (IOException failure) {
                 warnings.accept("The rows are published, but clearing up in "

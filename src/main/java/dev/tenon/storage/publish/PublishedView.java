@@ -36,7 +36,23 @@ public final class PublishedView {
     /** The marks that need no waiting for: by name, or by path if they are of no turn. Those that hide published files have a value. */
     private final Map<String, Optional<Abandoned>> settled = new ConcurrentHashMap<>();
 
-    private record Abandoned(Turn turn, Map<String, Journal.Change> changes, Set<String> made) {}
+    private record Abandoned(
+            Turn turn, Turn decider, boolean atomic, Map<String, Journal.Change> changes, Set<String> made) {
+        static Abandoned of(Turn turn, Journal journal) throws IOException {
+            return new Abandoned(
+                    turn,
+                    turn.siblings(journal).get(0),
+                    turn.staging().renamesAreAtomic(),
+                    journal.changes().stream().collect(Collectors.toMap(Journal.Change::folder, change -> change)),
+                    Set.copyOf(journal.made()));
+        }
+
+        /** Whether the old files are still the published ones. The decider ends only after the others have learned the outcome. */
+        boolean isUndecided() throws IOException {
+            return (decider.equals(turn) || decider.state() != Turn.State.COMMITTED)
+                    && EnumSet.of(Turn.State.PENDING, Turn.State.ABORTED).contains(turn.state());
+        }
+    }
 
     public PublishedView(Configuration configuration) {
         this.configuration = configuration;
@@ -87,8 +103,12 @@ public final class PublishedView {
                 return Optional.empty();
             }
             if (Names.of(entry).startsWith(Names.SET_ASIDE)) {
-                warnings.add(entry.getPath() + " holds files that were replaced and could not be put back or removed."
+                warnings.add(entry.getPath() + " holds files that were replaced and could not be removed."
                         + " They are not read. Remove that folder once you need none of them.");
+            }
+            if (Names.of(entry).startsWith(Names.UNCLEAR)
+                    && !Directories.entries(fileSystem, entry.getPath()).isEmpty()) {
+                throw unclear(entry.getPath());
             }
             if (!Turn.isMark(entry)) {
                 continue;
@@ -100,7 +120,7 @@ public final class PublishedView {
                 return Optional.empty();
             }
             if (abandoned.isPresent()) {
-                if (!isUndecided(abandoned.get().turn())) {
+                if (!abandoned.get().isUndecided()) {
                     settled.remove(Turn.nameOf(entry));
                     return Optional.empty();
                 }
@@ -120,23 +140,10 @@ public final class PublishedView {
             settled.put(mark.getPath().toString(), Optional.empty());
             return;
         }
-        boolean abandoned = new Takeover(turn.get(), warnings::add).awaitDecision() && isUndecided(turn.get());
+        boolean abandoned = new Takeover(turn.get(), warnings::add).awaitDecision();
         Optional<Journal> journal = abandoned ? turn.get().journal() : Optional.empty();
-        settled.put(
-                Turn.nameOf(mark),
-                journal.map(stored -> new Abandoned(
-                        turn.orElseThrow(),
-                        stored.changes().stream().collect(Collectors.toMap(Journal.Change::folder, change -> change)),
-                        Set.copyOf(stored.made()))));
-    }
-
-    /** Whether the old files are still the published ones. */
-    private static boolean isUndecided(Turn turn) throws IOException {
-        Optional<Journal> journal = turn.journal();
-        // The decider first: it ends only after the others have learned the outcome.
-        return journal.isPresent()
-                && turn.siblings(journal.get()).get(0).state() != Turn.State.COMMITTED
-                && EnumSet.of(Turn.State.PENDING, Turn.State.ABORTED).contains(turn.state());
+        Abandoned found = journal.isPresent() ? Abandoned.of(turn.get(), journal.get()) : null;
+        settled.put(Turn.nameOf(mark), found != null && found.isUndecided() ? Optional.of(found) : Optional.empty());
     }
 
     private static List<FileStatus> before(
@@ -153,15 +160,29 @@ public final class PublishedView {
                 change,
                 Directories.entries(fileSystem, folder),
                 hidden.stream().map(Names::of).collect(Collectors.toSet()),
-                staging.renamesAreAtomic());
+                abandoned.atomic());
+        if (reversal.superseded() && !hidden.isEmpty()) {
+            throw unclear(mark.getPath());
+        }
         List<FileStatus> old = Stream.concat(
                         entries.stream().filter(entry -> !reversal.discarded().contains(Names.of(entry))),
-                        reversal.superseded() ? Stream.empty() : hidden.stream())
+                        hidden.stream())
                 .toList();
         if (abandoned.made().contains(change.folder()) && old.stream().allMatch(Names::isHidden)) {
             throw new NotYetMade();
         }
         return old;
+    }
+
+    private static IOException unclear(Path oldFiles) {
+        return new IOException(
+                "Another program wrote " + oldFiles.getParent() + " while a dead run of Tenon had its files hidden in "
+                        + oldFiles + ". If that program appended, move those files back. If it overwrote, delete them");
+    }
+
+    /** How many publications the listings so far have come upon. */
+    public int publicationsMet() {
+        return settled.size();
     }
 
     /** What the user should hear of the folders that were listed. */

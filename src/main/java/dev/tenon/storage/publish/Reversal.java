@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What it takes to give one folder its old content back, however far the change had come, or an earlier attempt to undo it.
  *
  * @param discarded the names in the folder that must go
- * @param superseded whether another program has overwritten the folder since, so that the old files must not come back
+ * @param superseded whether another program may have overwritten the folder since, so that the old files must not simply come back
  */
 record Reversal(Set<String> discarded, boolean superseded) {
     /** The entries are the folder's, and {@code hidden} are the names in its mark. */
@@ -34,7 +34,7 @@ record Reversal(Set<String> discarded, boolean superseded) {
             knownRows |= Names.holdsRows(entry) && (old || placed);
             foreignRows |= Names.holdsRows(entry) && !old && !placed;
         }
-        // An append would have left some of the files that the journal knows.
+        // An overwrite would have left none of the files that the journal knows.
         return new Reversal(discarded, foreignRows && !knownRows);
     }
 

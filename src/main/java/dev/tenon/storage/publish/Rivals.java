@@ -1,6 +1,7 @@
 package dev.tenon.storage.publish;
 
 import dev.tenon.fs.Directories;
+import dev.tenon.fs.Lease;
 import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.util.HashSet;
@@ -45,7 +46,10 @@ final class Rivals {
                     harmless.add(Names.of(obstacle));
                 } else {
                     Turn.requireNothingIn(fileSystem, obstacle);
-                    Directories.removeIfEmpty(fileSystem, obstacle.getPath());
+                    // A young one may be that of a live writer who came to this folder through a symbolic link.
+                    if (System.currentTimeMillis() - obstacle.getModificationTime() > Lease.TERM.toMillis()) {
+                        Directories.removeIfEmpty(fileSystem, obstacle.getPath());
+                    }
                     harmless.add(obstacle.getPath().toString());
                 }
             }

@@ -6,6 +6,8 @@ import dev.tenon.fs.Repeater;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -17,6 +19,9 @@ final class Silence {
 
     private static final Duration PATIENCE = Duration.ofMinutes(30);
     private static final Duration POLL = Duration.ofMillis(100);
+
+    /** So that a process that may not undo a dead writer's work waits for it only once. */
+    private static final Map<Path, Long> SILENT_SINCE = new ConcurrentHashMap<>();
 
     @FunctionalInterface
     interface Condition {
@@ -41,7 +46,11 @@ final class Silence {
             quietLooks = modified == touched ? quietLooks + 1 : 0;
             touched = modified;
             // The clocks of two machines may differ, though hardly by a lease's term.
-            if (quietLooks >= LIMIT.dividedBy(POLL) || System.currentTimeMillis() - modified > Lease.TERM.toMillis()) {
+            if (System.currentTimeMillis() - modified > Lease.TERM.toMillis()) {
+                return true;
+            }
+            if (quietLooks >= LIMIT.dividedBy(POLL) || Long.valueOf(modified).equals(SILENT_SINCE.get(file))) {
+                SILENT_SINCE.put(file, modified);
                 return true;
             }
             if (System.nanoTime() - start > PATIENCE.toNanos()) {

@@ -1,5 +1,7 @@
 package dev.tenon.storage.publish;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tenon.fs.Directories;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.table.PartitionFolders;
@@ -55,6 +57,10 @@ record Site(
                 root,
                 rebase.apply(home),
                 spellings.stream().map(rebase).toList());
+    }
+
+    String name() {
+        return target.location() + home.names().stream().map(name -> "/" + name).collect(joining());
     }
 
     /** The home and the other spellings. */

@@ -110,12 +110,15 @@ record Takeover(Turn turn, Consumer<String> warnings) {
 
     /** The deciding journal stays until all the others say the same, since its absence would mean an abort to them. */
     static void finish(Turn turn, Journal journal, Consumer<String> warnings) throws IOException {
-        Folders.finish(turn, journal, warnings);
         List<Turn> siblings = turn.siblings(journal);
-        if (siblings.get(0).equals(turn)) {
-            for (Turn follower : siblings.subList(1, siblings.size())) {
-                follower.decide(Turn.State.COMMITTED);
+        try {
+            if (siblings.get(0).equals(turn)) {
+                for (Turn follower : siblings.subList(1, siblings.size())) {
+                    follower.decide(Turn.State.COMMITTED);
+                }
             }
+        } finally {
+            Folders.finish(turn, journal, warnings);
         }
         turn.end(Turn.State.COMMITTED);
     }

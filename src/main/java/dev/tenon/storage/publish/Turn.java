@@ -72,8 +72,9 @@ record Turn(Staging staging, int number) {
     static void requireNothingIn(FileSystem fileSystem, FileStatus markOfNoTurn) throws IOException {
         if (!Directories.entries(fileSystem, markOfNoTurn.getPath()).isEmpty()) {
             throw new IOException(markOfNoTurn.getPath()
-                    + " holds files that a publication was replacing, but its staging directory has gone, so nothing tells"
-                    + " whether it succeeded. Move them back or remove them, and remove that folder");
+                    + " holds files that a publication was replacing, and may be their only copy. Its staging directory is not"
+                    + " above it. If a link leads to this folder, read the table that has the link, which puts things right."
+                    + " If the staging directory was removed, move the files back");
         }
     }
 

@@ -101,7 +101,7 @@ final class Undoing {
             taken.remove(name);
         }
         if (reversal.superseded() && !byWriter && !hidden.isEmpty()) {
-            Renames.move(fileSystem, mark, new Path(folder, Names.SET_ASIDE + UUID.randomUUID()));
+            Renames.move(fileSystem, mark, new Path(folder, Names.UNCLEAR + UUID.randomUUID()));
             return;
         }
         for (String name : hidden) {

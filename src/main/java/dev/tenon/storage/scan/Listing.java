@@ -14,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -29,11 +30,21 @@ import org.apache.hadoop.fs.RemoteIterator;
  *
  * @param wanted whether to enter a folder, by the names that lead to it
  * @param files every visible one at any depth, in order of path
+ * @param startMillis when the walk began
  * @param encrypted the outermost folders of those that are encrypted
  */
-record Listing(String table, Path root, Predicate<List<String>> wanted, List<DataFile> files, List<String> encrypted) {
+record Listing(
+        String table,
+        Path root,
+        Predicate<List<String>> wanted,
+        List<DataFile> files,
+        long startMillis,
+        List<String> encrypted) {
     private static final Pattern ACID_FOLDER =
             Pattern.compile("(base_\\d{7,}|(delete_)?delta_\\d+_\\d+(_\\d+)?)(_v\\d+)?");
+
+    /** A file system's clock may lag by so much. */
+    private static final long CLOCK_TICK_MILLIS = 10;
 
     private record Folder(Path path, List<String> names, boolean encrypted) {}
 
@@ -45,6 +56,7 @@ record Listing(String table, Path root, Predicate<List<String>> wanted, List<Dat
             PublishedView view,
             boolean withBlocks)
             throws IOException {
+        long startMillis = System.currentTimeMillis();
         PublishedView.Lister lister = withBlocks ? Listing::located : Listing::plain;
         FileStatus top = Directories.status(fileSystem, root).orElseThrow(() -> missing(table, root));
         List<DataFile> files = new ArrayList<>();
@@ -91,7 +103,7 @@ record Listing(String table, Path root, Predicate<List<String>> wanted, List<Dat
             level = next;
         }
         files.sort(Comparator.comparing(DataFile::path));
-        return new Listing(table, root, wanted, files, encrypted);
+        return new Listing(table, root, wanted, files, startMillis, encrypted);
     }
 
     static List<FileStatus> plain(FileSystem fileSystem, Path folder) throws IOException {
@@ -120,12 +132,16 @@ record Listing(String table, Path root, Predicate<List<String>> wanted, List<Dat
         });
     }
 
-    /** Other programs may add a file at any time, and each of theirs is a version of its own. */
+    /**
+     * Other programs may add a file at any time, and each of theirs is a version of its own. But an old file that this listing lacks
+     * was hidden by a publication that has been undone since.
+     */
     boolean isSameVersionAs(Listing later) {
-        return livesOnIn(later) && published() == later.published();
-    }
-
-    private long published() {
-        return files.stream().filter(file -> file.identity().hasPublishedName()).count();
+        Set<String> paths = files.stream().map(DataFile::path).collect(Collectors.toSet());
+        return livesOnIn(later)
+                && later.files.stream()
+                        .allMatch(file -> paths.contains(file.path())
+                                || (!file.identity().hasPublishedName()
+                                        && file.modified() >= startMillis - CLOCK_TICK_MILLIS));
     }
 }

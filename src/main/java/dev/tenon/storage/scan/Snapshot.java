@@ -146,7 +146,9 @@ public final class Snapshot {
 
     /** The name of a table, if there is one, that may have been listed in part before a publication and in part after it. */
     private Optional<String> ofAnotherVersion() {
-        return firstChanged(Listing::isSameVersionAs)
+        // A publication that only the second listing meets may have begun during the first.
+        int met = view.publicationsMet();
+        return firstChanged((first, second) -> first.isSameVersionAs(second) && view.publicationsMet() == met)
                 .or(() -> answers.stream()
                         .filter(answer -> !answer.getValue().getAsBoolean())
                         .map(Map.Entry::getKey)

@@ -145,7 +145,7 @@ public final class StatisticsFile {
         Path root = FileSystems.path(location);
         boolean isFile =
                 files.size() == 1 && FileSystems.path(files.get(0).path()).equals(root);
-        return isFile ? new Path(root.getParent(), "_" + root.getName() + NAME) : new Path(root, NAME);
+        return isFile ? FileSystems.child(root.getParent(), "_" + root.getName() + NAME) : new Path(root, NAME);
     }
 
     private static Map<String, String> fingerprints(List<DataFile> files) {

@@ -17,6 +17,9 @@ public final class Names {
     /** Starts the name of a folder of old files that could neither be put back nor go to the Trash. */
     public static final String SET_ASIDE = ".tenon-old-";
 
+    /** Starts the name of a folder of old files that belong to the table if another program appended, but not if it overwrote. */
+    public static final String UNCLEAR = ".tenon-unclear-";
+
     /** The number is the version of the format of everything in a staging directory, and of the marks. */
     private static final String STAGING_PREFIX = ".tenon-2-";
 
@@ -45,9 +48,9 @@ public final class Names {
         return !entry.isDirectory() && !isHidden(entry) && entry.getLen() > 0;
     }
 
-    /** An overwrite spares the work of other running programs, and the Trash of an encryption zone. */
+    /** An overwrite spares the work of other running programs, the Trash of an encryption zone, and what belongs to a local disk. */
     public static boolean isSparedFolder(String name) {
-        return name.startsWith(".") || name.equals("_temporary");
+        return name.startsWith(".") || name.equals("_temporary") || name.equals("lost+found");
     }
 
     public static String of(FileStatus entry) {

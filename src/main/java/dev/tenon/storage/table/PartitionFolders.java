@@ -11,10 +11,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -26,9 +26,7 @@ public final class PartitionFolders {
     /** A folder, with the names that lead to it from the table's location. */
     public record Folder(Path path, List<String> names) {
         Folder child(String name) {
-            return new Folder(
-                    FileSystems.child(path, name),
-                    Stream.concat(names.stream(), Stream.of(name)).toList());
+            return new Folder(FileSystems.child(path, name), append(names, name));
         }
     }
 
@@ -57,34 +55,44 @@ public final class PartitionFolders {
         List<Folder> level = starts;
         while (!level.isEmpty()) {
             List<Folder> entered = level.stream().filter(folders::visit).toList();
-            level = Parallel.map(entered, folder -> subfolders(fileSystem, folder)).stream()
+            level = Parallel.map(entered, folder -> folders.subfolders(fileSystem, folder)).stream()
                     .flatMap(List::stream)
                     .toList();
         }
         return folders;
     }
 
-    private static List<Folder> subfolders(FileSystem fileSystem, Folder folder) throws IOException {
-        // A user may have rights to one partition alone.
-        return Directories.entriesIfAllowed(fileSystem, folder.path(), "").stream()
-                .filter(entry -> entry.isDirectory() && !Names.isHidden(entry))
+    /** Those that may lead to a wanted partition. A user may have rights to one partition alone. */
+    private List<Folder> subfolders(FileSystem fileSystem, Folder folder) throws IOException {
+        return Directories.entriesIfAllowed(
+                        fileSystem,
+                        folder.path(),
+                        name -> !Names.isHidden(name, true) && mayBeWanted(append(folder.names(), name)))
+                .stream()
+                .filter(FileStatus::isDirectory)
                 .map(entry -> entry.getPath().getName())
                 .sorted()
                 .map(folder::child)
                 .toList();
     }
 
+    private static List<String> append(List<String> names, String name) {
+        return Stream.concat(names.stream(), Stream.of(name)).toList();
+    }
+
+    private boolean mayBeWanted(List<String> folders) {
+        return Partitions.standardNames(columns, folders)
+                .filter(spelt -> spelt.stream().allMatch(name -> name.isEmpty() || wantedNames.contains(name)))
+                .isPresent();
+    }
+
     /** Notes a folder, and returns whether a wanted partition could lie below it. */
     private boolean visit(Folder folder) {
-        Optional<List<String>> spelt = Partitions.standardNames(columns, folder.names());
-        if (spelt.isEmpty()) {
-            return false;
-        }
-        List<String> named =
-                spelt.get().stream().filter(name -> !name.isEmpty()).toList();
-        if (!spelt.get().subList(0, named.size()).equals(named)) {
+        List<String> spelt = Partitions.standardNames(columns, folder.names()).orElse(List.of());
+        List<String> named = spelt.stream().filter(name -> !name.isEmpty()).toList();
+        if (!spelt.subList(0, named.size()).equals(named)) {
             // The folders are nested in another order than the columns have.
-            return wantedNames.containsAll(named);
+            return true;
         }
         if (wantedBeginnings.contains(named)) {
             found.computeIfAbsent(named, unused -> new ArrayList<>()).add(folder);

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.tenon.api.Run;
 import dev.tenon.storage.publish.Bench.Insert;
 import dev.tenon.storage.scan.TableDirectories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -184,17 +184,64 @@ class RecoveryTest extends WholeVersionsContract {
     }
 
     @Test
-    void anotherProgramsOverwriteStaysAndTheOldFilesAreSetAside() throws IOException {
-        String root = deadBeforeItsCommit();
-        bench.put(root + "/a/day=2/000000_0", "of Hive");
+    void whetherAnotherProgramAppendedToAnEmptiedFolderOrOverwroteItIsForTheUserToSay() throws IOException {
+        String root = deadBefore("rename .*attempts.*");
+        bench.put(root + "/a/day=2/part", "of Hive");
 
-        assertThat(bench.read(bench.reader(), root + "/a")).containsExactly("1 old", "2 of Hive");
-        Run run = Run.withoutTables()
-                .hadoop(bench.process())
-                .run("CREATE EXTERNAL TABLE a (v STRING) LOCATION 'simulated:" + root + "/a/day=2'; SELECT v FROM a");
-        assertThat(run.rows()).containsExactly("of Hive");
-        assertThat(run.messages()).anyMatch(message -> message.contains("day=2/.tenon-old-"));
-        assertThat(bench.tree(root)).anyMatch(path -> path.matches("a/day=2/.tenon-old-.*/000000_0"));
+        for (Configuration process : List.of(bench.reader(), bench.process(), bench.reader())) {
+            assertThatThrownBy(() -> bench.read(process, root + "/a"))
+                    .hasMessageContainingAll("day=2/.tenon-", "move those files back");
+        }
+        String old = bench.tree(root).stream()
+                .filter(path -> path.matches("a/day=2/.tenon-unclear-.*/000000_0"))
+                .findFirst()
+                .orElseThrow();
+        Files.move(Path.of(root, old), Path.of(root, "a/day=2/000000_0"));
+        assertThat(bench.read(root + "/a")).containsExactly("1 old", "2 of Hive", "2 old");
+    }
+
+    @Test
+    void aDeciderThatMayNotBeSeenIsNotTakenForAborted() throws IOException {
+        String root = deadBeforeItsCommit();
+        Simulated.Fate stranger = new Simulated.Fate();
+        stranger.hide(root + "/a");
+
+        assertThatThrownBy(() -> bench.read(bench.process(stranger), root + "/b"))
+                .hasMessageContaining("Hidden");
+        assertThat(bench.tree(root + "/b")).anyMatch(path -> path.endsWith("turn-0.pending"));
+    }
+
+    @Test
+    void droppingTheFirstTargetOfACommittedStatementKeepsTheOthersRows() throws IOException {
+        String root = fill(bench, newDirectory());
+        Simulated.Fate fate = new Simulated.Fate();
+        Bench.Writer writer = bench.begin(
+                bench.process(fate), "new", Insert.day(root + "/b", PURGED, 1), Insert.days(root + "/a", PURGED, 2, 3));
+        fate.dieBefore("rename .*/a/.*committed");
+        writer.publish();
+        bench.letHoursPass(root);
+        TableDirectories.drop("simulated:" + root + "/b", true, bench.process(), bench.warnings()::add);
+
+        assertThat(bench.read(root + "/a")).isEqualTo(NEW.get(0));
+    }
+
+    @Test
+    void aListingThatMissedFilesWhileTheyWereHiddenIsMadeAgain() throws IOException {
+        String table = newDirectory();
+        bench.put(table + "/day=1/part-0", "old");
+        bench.put(table + "/day=2/part-0", "old");
+        Path hidden = Path.of(table, "day=2/.hidden");
+        Path file = hidden.resolveSibling("part-0");
+        Files.setLastModifiedTime(file, FileTime.fromMillis(1));
+        Files.move(file, hidden);
+        Simulated.Fate fate = new Simulated.Fate();
+        fate.beforeReading(read -> {
+            if (read.startsWith("open")) {
+                hidden.toFile().renameTo(file.toFile());
+            }
+        });
+
+        assertThat(bench.read(bench.process(fate), table)).containsExactly("1 old", "2 old");
     }
 
     @Test
@@ -202,9 +249,10 @@ class RecoveryTest extends WholeVersionsContract {
         String root = deadBeforeItsCommit();
         FileUtil.fullyDelete(Path.of(root, "a", bench.tree(root + "/a").get(0)).toFile());
 
-        assertThatThrownBy(() -> bench.read(root + "/a")).hasMessageContainingAll("day=2/.tenon-2-", "Move them back");
+        assertThatThrownBy(() -> bench.read(root + "/a"))
+                .hasMessageContainingAll("day=2/.tenon-2-", "move the files back");
         assertThatThrownBy(() -> bench.write("end", Insert.day(root + "/a", PURGED, 2)))
-                .hasMessageContaining("Move them back");
+                .hasMessageContaining("move the files back");
         assertThat(bench.read(root + "/b")).isEqualTo(OLD.get(1));
     }
 

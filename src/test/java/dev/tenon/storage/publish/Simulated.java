@@ -39,6 +39,7 @@ public final class Simulated extends FileSystem {
         private int stepsLeft = Integer.MAX_VALUE;
         private Callable<?> meanwhile;
         private Predicate<String> fatal = change -> false;
+        private Predicate<String> hidden = path -> false;
         private Predicate<String> refused = change -> false;
         private Consumer<String> beforeReading = read -> {};
         private final List<String> changes = new ArrayList<>();
@@ -62,6 +63,11 @@ public final class Simulated extends FileSystem {
         /** Changes are described as {@code rename /from /to}, {@code create /file} and so on. */
         public synchronized void refuse(Predicate<String> chosen) {
             refused = chosen;
+        }
+
+        /** The process may not look into this directory. */
+        public void hide(String directory) {
+            hidden = path -> path.startsWith(directory + "/");
         }
 
         /** Reads are {@code list /folder} and {@code open /file}. */
@@ -176,6 +182,9 @@ public final class Simulated extends FileSystem {
 
     @Override
     public FileStatus getFileStatus(Path path) throws IOException {
+        if (fate.hidden.test(name(path))) {
+            throw new AccessDeniedException("Hidden: " + path);
+        }
         return outer(real.getFileStatus(inner(path)));
     }
 
