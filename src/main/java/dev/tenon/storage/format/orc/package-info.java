@@ -1,2 +1,2 @@
-/** ORC files, through Apache ORC's vectorised reader and writer: footers, schema evolution and the two conversions. */
+/** ORC files, through Apache ORC's vectorised reader and writer: footers, skipping by statistics and the conversions to and from vectors. */
 package dev.tenon.storage.format.orc;

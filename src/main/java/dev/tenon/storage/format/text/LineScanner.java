@@ -2,6 +2,7 @@ package dev.tenon.storage.format.text;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
+import dev.tenon.storage.format.text.file.TextFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

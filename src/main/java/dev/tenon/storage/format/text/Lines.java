@@ -1,5 +1,6 @@
 package dev.tenon.storage.format.text;
 
+import dev.tenon.storage.format.text.file.TextFile;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Slices;
 import java.io.ByteArrayOutputStream;

@@ -8,6 +8,8 @@ import dev.tenon.storage.format.FormatNames;
 import dev.tenon.storage.format.FormatReader;
 import dev.tenon.storage.format.FormatWriter;
 import dev.tenon.storage.format.OutputFormat;
+import dev.tenon.storage.format.text.file.OutputCodec;
+import dev.tenon.storage.format.text.file.TextOutput;
 import dev.tenon.storage.layout.LayoutStamp;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.DataFile;

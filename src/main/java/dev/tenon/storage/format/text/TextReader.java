@@ -3,6 +3,7 @@ package dev.tenon.storage.format.text;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.InputFile;
 import dev.tenon.storage.format.FormatReader;
+import dev.tenon.storage.format.text.file.TextFile;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Oddities;
 import dev.tenon.vector.Batch;

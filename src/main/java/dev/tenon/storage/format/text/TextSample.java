@@ -2,6 +2,7 @@ package dev.tenon.storage.format.text;
 
 import dev.tenon.fs.FileSystems;
 import dev.tenon.fs.InputFile;
+import dev.tenon.storage.format.text.file.TextFile;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.storage.format.FormatWriter;
+import dev.tenon.storage.format.text.file.TextOutput;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.file;
 
 import io.airlift.compress.Decompressor;
 import java.io.DataInputStream;

@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -30,12 +30,12 @@ public final class TextOutput extends OutputStream {
         out = codec == null ? shielded : Compression.compress(codec, shielded);
     }
 
-    boolean isCompressed() {
+    public boolean isCompressed() {
         return codec != null;
     }
 
     /** The most bytes that the file can have so far, before compression. */
-    long length() {
+    public long length() {
         return length + Signature.BYTE_ORDER_MARK.getBytes(UTF_8).length;
     }
 

@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.file;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.InputFile;
@@ -9,16 +9,16 @@ import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /** The text of an open file, decompressed if it has a codec. Any number of streams can read it at once. */
-record TextFile(InputFile file, @Nullable CompressionCodec codec) {
+public record TextFile(InputFile file, @Nullable CompressionCodec codec) {
     /** What the file should be, for {@link InputFile#decode}. */
-    static final String FORMAT = "text in the codec that its name implies";
+    public static final String FORMAT = "text in the codec that its name implies";
 
-    String path() {
+    public String path() {
         return file.path().toString();
     }
 
     /** Refuses what is plainly not text, and gives the place of the first line: after the byte-order mark, if there is one. */
-    int firstLine() throws IOException {
+    public int firstLine() throws IOException {
         byte[] head = head(new Bytes(file, 0));
         if (codec != null) {
             refuse(Signature.of(head).filter(found -> !found.mayBe(codec)));
@@ -43,7 +43,7 @@ record TextFile(InputFile file, @Nullable CompressionCodec codec) {
         }
     }
 
-    InputStream textFrom(long position) throws IOException {
+    public InputStream textFrom(long position) throws IOException {
         if (codec == null || file.length() == 0) {
             return new Bytes(file, position);
         }

@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.file;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
@@ -14,13 +14,13 @@ import org.apache.hadoop.io.compress.DefaultCodec;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses what compresses written text, and the ending that tells readers of it. */
-final class OutputCodec {
+public final class OutputCodec {
     /** What the settings decided, under a name that no table property has a meaning for. */
     private static final String PROPERTY = "tenon.output.codec";
 
     private OutputCodec() {}
 
-    static OutputFormat choose(OutputFormat declared, Settings settings, Configuration configuration) {
+    public static OutputFormat choose(OutputFormat declared, Settings settings, Configuration configuration) {
         CompressionCodec codec = settings.get(Settings.COMPRESS_OUTPUT)
                 ? Compression.forWriting(codecName(settings, configuration), configuration)
                 : null;
@@ -34,7 +34,7 @@ final class OutputCodec {
     }
 
     /** The one that was chosen, if any. */
-    static @Nullable CompressionCodec of(OutputFormat output, Configuration configuration) {
+    public static @Nullable CompressionCodec of(OutputFormat output, Configuration configuration) {
         String name = output.properties().getOrDefault(PROPERTY, "");
         return name.isEmpty() ? null : Compression.forWriting(name, configuration);
     }
