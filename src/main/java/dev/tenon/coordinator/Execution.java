@@ -212,7 +212,7 @@ final class Execution {
     private List<JobResult.HotKey> hotKeysOf(int join) {
         return stages.values().stream()
                 .filter(StageRun::isFinished)
-                .flatMap(stage -> stage.shuffleJoin().stream())
+                .flatMap(stage -> stage.shuffleJoins().stream())
                 .filter(run -> run.joinId() == join)
                 .findFirst()
                 .map(ShuffleJoinRun::provenHotKeys)

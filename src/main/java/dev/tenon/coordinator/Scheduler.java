@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.plan.WorkerSize;
 import dev.tenon.plan.job.Job;
 import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.task.MemoryNeed;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.plan.task.Work;
 import java.util.ArrayList;
@@ -153,19 +154,10 @@ final class Scheduler {
         return Optional.of(attempt);
     }
 
-    /** A task's share is the budget, less the shared broadcasts, divided by the slots. */
     private TaskSpec.Memory memory(Work work, List<Step> steps, Map<String, Long> broadcastBytes) {
-        WorkerSize size = requireNonNull(smallest);
         long shared =
                 broadcastBytes.values().stream().mapToLong(Long::longValue).sum();
-        boolean needsShare = work instanceof Work.JoinPartitions
-                || work instanceof Work.JoinTiles
-                || work instanceof Work.JoinBucket
-                || work instanceof Work.SortPartitions
-                || work instanceof Work.AggregatePartitions
-                || steps.stream().anyMatch(Step.Sort.class::isInstance);
-        return new TaskSpec.Memory(
-                needsShare ? (size.hashTableBudget() - shared) / size.slots() : 0, size.bufferBytes());
+        return MemoryNeed.ofTask(work, steps, shared).taskMemory(requireNonNull(smallest));
     }
 
     int workers() {

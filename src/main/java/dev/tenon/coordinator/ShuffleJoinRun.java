@@ -4,6 +4,7 @@ import dev.tenon.plan.Size;
 import dev.tenon.plan.job.Job;
 import dev.tenon.plan.job.JobResult;
 import dev.tenon.plan.stage.JoinSpec;
+import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.StoredRows;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 final class ShuffleJoinRun {
     private final StageRun stage;
     private final JoinSpec join;
+    private final List<Step> steps;
     private final Job job;
     private final StageOutput left;
     private final StageOutput right;
@@ -28,9 +30,17 @@ final class ShuffleJoinRun {
     private long outputRows;
     private List<List<FollowUpPlanner.Undecided>> undecided = List.of();
 
-    ShuffleJoinRun(StageRun stage, JoinSpec join, Job job, StageOutput left, StageOutput right, HotKeys hotKeys) {
+    ShuffleJoinRun(
+            StageRun stage,
+            JoinSpec join,
+            List<Step> steps,
+            Job job,
+            StageOutput left,
+            StageOutput right,
+            HotKeys hotKeys) {
         this.stage = stage;
         this.join = join;
+        this.steps = steps;
         this.job = job;
         this.left = left;
         this.right = right;
@@ -55,7 +65,7 @@ final class ShuffleJoinRun {
                         stage,
                         () -> new Work.JoinPartitions(
                                 join, left.shuffleFiles(), right.shuffleFiles(), partitions, line),
-                        0,
+                        steps,
                         List.of(),
                         0))
                 .toList();
@@ -88,15 +98,17 @@ final class ShuffleJoinRun {
     }
 
     private Task followUpTask(Work work) {
-        return new Task(stage, () -> work, 0, List.of(), join.id());
+        return new Task(stage, () -> work, steps, List.of(), join.id());
     }
 
+    /** Takes the result of any task of the stage. Those of other branches have no part in this join. */
     void add(TaskResult result) {
-        hotKeys.addJoinTask(result.spilled());
-        outputRows += result.joins().stream()
-                .filter(rows -> rows.join() == join.id())
-                .mapToLong(TaskResult.JoinRows::rowsOut)
-                .sum();
+        for (TaskResult.JoinRows rows : result.joins()) {
+            if (rows.join() == join.id()) {
+                hotKeys.addJoinTask(result.spilled());
+                outputRows += rows.rowsOut();
+            }
+        }
     }
 
     int joinId() {

@@ -18,7 +18,7 @@ final class Task {
 
     private final StageRun stage;
     private final Supplier<Work> work;
-    private final int firstStep;
+    private final List<Step> steps;
     private final List<String> hosts;
     private final int followsUp;
     private @Nullable Win win;
@@ -29,13 +29,13 @@ final class Task {
      * Makes a task that has not run.
      *
      * @param work asked at each attempt, since shuffle files move when they are made again
-     * @param firstStep where in the stage's steps its rows enter
+     * @param steps those that its rows pass on their way to the stage's sink
      * @param followsUp the join whose follow-up it is part of, or 0
      */
-    Task(StageRun stage, Supplier<Work> work, int firstStep, List<String> hosts, int followsUp) {
+    Task(StageRun stage, Supplier<Work> work, List<Step> steps, List<String> hosts, int followsUp) {
         this.stage = stage;
         this.work = work;
-        this.firstStep = firstStep;
+        this.steps = steps;
         this.hosts = hosts;
         this.followsUp = followsUp;
     }
@@ -49,7 +49,7 @@ final class Task {
     }
 
     List<Step> steps() {
-        return stage.stepsOf(this, firstStep);
+        return stage.seeded(this, steps);
     }
 
     /** Where its input is, best first. */

@@ -27,7 +27,7 @@ final class Worker {
         return attempts.size() < identity.size().slots();
     }
 
-    /** Tasks of one stage always fit together. Those of two stages may each have been planned for the whole budget. */
+    /** Tasks of one pipeline always fit together. Those of two stages or branches may each have been planned for the whole budget. */
     boolean hasRoomFor(Map<String, Long> broadcastBytes, TaskSpec.Memory memory) {
         Map<String, Long> tables = new HashMap<>(broadcastBytes);
         long shares = memory.hashTableBytes();

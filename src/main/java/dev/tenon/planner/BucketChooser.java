@@ -213,9 +213,7 @@ final class BucketChooser {
                     + stream.bucketProbes().stream()
                             .filter(probe -> !probe.merge())
                             .count();
-            long room = (resources.size().hashTableBudget() - stream.broadcastBytes())
-                    / resources.size().slots()
-                    / tables;
+            long room = stream.room(need -> need.roomForShares(resources.size())) / tables;
             if (tableBytes > room * 0.8) {
                 return no("a bucket of " + label(side.other()) + " needs about " + Units.bytes((double) tableBytes)
                         + ", and a task has " + Units.bytes((double) room));

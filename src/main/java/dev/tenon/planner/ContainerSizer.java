@@ -5,17 +5,15 @@ import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.plan.ClusterLimits;
+import dev.tenon.plan.Destination;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.WorkerSize;
-import dev.tenon.plan.stage.JoinSpec;
-import dev.tenon.plan.stage.Source;
-import dev.tenon.plan.stage.Stage;
-import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.task.MemoryNeed;
 import dev.tenon.planner.rewrite.Node;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The one-third rule: a container is three times the hash tables that it must hold. */
+/** The one-third rule: a container is three times the hash tables, sorts and groups that it is to hold. */
 public final class ContainerSizer {
     private static final int LEAST_MB = 1024;
 
@@ -33,11 +31,12 @@ public final class ContainerSizer {
         this.limits = limits;
     }
 
-    public static Resources size(Node root, Settings settings, ClusterLimits limits) {
-        return new ContainerSizer(settings, limits).size(root);
+    public static Resources size(
+            Node root, @Nullable Destination destination, Settings settings, ClusterLimits limits) {
+        return new ContainerSizer(settings, limits).size(root, destination);
     }
 
-    private Resources size(Node root) {
+    private Resources size(Node root, @Nullable Destination destination) {
         long given = settings.get(Settings.CONTAINER_MB);
         if (given != Settings.AUTOMATIC) {
             requireAllowed(given, limits.maximumMb(), Settings.CONTAINER_MB, " MB");
@@ -46,38 +45,31 @@ public final class ContainerSizer {
         // Plan as if containers were as large as they may be, then ask only for what that plan needs.
         long ceiling = Math.min(settings.get(Settings.CONTAINER_MAX_MB), limits.maximumMb());
         Resources largest = resources(ceiling, "");
-        StageGraph graph = new StagePlanner(root, settings, largest, null).initial();
-        long tables = graph.stages().stream()
-                .mapToLong(stage -> hashTableBytes(stage, graph, largest.size().slots()))
+        Set<MemoryNeed> needs =
+                new StagePlanner(root, settings, largest, destination).initial().needs();
+        int slots = largest.size().slots();
+        long tables = needs.stream()
+                .mapToLong(need -> need.budgetForJoins(slots))
                 .max()
                 .orElse(0);
-        long wanted = 3 * (long) Math.ceil(tables * MARGIN / Units.MB);
-        String reason = "three times " + Units.bytes(tables * MARGIN) + " of hash tables"
-                + (wanted > ceiling ? ", cut to the most allowed" : wanted < LEAST_MB ? ", raised to the least" : "");
-        return resources(Math.min(ceiling, Math.max(LEAST_MB, wanted)), reason);
+        Resources forJoins = holding(tables, "hash tables", ceiling, "the most allowed");
+        // Sorts and groups lose less by spilling than the whole statement would by having fewer workers.
+        long all =
+                needs.stream().mapToLong(need -> need.budgetForAll(slots)).max().orElse(0);
+        long spare = limits.totalMemoryMb() / forJoins.workers() / limits.incrementMb() * limits.incrementMb();
+        Resources forAll = holding(
+                all,
+                "sorted or grouped rows",
+                Math.min(spare, ceiling),
+                spare < ceiling ? "what leaves room for as many containers" : "the most allowed");
+        return forAll.size().memoryMb() > forJoins.size().memoryMb() ? forAll : forJoins;
     }
 
-    private static long hashTableBytes(Stage stage, StageGraph graph, int slots) {
-        long broadcasts = 0;
-        List<JoinSpec> perTask = new ArrayList<>();
-        if (stage.source() instanceof Source.ShuffleJoin source) {
-            perTask.add(source.join());
-        }
-        for (Step step : stage.steps()) {
-            if (step instanceof Step.Probe probe) {
-                broadcasts += graph.join(probe.join().id()).tableBytes();
-            } else if (step instanceof Step.BucketProbe probe) {
-                perTask.add(probe.join());
-            }
-        }
-        // A task's tables get equal parts of its share, and a quarter to spare for one that is larger than the mean.
-        long largest = perTask.stream()
-                .mapToLong(join -> graph.join(join.id()).tableBytes())
-                .max()
-                .orElse(0);
-        return perTask.isEmpty()
-                ? broadcasts
-                : broadcasts + Math.max(broadcasts, largest * 5 / 4 * perTask.size() * slots);
+    private Resources holding(long bytes, String what, long ceilingMb, String ceiling) {
+        long wanted = 3 * (long) Math.ceil(bytes * MARGIN / Units.MB);
+        String reason = "three times " + Units.bytes(bytes * MARGIN) + " of " + what
+                + (wanted > ceilingMb ? ", cut to " + ceiling : wanted < LEAST_MB ? ", raised to the least" : "");
+        return resources(Math.min(ceilingMb, Math.max(LEAST_MB, wanted)), reason);
     }
 
     private Resources resources(long wantedMb, String reason) {

@@ -26,6 +26,7 @@ import dev.tenon.storage.table.TableScan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -40,7 +41,6 @@ public final class Explain {
     private final StageGraph graph;
     private final boolean extended;
     private final @Nullable Actuals actuals;
-    private final List<String> lines = new ArrayList<>();
 
     private Explain(StageGraph graph, boolean extended, @Nullable Actuals actuals) {
         this.graph = graph;
@@ -58,57 +58,97 @@ public final class Explain {
     }
 
     private List<String> lines() {
-        graph.stages().forEach(this::describe);
-        return List.copyOf(lines);
+        return graph.stages().stream()
+                .flatMap(stage -> describe(stage).stream())
+                .toList();
     }
 
-    private void describe(Stage stage) {
+    private List<String> describe(Stage stage) {
+        List<String> lines = new ArrayList<>();
         int number = graph.number(stage.id());
         String after = graph.numbersBefore(stage).stream().map(String::valueOf).collect(joining(", "));
         lines.add("Stage " + number + (after.isEmpty() ? "" : ", after " + after)
                 + " (estimate: " + describe(requireNonNull(graph.estimates().get(stage.id())))
                 + (actuals == null ? "" : "; actual: " + actuals.ofStage(number)) + ")");
-        describe(stage.source());
-        stage.steps().forEach(this::describe);
-        lines.add("  " + describe(stage.id(), stage.sink()));
+        describe(stage.source(), stage.steps()).forEach(line -> lines.add("  " + line));
+        lines.add("  " + stage.sink().accept(new SinkWords(stage.id())));
+        Optional.ofNullable(graph.reasons().get(stage.id())).ifPresent(reason -> lines.add("    because " + reason));
+        return lines;
+    }
+
+    private Stream<String> describe(Source source, List<Step> steps) {
+        return Stream.concat(
+                source.accept(new SourceWords()).stream(),
+                steps.stream().flatMap(step -> step.accept(new StepWords()).stream()));
     }
 
     static String describe(Size size) {
         return Units.count(size.rows(), "row") + (size.bytes() == 0 ? "" : ", " + Units.bytes((double) size.bytes()));
     }
 
-    private void describe(Source source) {
-        if (source instanceof Source.Scan scan) {
-            describe(
+    private final class SourceWords implements Source.Visitor<List<String>> {
+        @Override
+        public List<String> singleRow(Source.SingleRow row) {
+            return List.of("one row");
+        }
+
+        @Override
+        public List<String> scan(Source.Scan scan) {
+            return describe(
                     scan.scan(),
                     scan.splits().stream().flatMap(List::stream).toList(),
                     Units.count(scan.splits().size(), "split"));
-        } else if (source instanceof Source.Buckets buckets) {
+        }
+
+        @Override
+        public List<String> buckets(Source.Buckets buckets) {
             List<Chunk> chunks = buckets.tasks().stream()
                     .flatMap(task -> task.stream().chunks().stream())
                     .distinct()
                     .toList();
-            describe(buckets.scan(), chunks, Units.count(buckets.tasks().size(), "task") + ", by bucket");
-        } else if (source instanceof Source.FileRows rows) {
-            lines.add("  sort the rows of stage " + graph.number(rows.stage()));
-        } else if (source instanceof Source.ShuffleJoin shuffled) {
-            describe(shuffled.join(), "");
-        } else if (source instanceof Source.Collected collected) {
-            lines.add("  read stage "
-                    + collected.stages().stream()
-                            .map(stage -> "" + graph.number(stage))
-                            .collect(joining(", ")));
-        } else if (source instanceof Source.Partitions partitions) {
-            lines.add("  read the partitions of stage " + graph.number(partitions.stage()));
-        } else if (source instanceof Source.Groups groups) {
-            lines.add("  finish the groups of stage " + graph.number(groups.stage()));
-        } else {
-            lines.add("  one row");
+            return describe(buckets.scan(), chunks, Units.count(buckets.tasks().size(), "task") + ", by bucket");
+        }
+
+        @Override
+        public List<String> collected(Source.Collected collected) {
+            return List.of("read stage " + graph.number(collected.stage()));
+        }
+
+        @Override
+        public List<String> partitions(Source.Partitions partitions) {
+            return List.of("read the partitions of stage " + graph.number(partitions.stage()));
+        }
+
+        @Override
+        public List<String> groups(Source.Groups groups) {
+            return List.of("finish the groups of stage " + graph.number(groups.stage()));
+        }
+
+        @Override
+        public List<String> shuffleJoin(Source.ShuffleJoin shuffled) {
+            return describe(shuffled.join(), "");
+        }
+
+        @Override
+        public List<String> fileRows(Source.FileRows rows) {
+            return List.of("sort the rows of stage " + graph.number(rows.stage()));
+        }
+
+        @Override
+        public List<String> branches(Source.Branches union) {
+            List<String> lines = new ArrayList<>();
+            int number = 0;
+            for (Source.Branch branch : union.branches()) {
+                lines.add("branch " + ++number + " of a union");
+                describe(branch.source(), branch.steps()).forEach(line -> lines.add("  " + line));
+            }
+            return lines;
         }
     }
 
-    private void describe(TableScan scan, List<Chunk> chunks, String tasks) {
-        lines.add("  scan " + scan.table().name() + " ("
+    private List<String> describe(TableScan scan, List<Chunk> chunks, String tasks) {
+        List<String> lines = new ArrayList<>();
+        lines.add("scan " + scan.table().name() + " ("
                 + scan.filterColumns().stream().map(Column::name).collect(joining(", ")) + "): "
                 + (chunks.stream().allMatch(Chunk::rowsAreExact) ? "" : "about ")
                 + Units.count(chunks.stream().mapToLong(Chunk::rows).sum(), "row") + " in " + tasks);
@@ -119,7 +159,7 @@ public final class Explain {
                     IntStream.range(table.columns().size(), table.allColumns().size())
                             .mapToObj(table::filterColumn)
                             .collect(toSet()));
-            lines.add("    from "
+            lines.add("  from "
                     + Units.count(
                             chunks.stream()
                                     .map(Chunk::partitionValues)
@@ -129,16 +169,17 @@ public final class Explain {
                     + (pruning.equals(Literal.TRUE) ? ", as no condition prunes any" : ", pruned by " + sql(pruning)));
         }
         if (extended) {
-            lines.add("    " + scan.positions().size() + " of "
+            lines.add("  " + scan.positions().size() + " of "
                     + Units.count(table.allColumns().size(), "column") + ", in "
                     + files(table, chunks)
                     + " of "
                     + Units.bytes(
                             (double) chunks.stream().mapToLong(Chunk::length).sum()) + " at " + table.location());
             if (!scan.filter().equals(Literal.TRUE)) {
-                lines.add("    the reader is given " + sql(scan.filter()));
+                lines.add("  the reader is given " + sql(scan.filter()));
             }
         }
+        return lines;
     }
 
     private static String files(Table table, List<Chunk> chunks) {
@@ -152,36 +193,67 @@ public final class Explain {
                         .collect(joining(" and "));
     }
 
-    private void describe(Step step) {
-        if (step instanceof Step.Filter filter) {
-            lines.add("  filter " + sql(filter.condition()));
-        } else if (step instanceof Step.Project project && extended) {
-            lines.add("  select " + sql(project.expressions().stream()));
-        } else if (step instanceof Step.Expand expand) {
-            lines.add("  make " + Units.count(expand.projections().size(), "row") + " of each");
-        } else if (step instanceof Step.Combine combine) {
+    private final class StepWords implements Step.Visitor<List<String>> {
+        @Override
+        public List<String> filter(Step.Filter filter) {
+            return List.of("filter " + sql(filter.condition()));
+        }
+
+        @Override
+        public List<String> project(Step.Project project) {
+            return extended ? List.of("select " + sql(project.expressions().stream())) : List.of();
+        }
+
+        @Override
+        public List<String> expand(Step.Expand expand) {
+            return List.of("make " + Units.count(expand.projections().size(), "row") + " of each");
+        }
+
+        @Override
+        public List<String> forbid(Step.Forbid forbid) {
+            return List.of();
+        }
+
+        @Override
+        public List<String> draw(Step.Draw draw) {
+            return List.of();
+        }
+
+        @Override
+        public List<String> combine(Step.Combine combine) {
             AggregateSpec aggregate = combine.aggregate();
-            lines.add("  "
-                    + (aggregate.aggregations().isEmpty()
+            return List.of((aggregate.aggregations().isEmpty()
                             ? "keep distinct rows"
                             : "combine " + sql(aggregate.aggregations().stream().map(Aggregation::output)))
                     + (aggregate.keys().isEmpty() ? "" : " by " + sql(aggregate.keys().stream())));
-        } else if (step instanceof Step.KeepFirst keep) {
-            lines.add("  keep each task's first " + Units.count(keep.count(), "row"));
-        } else if (step instanceof Step.Sort) {
-            lines.add("  sort");
-        } else if (step instanceof Step.Probe probe) {
-            describe(probe.join(), " with stage " + graph.number(probe.stage()));
-        } else if (step instanceof Step.BucketProbe probe) {
-            describe(probe.join(), "");
-            probe.partnerSteps().stream()
+        }
+
+        @Override
+        public List<String> keepFirst(Step.KeepFirst keep) {
+            return List.of("keep each task's first " + Units.count(keep.count(), "row"));
+        }
+
+        @Override
+        public List<String> sort(Step.Sort sort) {
+            return List.of("sort");
+        }
+
+        @Override
+        public List<String> probe(Step.Probe probe) {
+            return describe(probe.join(), " with stage " + graph.number(probe.stage()));
+        }
+
+        @Override
+        public List<String> bucketProbe(Step.BucketProbe probe) {
+            Stream<String> filters = probe.partnerSteps().stream()
                     .filter(Step.Filter.class::isInstance)
-                    .forEach(filter ->
-                            lines.add("    its partner is filtered by " + sql(((Step.Filter) filter).condition())));
+                    .map(filter -> "  its partner is filtered by " + sql(((Step.Filter) filter).condition()));
+            return Stream.concat(describe(probe.join(), "").stream(), filters).toList();
         }
     }
 
-    private void describe(JoinSpec join, String partner) {
+    private List<String> describe(JoinSpec join, String partner) {
+        List<String> lines = new ArrayList<>();
         List<String> terms = new ArrayList<>();
         for (int index = 0; index < join.nullSafe().size(); index++) {
             terms.add(sql(join.left().keys().get(index))
@@ -192,20 +264,22 @@ public final class Explain {
             terms.add(sql(join.residual()));
         }
         StageGraph.PlannedJoin planned = graph.join(join.id());
-        lines.add("  join " + join.id() + ": " + planned.strategy() + " " + join.typeName() + " join" + partner
+        lines.add("join " + join.id() + ": " + planned.strategy() + " " + join.typeName() + " join" + partner
                 + (terms.isEmpty() ? "" : " on " + String.join(" AND ", terms)));
-        lines.add("    because " + planned.reason());
+        lines.add("  because " + planned.reason());
         if (extended) {
-            lines.add("    each hash table takes about " + Units.bytes((double) planned.tableBytes()));
-            lines.add("    it passes on " + (join.output().isEmpty() ? "no column" : sql(join.output().stream())));
+            lines.add("  each hash table takes about " + Units.bytes((double) planned.tableBytes()));
+            lines.add("  it passes on " + (join.output().isEmpty() ? "no column" : sql(join.output().stream())));
         }
         if (actuals != null) {
-            lines.add("    actual: " + actuals.ofJoin(join.id()));
+            lines.add("  actual: " + actuals.ofJoin(join.id()));
         }
+        return lines;
     }
 
-    private static String describe(StageId id, Sink sink) {
-        if (sink instanceof Sink.Shuffle shuffle) {
+    private record SinkWords(StageId id) implements Sink.Visitor<String> {
+        @Override
+        public String shuffle(Sink.Shuffle shuffle) {
             String named = shuffle.namedHotKeys().length == 0
                     ? ""
                     : ", with " + Units.count(shuffle.namedHotKeys().length, "key") + " named as hot";
@@ -217,26 +291,44 @@ public final class Explain {
                                     ? "hot keys are not spread, as " + Settings.SKEW_JOIN.name() + " is false"
                                     : "a key is hot above " + Units.count(shuffle.line(), "row") + named);
         }
-        if (sink instanceof Sink.Collect collect) {
+
+        @Override
+        public String toBuckets(Sink.ToBuckets buckets) {
+            return "shuffle into " + Units.count(buckets.partitions(), "bucket") + " for join " + id.node();
+        }
+
+        @Override
+        public String byKey(Sink.ByKey keyed) {
+            return "shuffle into " + Units.count(keyed.partitions(), "partition");
+        }
+
+        @Override
+        public String toRanges(Sink.ToRanges ranges) {
+            return "shuffle into " + Units.count(ranges.partitions(), "partition");
+        }
+
+        @Override
+        public String toFiles(Sink.ToFiles files) {
+            return "shuffle by partition and bucket";
+        }
+
+        @Override
+        public String collect(Sink.Collect collect) {
             return collect.limit() != Sink.Collect.UNLIMITED
                     ? "keep " + Units.count(collect.limit(), "row")
                     : switch (id.role()) {
                         case RESULT -> "return the rows";
                         case BROADCAST -> "broadcast";
                         case UNSORTED -> "store, with a sample by which a large sort is cut into ranges";
+                        case SHARED -> "store once, for all that read it";
                         default -> "store";
                     };
         }
-        if (sink instanceof Sink.ToBuckets buckets) {
-            return "shuffle into " + Units.count(buckets.partitions(), "bucket") + " for join " + id.node();
+
+        @Override
+        public String write(Sink.Write write) {
+            return "write files";
         }
-        if (sink instanceof Sink.ByKey || sink instanceof Sink.ToRanges) {
-            return "shuffle into " + Units.count(((Sink.Partitioned) sink).partitions(), "partition");
-        }
-        if (sink instanceof Sink.ToFiles) {
-            return "shuffle by partition and bucket";
-        }
-        return "write files";
     }
 
     private String sql(Expression expression) {

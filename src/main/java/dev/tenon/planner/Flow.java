@@ -1,12 +1,15 @@
 package dev.tenon.planner;
 
+import dev.tenon.common.Settings;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.plan.Resources;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.stage.Source;
 import dev.tenon.plan.stage.StageId;
 import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.task.MemoryNeed;
 import dev.tenon.planner.rewrite.Node;
 import dev.tenon.storage.layout.Layout;
 import java.util.Collection;
@@ -14,18 +17,29 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stage that has no sink yet.
  *
- * @param broadcastBytes what the tables of its broadcast probes take together
+ * @param needs that of each way that rows take to its end: one, or one for each branch of a union
  */
-record Flow(Origin origin, List<Step> steps, Set<StageId> after, long broadcastBytes) {
-    sealed interface Origin {}
+record Flow(Origin origin, List<Step> steps, Set<StageId> after, List<MemoryNeed> needs) {
+    sealed interface Origin {
+        /** Cuts it into tasks, now that the steps are known. */
+        Source source(List<Step.BucketProbe> probes, Settings settings, Resources resources);
+    }
 
-    record Fixed(Source source) implements Origin {}
+    record Fixed(Source source) implements Origin {
+
+        @Override
+        public Source source(List<Step.BucketProbe> probes, Settings settings, Resources resources) {
+            return source;
+        }
+    }
 
     /**
      * A table. How it is cut into tasks is left open, since later joins may filter it or join it by its buckets.
@@ -33,7 +47,15 @@ record Flow(Origin origin, List<Step> steps, Set<StageId> after, long broadcastB
      * @param anchors the columns by which the flow's rows are still bucketed
      * @param partners the tables of its bucket probes, by join
      */
-    record Scanned(Node.Scan scan, List<Anchor> anchors, Map<Integer, Node.Scan> partners) implements Origin {}
+    record Scanned(Node.Scan scan, List<Anchor> anchors, Map<Integer, Node.Scan> partners) implements Origin {
+
+        @Override
+        public Source source(List<Step.BucketProbe> probes, Settings settings, Resources resources) {
+            return probes.isEmpty()
+                    ? new Source.Scan(scan.scan(), Splits.of(scan, settings, resources))
+                    : new Source.Buckets(scan.scan(), BucketTasks.of(this, probes, settings, resources));
+        }
+    }
 
     /**
      * One table's bucket columns and first sort column. After a bucket join, those of both tables describe the result.
@@ -46,8 +68,27 @@ record Flow(Origin origin, List<Step> steps, Set<StageId> after, long broadcastB
         }
     }
 
-    static Flow from(Source source, StageId... after) {
-        return new Flow(new Fixed(source), List.of(), Set.of(after), 0);
+    /** {@code heldBytes} is what a task of the source is expected to hold at once. */
+    static Flow from(Source source, long heldBytes, StageId... after) {
+        return new Flow(
+                new Fixed(source),
+                List.of(),
+                Set.of(after),
+                List.of(MemoryNeed.NONE.with(source.holding(), heldBytes)));
+    }
+
+    static Flow union(List<Flow> branches, Settings settings, Resources resources) {
+        Source source = new Source.Branches(branches.stream()
+                .map(branch -> new Source.Branch(branch.source(settings, resources), branch.steps))
+                .toList());
+        return new Flow(
+                new Fixed(source),
+                List.of(),
+                branches.stream().flatMap(branch -> branch.after.stream()).collect(Collectors.toUnmodifiableSet()),
+                branches.stream()
+                        .flatMap(branch -> branch.needs.stream())
+                        .distinct()
+                        .toList());
     }
 
     static Flow from(Node.Scan scan) {
@@ -65,11 +106,20 @@ record Flow(Origin origin, List<Step> steps, Set<StageId> after, long broadcastB
                     sorted < 0 ? null : scan.columns().get(sorted),
                     false));
         }
-        return new Flow(new Scanned(scan, anchors, Map.of()), List.of(), Set.of(), 0);
+        return new Flow(new Scanned(scan, anchors, Map.of()), List.of(), Set.of(), List.of(MemoryNeed.NONE));
     }
 
-    Flow then(Step step) {
-        return new Flow(origin, Stream.concat(steps.stream(), Stream.of(step)).toList(), after, broadcastBytes);
+    Source source(Settings settings, Resources resources) {
+        return origin.source(bucketProbes(), settings, resources);
+    }
+
+    /** {@code heldBytes} is what the step is expected to hold at once, apart from buffers. */
+    Flow then(Step step, long heldBytes) {
+        return new Flow(
+                origin,
+                Stream.concat(steps.stream(), Stream.of(step)).toList(),
+                after,
+                needs.stream().map(need -> need.with(step.holding(), heldBytes)).toList());
     }
 
     Flow thenBroadcast(Step.Probe probe, long tableBytes) {
@@ -77,23 +127,23 @@ record Flow(Origin origin, List<Step> steps, Set<StageId> after, long broadcastB
         Origin kept = origin instanceof Scanned scanned && probe.join().type().needsMatches(probe.build())
                 ? new Scanned(scanned.scan(), List.of(), scanned.partners())
                 : origin;
-        return new Flow(kept, steps, after, broadcastBytes + tableBytes).then(probe);
+        return withOrigin(kept).then(probe, tableBytes);
     }
 
     Flow withOrigin(Origin other) {
-        return new Flow(other, steps, after, broadcastBytes);
+        return new Flow(other, steps, after, needs);
     }
 
     Flow waitingFor(Collection<StageId> stages) {
         Set<StageId> all = new HashSet<>(after);
         all.addAll(stages);
-        return new Flow(origin, steps, Set.copyOf(all), broadcastBytes);
+        return new Flow(origin, steps, Set.copyOf(all), needs);
     }
 
     /** Filters the table, as it is read, by the keys that the other side of a join turned out to have. */
     Flow filteredBy(Node.Join join, Side side, Measurement other) {
-        // A check sees the same rows whatever the strategy, or the statement would fail only under some.
-        if (!(origin instanceof Scanned scanned) || steps.stream().anyMatch(Step.Forbid.class::isInstance)) {
+
+        if (!(origin instanceof Scanned scanned) || !steps.stream().allMatch(Step::passesFilter)) {
             return this;
         }
         Node.Scan scan = scanned.scan();
@@ -107,7 +157,7 @@ record Flow(Origin origin, List<Step> steps, Set<StageId> after, long broadcastB
                 Stream.concat(Stream.of(new Step.Filter(scan.columns(), condition)), steps.stream())
                         .toList(),
                 after,
-                broadcastBytes);
+                needs);
     }
 
     List<Step.BucketProbe> bucketProbes() {
@@ -117,11 +167,8 @@ record Flow(Origin origin, List<Step> steps, Set<StageId> after, long broadcastB
                 .toList();
     }
 
-    /** Whether its tasks need memory of their own, beside the broadcasts. */
-    boolean needsShare() {
-        return (origin instanceof Fixed fixed
-                        && (fixed.source() instanceof Source.ShuffleJoin || fixed.source() instanceof Source.Groups))
-                || steps.stream().anyMatch(Step.Sort.class::isInstance)
-                || !bucketProbes().isEmpty();
+    /** The least that any of its needs leaves. */
+    long room(ToLongFunction<MemoryNeed> left) {
+        return needs.stream().mapToLong(left).min().orElseThrow();
     }
 }

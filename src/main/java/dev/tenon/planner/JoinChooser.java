@@ -10,6 +10,7 @@ import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.planner.rewrite.Node;
+import dev.tenon.vector.MemoryLedger;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
@@ -112,7 +113,7 @@ final class JoinChooser {
         long bytes = JoinTable.peakBytes(size);
         String takes = input.label() + (measurement == null ? " needs about " : " turned out to need ")
                 + Units.bytes((double) bytes) + " as a hash table";
-        long limit = Math.min(room, JoinTable.MAX_BYTES);
+        long limit = Math.min(room, MemoryLedger.MAX_PIECE_BYTES);
         if (bytes > limit) {
             return new Verdict(
                     false, takes + ", more than the " + Units.bytes((double) limit) + " that the budget has for it");

@@ -4,8 +4,10 @@ import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
+import dev.tenon.plan.task.MemoryNeed;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A plan as far as it is known.
@@ -13,8 +15,15 @@ import java.util.Map;
  * @param stages each after those that it waits for; the last is the result
  * @param joins by ascending number
  * @param estimates of each stage's output, as they were before anything ran
+ * @param reasons why each stage that is shared is so
+ * @param needs those of all the stages
  */
-public record StageGraph(List<Stage> stages, List<PlannedJoin> joins, Map<StageId, Size> estimates) {
+public record StageGraph(
+        List<Stage> stages,
+        List<PlannedJoin> joins,
+        Map<StageId, Size> estimates,
+        Map<StageId, String> reasons,
+        Set<MemoryNeed> needs) {
     /**
      * A join, and how it runs.
      *

@@ -6,6 +6,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Expressions;
 import dev.tenon.operator.join.JoinTable;
+import dev.tenon.operator.sort.ExternalSort;
 import dev.tenon.operator.sort.Ranges;
 import dev.tenon.plan.Destination;
 import dev.tenon.plan.Resources;
@@ -19,13 +20,16 @@ import dev.tenon.plan.stage.Source;
 import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
 import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.task.MemoryNeed;
 import dev.tenon.planner.rewrite.Node;
 import dev.tenon.vector.key.KeyFormat;
 import dev.tenon.vector.key.Ordering;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -77,10 +81,12 @@ public final class StagePlanner {
         return new Pass(measured).run();
     }
 
-    private final class Pass {
+    private final class Pass implements Node.Visitor<Flow> {
         private final Map<StageId, Measurement> measured;
         private final List<Stage> stages = new ArrayList<>();
         private final Map<StageId, Size> estimates = new HashMap<>();
+        private final Map<StageId, String> reasons = new HashMap<>();
+        private final Set<MemoryNeed> needs = new HashSet<>();
         private final Map<Integer, StageGraph.PlannedJoin> joins = new TreeMap<>();
         /** Whether a LIMIT above may stop an outer or anti join before all files have been read and checked. */
         private boolean stopsEarly;
@@ -97,7 +103,12 @@ public final class StagePlanner {
             } else {
                 add(StageId.RESULT, root, flow(root), Sink.Collect.ALL);
             }
-            return new StageGraph(List.copyOf(stages), List.copyOf(joins.values()), Map.copyOf(estimates));
+            return new StageGraph(
+                    List.copyOf(stages),
+                    List.copyOf(joins.values()),
+                    Map.copyOf(estimates),
+                    Map.copyOf(reasons),
+                    Set.copyOf(needs));
         }
 
         private void write(Destination target) {
@@ -106,57 +117,67 @@ public final class StagePlanner {
             Flow rows = flow(query.rows());
             if (target.groupsRows()) {
                 add(StageId.FILE_ROWS, root, rows, new Sink.ToFiles(groups, WriteTaskPlanner.partitions(groups)));
-                rows = Flow.from(new Source.FileRows(StageId.FILE_ROWS, groups), StageId.FILE_ROWS);
+                rows = Flow.from(
+                        new Source.FileRows(StageId.FILE_ROWS, groups),
+                        sortBytes(root.estimate().size(), groups.buckets()),
+                        StageId.FILE_ROWS);
             }
             add(StageId.RESULT, root, rows, new Sink.Write(groups));
         }
 
         private StageId add(StageId id, Node output, Flow flow, Sink sink) {
             estimates.put(id, output.estimate().size());
-            stages.add(new Stage(id, source(flow), flow.steps(), sink, flow.after()));
+            needs.addAll(flow.needs());
+            stages.add(new Stage(id, flow.source(settings, resources), flow.steps(), sink, flow.after()));
             return id;
         }
 
-        private Source source(Flow flow) {
-            if (!(flow.origin() instanceof Flow.Scanned scanned)) {
-                return ((Flow.Fixed) flow.origin()).source();
-            }
-            return flow.bucketProbes().isEmpty()
-                    ? new Source.Scan(scanned.scan().scan(), Splits.of(scanned.scan(), settings, resources))
-                    : new Source.Buckets(
-                            scanned.scan().scan(), BucketTasks.of(scanned, flow.bucketProbes(), settings, resources));
+        private Flow flow(Node node) {
+            return node.accept(this);
         }
 
-        private Flow flow(Node node) {
-            if (node instanceof Node.Scan scan) {
-                return Flow.from(scan);
-            }
-            if (node instanceof Node.Transform transform) {
-                return flow(transform.input()).then(transform.step());
-            }
-            if (node instanceof Node.Limit limit) {
-                return collected(limited(new StageId(limit.id(), StageId.Role.LIMIT), limit));
-            }
-            if (node instanceof Node.Aggregate aggregate) {
-                return aggregate(aggregate);
-            }
-            if (node instanceof Node.Sort sort) {
-                return sort(sort, flow(sort.input()));
-            }
-            if (node instanceof Node.Union union) {
-                StageId[] branches = union.branches().stream().map(this::stored).toArray(StageId[]::new);
-                return Flow.from(new Source.Collected(List.of(branches), false), branches);
-            }
-            return node instanceof Node.Join join ? join(join) : Flow.from(new Source.SingleRow());
+        @Override
+        public Flow scan(Node.Scan scan) {
+            return Flow.from(scan);
+        }
+
+        @Override
+        public Flow singleRow(Node.SingleRow row) {
+            return Flow.from(new Source.SingleRow(), 0);
+        }
+
+        @Override
+        public Flow transform(Node.Transform transform) {
+            return flow(transform.input()).then(transform.step(), 0);
+        }
+
+        @Override
+        public Flow limit(Node.Limit limit) {
+            return collected(limited(new StageId(limit.id(), StageId.Role.LIMIT), limit));
+        }
+
+        @Override
+        public Flow union(Node.Union union) {
+            return Flow.union(union.branches().stream().map(this::flow).toList(), settings, resources);
+        }
+
+        @Override
+        public Flow sort(Node.Sort sort) {
+            return sorted(sort, flow(sort.input()), sort.likelySize());
         }
 
         /** Once, however many read it. */
-        private StageId stored(Node.Branch branch) {
-            StageId id = new StageId(branch.id(), StageId.Role.BRANCH);
-            return estimates.containsKey(id) ? id : add(id, branch.input(), flow(branch.input()), Sink.Collect.ALL);
+        @Override
+        public Flow stored(Node.Stored stored) {
+            StageId id = new StageId(stored.id(), StageId.Role.SHARED);
+            if (reasons.putIfAbsent(id, stored.reason()) == null) {
+                add(id, stored.input(), flow(stored.input()), Sink.Collect.ALL);
+            }
+            return collected(id);
         }
 
-        private Flow aggregate(Node.Aggregate node) {
+        @Override
+        public Flow aggregate(Node.Aggregate node) {
             AggregateSpec spec = node.spec();
             long bytes = node.estimate().size().bytes();
             int partitions = spec.keys().isEmpty()
@@ -165,14 +186,22 @@ public final class StagePlanner {
             StageId combined = add(
                     new StageId(node.id(), StageId.Role.GROUP_SHUFFLE),
                     node,
-                    flow(node.input()).then(new Step.Combine(spec)),
+                    flow(node.input()).then(new Step.Combine(spec), 0),
                     new Sink.ByKey(spec.keyFormat(), partitions));
-            return Flow.from(new Source.Groups(combined, spec), combined);
+            return Flow.from(
+                    new Source.Groups(combined, spec), JoinTable.peakBytes(node.likelySize()) / partitions, combined);
         }
 
-        private Flow sort(Node.Sort sort, Flow rows) {
+        /** What one task holds of a sort that is cut into at least so many parts. */
+        private long sortBytes(Size size, int leastParts) {
+            return ExternalSort.peakBytes(size)
+                    / Math.max(leastParts, Parallelism.joinTasks(size.bytes(), 1, settings, resources));
+        }
+
+        private Flow sorted(Node.Sort sort, Flow rows, Size likelySize) {
+            long heldBytes = sortBytes(likelySize, 1);
             StageId shuffle = new StageId(sort.id(), StageId.Role.SORT_SHUFFLE);
-            Flow arranged = Flow.from(new Source.Partitions(shuffle), shuffle);
+            Flow arranged = Flow.from(new Source.Partitions(shuffle), 0, shuffle);
             Ordering ordering = sort.ordering();
             if (!sort.distribution().parts().isEmpty()) {
                 add(
@@ -182,7 +211,7 @@ public final class StagePlanner {
                         new Sink.ByKey(
                                 sort.distribution(),
                                 Parallelism.joinTasks(sort.estimate().size().bytes(), 1, settings, resources)));
-                return ordering.parts().isEmpty() ? arranged : arranged.then(new Step.Sort(ordering));
+                return ordering.parts().isEmpty() ? arranged : arranged.then(new Step.Sort(ordering), heldBytes);
             }
             // The rows are stored first, since the number of ranges and their bounds follow from them.
             StageId stored = add(
@@ -195,24 +224,26 @@ public final class StagePlanner {
                     ? 1
                     : Parallelism.joinTasks(measurement.size().bytes(), 1, settings, resources);
             if (measurement == null || measurement.sample() == null || ranges == 1) {
-                return Flow.from(new Source.Collected(List.of(stored), true), stored)
-                        .then(new Step.Sort(ordering));
+                return Flow.from(new Source.Collected(stored, true), 0, stored)
+                        .then(new Step.Sort(ordering), heldBytes);
             }
             add(
                     shuffle,
                     sort,
                     collected(stored),
                     new Sink.ToRanges(ordering, Ranges.bounds(ordering, measurement.sample(), ranges)));
-            return arranged.then(new Step.Sort(ordering));
+            return arranged.then(new Step.Sort(ordering), heldBytes);
         }
 
         private StageId limited(StageId id, Node.Limit limit) {
             if (limit.input() instanceof Node.Sort sort && limit.count() > 0) {
-                Flow candidates = flow(sort.input()).then(new Step.KeepFirst(sort.ordering(), limit.count()));
+                Flow candidates = flow(sort.input()).then(new Step.KeepFirst(sort.ordering(), limit.count()), 0);
+                Size likely = sort.likelySize();
+                long kept = (long) Math.min((double) likely.rows(), (double) limit.count() * resources.slots());
                 return add(
                         id,
                         limit,
-                        sort(sort, candidates),
+                        sorted(sort, candidates, new Size(kept, (long) (kept * likely.bytesPerRow()))),
                         new Sink.Collect(limit.count(), KeyFormat.NONE, Sink.Collect.Order.SORTED));
             }
             boolean before = stopsEarly;
@@ -223,10 +254,11 @@ public final class StagePlanner {
         }
 
         private Flow collected(StageId stage) {
-            return Flow.from(new Source.Collected(List.of(stage), false), stage);
+            return Flow.from(new Source.Collected(stage, false), 0, stage);
         }
 
-        private Flow join(Node.Join join) {
+        @Override
+        public Flow join(Node.Join join) {
             int id = join.spec().id();
             Flow left = flow(join.left());
             Flow right = flow(join.right());
@@ -311,7 +343,9 @@ public final class StagePlanner {
             };
             planned(spec, strategy, plan.reason(), plan.tableBytes());
             return stream.withOrigin(new Flow.Scanned(origin.scan(), List.copyOf(anchors), Map.copyOf(partners)))
-                    .then(new Step.BucketProbe(spec, build, plan.kind() == BucketChooser.Kind.MERGE, partnerSteps));
+                    .then(
+                            new Step.BucketProbe(spec, build, plan.kind() == BucketChooser.Kind.MERGE, partnerSteps),
+                            plan.tableBytes());
         }
 
         /** Runs one input, and decides on the join when its size is known. */
@@ -352,10 +386,8 @@ public final class StagePlanner {
             return shuffleJoin(join, shape, verdict.reason() + opening.note());
         }
 
-        /** Where tasks need room of their own, broadcasts get only half the budget. */
         private long room(Flow flow) {
-            long budget = resources.size().hashTableBudget();
-            return Math.max(0, (flow.needsShare() ? budget / 2 : budget) - flow.broadcastBytes());
+            return flow.room(need -> need.roomForBroadcast(resources.size()));
         }
 
         private record ShuffleShape(int partitions, long line, long partitionTableBytes) {}
@@ -381,6 +413,7 @@ public final class StagePlanner {
             planned(spec, "shuffle", reason, shape.partitionTableBytes());
             return Flow.from(
                     new Source.ShuffleJoin(spec),
+                    shape.partitionTableBytes(),
                     StageId.shuffle(spec.id(), Side.LEFT),
                     StageId.shuffle(spec.id(), Side.RIGHT));
         }

@@ -7,59 +7,161 @@ import dev.tenon.plan.stage.Source;
 import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
 import dev.tenon.plan.stage.Step;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A stage in a few words, such as "scan events, join 1, write". */
 public final class StageTitle {
+    private static final int MOST_WORDS_OF_BRANCHES = 4;
+
     private StageTitle() {}
 
     public static String of(Stage stage) {
-        return Stream.of(
-                        Stream.of(word(stage.source())),
-                        stage.steps().stream().map(StageTitle::word),
-                        Stream.of(word(stage)))
-                .flatMap(words -> words)
-                .filter(word -> !word.isEmpty())
+        Words words = new Words(stage.id());
+        return Stream.concat(
+                        words.of(stage.source(), stage.steps()), stage.sink().accept(words))
                 .distinct()
                 .collect(joining(", "));
     }
 
-    private static String word(Source source) {
-        if (source instanceof Source.Scan scan) {
-            return "scan " + scan.scan().table().name();
+    private record Words(StageId id)
+            implements Source.Visitor<Stream<String>>, Step.Visitor<Stream<String>>, Sink.Visitor<Stream<String>> {
+        Stream<String> of(Source source, List<Step> steps) {
+            return Stream.concat(source.accept(this), steps.stream().flatMap(step -> step.accept(this)));
         }
-        if (source instanceof Source.Buckets buckets) {
-            return "scan " + buckets.scan().table().name();
-        }
-        if (source instanceof Source.ShuffleJoin shuffled) {
-            return "join " + shuffled.join().id();
-        }
-        if (source instanceof Source.Groups) {
-            return "group";
-        }
-        if (source instanceof Source.FileRows) {
-            return "sort";
-        }
-        return source instanceof Source.SingleRow ? "one row" : "read";
-    }
 
-    private static String word(Step step) {
-        if (step instanceof Step.Probe probe) {
-            return "join " + probe.join().id();
+        @Override
+        public Stream<String> singleRow(Source.SingleRow row) {
+            return Stream.of("one row");
         }
-        if (step instanceof Step.BucketProbe probe) {
-            return "join " + probe.join().id();
-        }
-        return step instanceof Step.Sort ? "sort" : "";
-    }
 
-    private static String word(Stage stage) {
-        if (stage.sink() instanceof Sink.Partitioned) {
-            return "shuffle";
+        @Override
+        public Stream<String> scan(Source.Scan scan) {
+            return Stream.of("scan " + scan.scan().table().name());
         }
-        if (stage.sink() instanceof Sink.Write) {
-            return "write";
+
+        @Override
+        public Stream<String> buckets(Source.Buckets buckets) {
+            return Stream.of("scan " + buckets.scan().table().name());
         }
-        return stage.id().role() == StageId.Role.BROADCAST ? "broadcast" : "";
+
+        @Override
+        public Stream<String> collected(Source.Collected collected) {
+            return Stream.of("read");
+        }
+
+        @Override
+        public Stream<String> partitions(Source.Partitions partitions) {
+            return Stream.of("read");
+        }
+
+        @Override
+        public Stream<String> groups(Source.Groups groups) {
+            return Stream.of("group");
+        }
+
+        @Override
+        public Stream<String> shuffleJoin(Source.ShuffleJoin shuffled) {
+            return Stream.of("join " + shuffled.join().id());
+        }
+
+        @Override
+        public Stream<String> fileRows(Source.FileRows rows) {
+            return Stream.of("sort");
+        }
+
+        @Override
+        public Stream<String> branches(Source.Branches union) {
+            Stream<String> first = union.branches().stream()
+                    .flatMap(branch -> of(branch.source(), branch.steps()))
+                    .distinct()
+                    .limit(MOST_WORDS_OF_BRANCHES);
+            return Stream.concat(first, Stream.of("union"));
+        }
+
+        @Override
+        public Stream<String> filter(Step.Filter filter) {
+            return Stream.empty();
+        }
+
+        @Override
+        public Stream<String> project(Step.Project project) {
+            return Stream.empty();
+        }
+
+        @Override
+        public Stream<String> expand(Step.Expand expand) {
+            return Stream.empty();
+        }
+
+        @Override
+        public Stream<String> forbid(Step.Forbid forbid) {
+            return Stream.empty();
+        }
+
+        @Override
+        public Stream<String> draw(Step.Draw draw) {
+            return Stream.empty();
+        }
+
+        @Override
+        public Stream<String> combine(Step.Combine combine) {
+            return Stream.empty();
+        }
+
+        @Override
+        public Stream<String> keepFirst(Step.KeepFirst keep) {
+            return Stream.empty();
+        }
+
+        @Override
+        public Stream<String> sort(Step.Sort sort) {
+            return Stream.of("sort");
+        }
+
+        @Override
+        public Stream<String> probe(Step.Probe probe) {
+            return Stream.of("join " + probe.join().id());
+        }
+
+        @Override
+        public Stream<String> bucketProbe(Step.BucketProbe probe) {
+            return Stream.of("join " + probe.join().id());
+        }
+
+        @Override
+        public Stream<String> shuffle(Sink.Shuffle shuffle) {
+            return Stream.of("shuffle");
+        }
+
+        @Override
+        public Stream<String> toBuckets(Sink.ToBuckets buckets) {
+            return Stream.of("shuffle");
+        }
+
+        @Override
+        public Stream<String> byKey(Sink.ByKey keyed) {
+            return Stream.of("shuffle");
+        }
+
+        @Override
+        public Stream<String> toRanges(Sink.ToRanges ranges) {
+            return Stream.of("shuffle");
+        }
+
+        @Override
+        public Stream<String> toFiles(Sink.ToFiles files) {
+            return Stream.of("shuffle");
+        }
+
+        @Override
+        public Stream<String> collect(Sink.Collect collect) {
+            return id.role() == StageId.Role.BROADCAST ? Stream.of("broadcast") : Stream.empty();
+        }
+
+        @Override
+        public Stream<String> write(Sink.Write write) {
+            return Stream.of("write");
+        }
     }
 }

@@ -83,19 +83,12 @@ record PreparedQuery(Query query, Map<Table, TableFiles> files, boolean onYarn, 
         boolean onYarn = venue == Venue.CHOSEN_BY_INPUT
                 ? !(request.target() == null && ClientFetch.suits(root, settings)) && suitsYarn(request, files)
                 : venue == Venue.YARN;
-        Resources resources =
-                onYarn ? ContainerSizer.size(root, settings, limits.get()) : LocalRunner.resources(settings);
+        Destination destination = request.target() == null ? null : new Destination("", request.target());
+        Resources resources = onYarn
+                ? ContainerSizer.size(root, destination, settings, limits.get())
+                : LocalRunner.resources(settings);
         return new PreparedQuery(
-                query,
-                files,
-                onYarn,
-                resources,
-                new StagePlanner(
-                                root,
-                                settings,
-                                resources,
-                                request.target() == null ? null : new Destination("", request.target()))
-                        .initial());
+                query, files, onYarn, resources, new StagePlanner(root, settings, resources, destination).initial());
     }
 
     private static boolean suitsYarn(Request request, Map<Table, TableFiles> files) {

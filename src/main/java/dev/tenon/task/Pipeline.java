@@ -1,5 +1,6 @@
 package dev.tenon.task;
 
+import dev.tenon.expression.Projection;
 import dev.tenon.operator.Cancellation;
 import dev.tenon.operator.aggregate.Combiner;
 import dev.tenon.operator.join.MatchListener;
@@ -30,12 +31,7 @@ final class Pipeline {
 
     Pipeline(TaskContext context, BatchSink sink) throws IOException {
         this.context = context;
-        List<Step> steps = context.spec().steps();
-        BatchSink next = sink;
-        for (int index = steps.size() - 1; index >= 0; index--) {
-            next = operator(steps.get(index), next);
-        }
-        BatchSink first = next;
+        BatchSink first = chain(context.spec().steps(), sink);
         head = batch -> {
             Cancellation.check();
             first.accept(batch);
@@ -51,37 +47,95 @@ final class Pipeline {
         return List.copyOf(bucketProbes);
     }
 
-    private BatchSink operator(Step step, BatchSink next) throws IOException {
-        if (step instanceof Step.Probe probe) {
-            return probe(probe, next);
+    /** Puts the operators of some steps in front of a sink. */
+    BatchSink chain(List<Step> steps, BatchSink sink) throws IOException {
+        BatchSink next = sink;
+        for (int index = steps.size() - 1; index >= 0; index--) {
+            next = steps.get(index).accept(new Operators()).before(next);
         }
-        if (step instanceof Step.BucketProbe probe) {
-            JoinTally tally = context.tally(probe.join(), next);
-            bucketProbes.push(new BucketProbe(probe, tally.output(), tally::count));
-            return bucketProbes.element();
-        }
-        if (step instanceof Step.Combine combine) {
-            Combiner combiner =
-                    new Combiner(combine.aggregate(), context.buffer(BufferPlan::reduction), context.batchRows(), next);
-            holders.push(combiner::flush);
-            return combiner;
-        }
-        if (step instanceof Step.KeepFirst keep) {
-            FirstRows first = new FirstRows(
-                    keep.ordering(), keep.count(), context.buffer(BufferPlan::reduction), context.batchRows(), next);
-            holders.push(first::flush);
-            return first;
-        }
-        if (step instanceof Step.Sort sort) {
-            ExternalSort rows =
-                    new ExternalSort(sort.ordering(), context.hashTables(), context.localDisk(), context.batchRows());
-            holders.push(() -> rows.finish(next));
-            return rows;
-        }
-        return RowSteps.of(step, next);
+        return next;
     }
 
-    private BatchSink probe(Step.Probe probe, BatchSink next) throws IOException {
+    private interface Operator {
+        BatchSink before(BatchSink next) throws IOException;
+    }
+
+    private final class Operators implements Step.Visitor<Operator> {
+        @Override
+        public Operator filter(Step.Filter filter) {
+            return next -> RowSteps.filter(filter, next);
+        }
+
+        @Override
+        public Operator project(Step.Project project) {
+            return next -> new Projection(project.expressions(), project.input(), next);
+        }
+
+        @Override
+        public Operator expand(Step.Expand expand) {
+            return next -> RowSteps.expand(expand, next);
+        }
+
+        @Override
+        public Operator forbid(Step.Forbid forbid) {
+            return next -> RowSteps.forbid(forbid, next);
+        }
+
+        @Override
+        public Operator draw(Step.Draw draw) {
+            return next -> RowSteps.draw(draw, next);
+        }
+
+        @Override
+        public Operator combine(Step.Combine combine) {
+            return next -> {
+                Combiner combiner = new Combiner(
+                        combine.aggregate(), context.buffer(BufferPlan::reduction), context.batchRows(), next);
+                holders.push(combiner::flush);
+                return combiner;
+            };
+        }
+
+        @Override
+        public Operator keepFirst(Step.KeepFirst keep) {
+            return next -> {
+                FirstRows first = new FirstRows(
+                        keep.ordering(),
+                        keep.count(),
+                        context.buffer(BufferPlan::reduction),
+                        context.batchRows(),
+                        next);
+                holders.push(first::flush);
+                return first;
+            };
+        }
+
+        @Override
+        public Operator sort(Step.Sort sort) {
+            return next -> {
+                ExternalSort rows = new ExternalSort(
+                        sort.ordering(), context.takeShares(1), context.localDisk(), context.batchRows());
+                holders.push(() -> rows.finish(next));
+                return rows;
+            };
+        }
+
+        @Override
+        public Operator probe(Step.Probe probe) {
+            return next -> broadcastJoin(probe, next);
+        }
+
+        @Override
+        public Operator bucketProbe(Step.BucketProbe probe) {
+            return next -> {
+                JoinTally tally = context.tally(probe.join(), next);
+                bucketProbes.push(new BucketProbe(probe, tally.output(), tally::count));
+                return bucketProbes.element();
+            };
+        }
+    }
+
+    private BatchSink broadcastJoin(Step.Probe probe, BatchSink next) throws IOException {
         JoinTally tally = context.tally(probe.join(), next);
         Prober prober = new Prober(context.broadcastTable(probe), probe.build(), tally.output());
         if (probe.join().type().needsMatches(probe.build())) {

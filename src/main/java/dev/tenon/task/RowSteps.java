@@ -13,37 +13,16 @@ import java.util.SplittableRandom;
 final class RowSteps {
     private RowSteps() {}
 
-    static BatchSink before(List<Step> steps, BatchSink sink) {
-        BatchSink next = sink;
-        for (int index = steps.size() - 1; index >= 0; index--) {
-            next = of(steps.get(index), next);
-        }
-        return next;
+    static BatchSink draw(Step.Draw draw, BatchSink next) {
+        SplittableRandom random = new SplittableRandom(draw.seed());
+        return batch -> next.accept(batch.with(new LongVector(
+                random.doubles(batch.size())
+                        .mapToLong(Double::doubleToRawLongBits)
+                        .toArray(),
+                null)));
     }
 
-    static BatchSink of(Step step, BatchSink next) {
-        if (step instanceof Step.Filter filter) {
-            return filter(filter, next);
-        }
-        if (step instanceof Step.Expand expand) {
-            return expand(expand, next);
-        }
-        if (step instanceof Step.Forbid forbid) {
-            return forbid(forbid, next);
-        }
-        if (step instanceof Step.Draw draw) {
-            SplittableRandom random = new SplittableRandom(draw.seed());
-            return batch -> next.accept(batch.with(new LongVector(
-                    random.doubles(batch.size())
-                            .mapToLong(Double::doubleToRawLongBits)
-                            .toArray(),
-                    null)));
-        }
-        Step.Project project = (Step.Project) step;
-        return new Projection(project.expressions(), project.input(), next);
-    }
-
-    private static BatchSink filter(Step.Filter filter, BatchSink next) {
+    static BatchSink filter(Step.Filter filter, BatchSink next) {
         Evaluator condition = Evaluator.compile(filter.condition(), filter.input());
         return batch -> {
             int[] rows = condition.matching(batch);
@@ -53,7 +32,7 @@ final class RowSteps {
         };
     }
 
-    private static BatchSink forbid(Step.Forbid forbid, BatchSink next) {
+    static BatchSink forbid(Step.Forbid forbid, BatchSink next) {
         Evaluator condition = Evaluator.compile(forbid.condition(), forbid.input());
         return batch -> {
             if (condition.matching(batch).length > 0) {
@@ -63,7 +42,7 @@ final class RowSteps {
         };
     }
 
-    private static BatchSink expand(Step.Expand expand, BatchSink next) {
+    static BatchSink expand(Step.Expand expand, BatchSink next) {
         List<BatchSink> projections = expand.projections().stream()
                 .<BatchSink>map(expressions -> new Projection(expressions, expand.input(), next))
                 .toList();

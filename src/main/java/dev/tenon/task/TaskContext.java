@@ -22,6 +22,7 @@ import dev.tenon.plan.Side;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.BlockRange;
+import dev.tenon.plan.task.MemoryNeed;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.SpilledKey;
 import dev.tenon.plan.task.StoredRows;
@@ -64,6 +65,8 @@ final class TaskContext implements Closeable {
     private final Map<RowsKey, MatchBitmap> matches = new HashMap<>();
     private final List<SpilledKey> spilledKeys = new ArrayList<>();
     private final List<TableReader> scans = new ArrayList<>();
+    private final int shares;
+    private int sharesTaken;
     private long shuffleBytes;
 
     TaskContext(TaskSpec spec, TaskRunner.JobState job, @Nullable ShuffleStore service, List<Path> localDirectories) {
@@ -72,6 +75,7 @@ final class TaskContext implements Closeable {
         this.service = service;
         buffers = new MemoryLedger(spec.memory().bufferBytes());
         hashTables = job.hashTables().part(spec.memory().hashTableBytes());
+        shares = MemoryNeed.ofTask(spec.work(), spec.steps(), 0).shares();
         rangeReader = own(new BlockRangeReader(job.configuration()));
         localSpills = own(new LocalSpills(this, localDirectories));
         job.broadcasts().claim(spec.broadcasts().values());
@@ -110,8 +114,14 @@ final class TaskContext implements Closeable {
 
     // Memory.
 
-    MemoryLedger hashTables() {
-        return hashTables;
+    /** A ledger of its own for an operator, or for {@code count} that work as one. */
+    MemoryLedger takeShares(int count) {
+        sharesTaken += count;
+        if (sharesTaken > shares) {
+            throw new IllegalStateException(
+                    "An operator takes a share of memory that its step or work does not declare.");
+        }
+        return hashTables.part(hashTables.limit() / shares * count);
     }
 
     MemoryLedger buffer(ToLongFunction<BufferPlan> part) {

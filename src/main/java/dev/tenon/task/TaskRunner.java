@@ -44,7 +44,7 @@ public final class TaskRunner {
             TaskSink sink = TaskSink.open(context);
             Pipeline pipeline = new Pipeline(context, sink);
             try {
-                new WorkRunner(context, pipeline).run(spec.work());
+                spec.work().accept(new WorkRunner(context, pipeline));
                 pipeline.finish();
             } catch (CollectSink.EnoughRows enough) {
                 // These rows alone satisfy the limit, so the coordinator asks nothing more of this stage.

@@ -8,26 +8,42 @@ import java.io.IOException;
 /** The end of a task's pipeline. */
 sealed interface TaskSink extends BatchSink permits ShuffleSink, RoutingSink, CollectSink, FileSink {
     static TaskSink open(TaskContext context) {
-        Sink sink = context.spec().sink();
-        if (sink instanceof Sink.Shuffle shuffle) {
-            return new ShuffleSink(context, shuffle);
-        }
-        if (sink instanceof Sink.Collect collect) {
-            return new CollectSink(context, collect);
-        }
-        if (sink instanceof Sink.ToBuckets buckets) {
-            return RoutingSink.toBuckets(context, buckets);
-        }
-        if (sink instanceof Sink.ByKey keyed) {
-            return RoutingSink.byKey(context, keyed);
-        }
-        if (sink instanceof Sink.ToRanges ranges) {
-            return RoutingSink.toRanges(context, ranges);
-        }
-        if (sink instanceof Sink.ToFiles files) {
-            return RoutingSink.toFiles(context, files);
-        }
-        return new FileSink(context, ((Sink.Write) sink).groups());
+        return context.spec().sink().accept(new Sink.Visitor<>() {
+            @Override
+            public TaskSink shuffle(Sink.Shuffle shuffle) {
+                return new ShuffleSink(context, shuffle);
+            }
+
+            @Override
+            public TaskSink toBuckets(Sink.ToBuckets buckets) {
+                return RoutingSink.toBuckets(context, buckets);
+            }
+
+            @Override
+            public TaskSink byKey(Sink.ByKey keyed) {
+                return RoutingSink.byKey(context, keyed);
+            }
+
+            @Override
+            public TaskSink toRanges(Sink.ToRanges ranges) {
+                return RoutingSink.toRanges(context, ranges);
+            }
+
+            @Override
+            public TaskSink toFiles(Sink.ToFiles files) {
+                return RoutingSink.toFiles(context, files);
+            }
+
+            @Override
+            public TaskSink collect(Sink.Collect collect) {
+                return new CollectSink(context, collect);
+            }
+
+            @Override
+            public TaskSink write(Sink.Write write) {
+                return new FileSink(context, write.groups());
+            }
+        });
     }
 
     /** Completes the files and says what is in them. */

@@ -13,10 +13,10 @@ import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.Work;
 import dev.tenon.task.bucket.BucketJoin;
-import dev.tenon.task.bucket.BucketProbe;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.BatchSource;
+import dev.tenon.vector.MemoryLedger;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -24,45 +24,47 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Produces the rows of a task's {@link Work} and pushes them into its pipeline. */
-final class WorkRunner {
+final class WorkRunner implements Work.Visitor {
     private final TaskContext context;
     private final BatchSink pipeline;
 
-    private final List<BucketProbe> bucketProbes;
+    private final Pipeline operators;
 
     WorkRunner(TaskContext context, Pipeline pipeline) {
         this.context = context;
         this.pipeline = pipeline.head();
-        bucketProbes = pipeline.bucketProbes();
+        operators = pipeline;
     }
 
-    void run(Work work) throws IOException {
-        if (work instanceof Work.Scan scan) {
-            context.scan(scan.scan(), scan.chunks()).drainInto(pipeline);
-        } else if (work instanceof Work.JoinBucket bucket) {
-            joinBucket(bucket);
-        } else if (work instanceof Work.SortPartitions sort) {
-            sortPartitions(sort);
-        } else if (work instanceof Work.Read read) {
-            context.read(read.ranges()).readInto(pipeline);
-        } else if (work instanceof Work.ReadPartition read) {
-            new ShuffleReader(context.shuffleStore())
-                    .partition(read.partition().files(), read.partition().number())
-                    .readInto(pipeline);
-        } else if (work instanceof Work.AggregatePartitions aggregate) {
-            aggregatePartitions(aggregate);
-        } else if (work instanceof Work.JoinPartitions partitions) {
-            joinPartitions(partitions);
-        } else if (work instanceof Work.JoinTiles tiles) {
-            joinTiles(tiles);
-        } else if (work instanceof Work.Leftovers leftovers) {
-            emitLeftovers(leftovers);
-        } else {
-            pipeline.accept(new Batch(1, List.of()));
-        }
+    @Override
+    public void singleRow(Work.SingleRow work) throws IOException {
+        pipeline.accept(new Batch(1, List.of()));
     }
 
-    private void joinBucket(Work.JoinBucket work) throws IOException {
+    @Override
+    public void scan(Work.Scan work) throws IOException {
+        context.scan(work.scan(), work.chunks()).drainInto(pipeline);
+    }
+
+    @Override
+    public void read(Work.Read work) throws IOException {
+        context.read(work.ranges()).readInto(pipeline);
+    }
+
+    @Override
+    public void readPartition(Work.ReadPartition work) throws IOException {
+        new ShuffleReader(context.shuffleStore())
+                .partition(work.partition().files(), work.partition().number())
+                .readInto(pipeline);
+    }
+
+    @Override
+    public void mergeFiles(Work.MergeFiles work) throws IOException {
+        throw new IllegalStateException("Files are merged without a pipeline.");
+    }
+
+    @Override
+    public void joinBucket(Work.JoinBucket work) throws IOException {
         ShuffleReader reader = new ShuffleReader(context.shuffleStore());
         Map<Integer, BatchSource> shuffled = new HashMap<>();
         work.shuffled()
@@ -71,29 +73,31 @@ final class WorkRunner {
         BucketJoin.Environment environment = new BucketJoin.Environment(
                 context::scan,
                 shuffled,
-                RowSteps::before,
-                context.hashTables(),
+                operators::chain,
+                context.takeShares(operators.bucketProbes().size()),
                 context.buffer(BufferPlan::mergeWindow).limit(),
                 context.spec().memory().bufferBytes(),
                 context::heldByScans,
                 context.configuration());
-        new BucketJoin(work.task(), environment, pipeline, bucketProbes).run();
+        new BucketJoin(work.task(), environment, pipeline, operators.bucketProbes()).run();
     }
 
-    private void sortPartitions(Work.SortPartitions work) throws IOException {
+    @Override
+    public void sortPartitions(Work.SortPartitions work) throws IOException {
         ShuffleReader reader = new ShuffleReader(context.shuffleStore());
+        MemoryLedger memory = context.takeShares(1);
         for (Work.PartitionFiles partition : work.partitions()) {
-            ExternalSort sort =
-                    new ExternalSort(work.ordering(), context.hashTables(), context.localDisk(), context.batchRows());
+            ExternalSort sort = new ExternalSort(work.ordering(), memory, context.localDisk(), context.batchRows());
             reader.partition(partition.files(), partition.number()).readInto(sort);
             sort.finish(pipeline);
         }
     }
 
-    private void aggregatePartitions(Work.AggregatePartitions work) throws IOException {
+    @Override
+    public void aggregatePartitions(Work.AggregatePartitions work) throws IOException {
         ShuffleReader reader = new ShuffleReader(context.shuffleStore());
         Aggregator aggregator =
-                new Aggregator(work.aggregate(), context.hashTables(), context.localDisk(), context.batchRows());
+                new Aggregator(work.aggregate(), context.takeShares(1), context.localDisk(), context.batchRows());
         for (int partition : work.partitions()) {
             Optional<Batch> grandTotal = work.aggregate().grandTotalIn(partition, work.of());
             aggregator.run(
@@ -107,7 +111,8 @@ final class WorkRunner {
         }
     }
 
-    private void joinPartitions(Work.JoinPartitions work) throws IOException {
+    @Override
+    public void joinPartitions(Work.JoinPartitions work) throws IOException {
         JoinTally tally = context.tally(work.join(), pipeline);
         KeySpiller leftSpill = context.keySpiller(work.join(), Side.LEFT);
         KeySpiller rightSpill = context.keySpiller(work.join(), Side.RIGHT);
@@ -116,7 +121,7 @@ final class WorkRunner {
                 leftSpill,
                 rightSpill,
                 work.line(),
-                context.hashTables(),
+                context.takeShares(1),
                 context.localDisk(),
                 context.spec().sink() instanceof Sink.Write
                         && context.spec().steps().stream()
@@ -133,15 +138,17 @@ final class WorkRunner {
         context.reportSpilled(rightSpill.finish());
     }
 
-    private void joinTiles(Work.JoinTiles work) throws IOException {
+    @Override
+    public void joinTiles(Work.JoinTiles work) throws IOException {
         JoinTally tally = context.tally(work.join(), pipeline);
+        MemoryLedger memory = context.takeShares(1);
         for (Work.Tile tile : work.tiles()) {
             BlockJoin.run(
                     tally.output(),
                     input(tally, Side.LEFT, tile.left()),
                     input(tally, Side.RIGHT, tile.right()),
                     tile.build(),
-                    context.hashTables());
+                    memory);
         }
     }
 
@@ -152,7 +159,8 @@ final class WorkRunner {
                 report == null ? tally.output().leftovers(side) : context.reportMatches(report));
     }
 
-    private void emitLeftovers(Work.Leftovers work) throws IOException {
+    @Override
+    public void leftovers(Work.Leftovers work) throws IOException {
         JoinTally tally = context.tally(work.join(), pipeline);
         for (Work.MatchedRows run : work.runs()) {
             tally.counting(context.read(run.rows()))

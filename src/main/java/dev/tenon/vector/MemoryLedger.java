@@ -1,5 +1,6 @@
 package dev.tenon.vector;
 
+import dev.tenon.common.Units;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,8 +8,14 @@ import org.jspecify.annotations.Nullable;
  * spills at the same row on every run.
  */
 public final class MemoryLedger implements AutoCloseable {
+    /** The most for one hash table or one sorted run. Java's arrays end at 2 GB, and this keeps each column and index below that. */
+    public static final long MAX_PIECE_BYTES = 3 * Units.GB;
+
     private final @Nullable MemoryLedger parent;
     private final long limit;
+    /** What is held here, and that together with what the parts hold. */
+    private long own;
+
     private long reserved;
     private long peak;
 
@@ -38,9 +45,9 @@ public final class MemoryLedger implements AutoCloseable {
         return peak;
     }
 
-    /** Changes the reservation to {@code bytes}, unless that passes the limit. */
+    /** Changes this ledger's own reservation to {@code bytes}, unless that and its parts' would pass the limit. */
     public synchronized boolean tryHold(long bytes) {
-        if (bytes > limit) {
+        if (bytes > limit - (reserved - own)) {
             return false;
         }
         hold(bytes);
@@ -49,7 +56,8 @@ public final class MemoryLedger implements AutoCloseable {
 
     /** Changes the reservation regardless of the limit, for the one batch without which there is no progress. */
     public synchronized void hold(long bytes) {
-        add(bytes - reserved);
+        add(bytes - own);
+        own = bytes;
     }
 
     private synchronized void add(long bytes) {
@@ -60,8 +68,10 @@ public final class MemoryLedger implements AutoCloseable {
         }
     }
 
+    /** Gives back what its parts hold too. */
     @Override
-    public void close() {
-        hold(0);
+    public synchronized void close() {
+        add(-reserved);
+        own = 0;
     }
 }

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -36,13 +37,23 @@ class GeneratedQueriesTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void agreesWithDuckDb(int seed) throws SQLException {
+        compare(seed, QUERIES_PER_SEED, QueryGenerator::orderedQuery);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void sharedPlansAndUnionsAgreeWithDuckDb(int seed) throws SQLException {
+        compare(seed, 2, QueryGenerator::sharingQuery);
+    }
+
+    private void compare(int seed, int queries, Function<QueryGenerator, String> kind) throws SQLException {
         Random random = new Random(seed);
         try (DuckDb duckDb = new DuckDb()) {
             for (String table : QueryGenerator.TABLES) {
                 write(table, random, duckDb);
             }
-            for (int count = 0; count < QUERIES_PER_SEED; count++) {
-                String sql = new QueryGenerator(random).orderedQuery();
+            for (int count = 0; count < queries; count++) {
+                String sql = kind.apply(new QueryGenerator(random));
                 List<String> expected = duckDb.run(sql);
                 assertThat(Run.with(tables).run(sql).rows()).as(sql).isEqualTo(expected);
                 assertThat(Run.with(tables)

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Whole queries in what HiveQL and DuckDB's dialect share. Every table and every query has the columns {@code k} and {@code v},
@@ -16,6 +17,7 @@ final class QueryGenerator {
     static final List<String> TABLES = List.of("t1", "t2", "t3");
 
     private final Random random;
+    private final List<String> sources = new ArrayList<>(TABLES);
     private int aliases;
 
     QueryGenerator(Random random) {
@@ -25,6 +27,43 @@ final class QueryGenerator {
     /** Its rows are in a total order. */
     String orderedQuery() {
         return "SELECT * FROM (" + query(2) + ") result" + order() + maybe(4, () -> " LIMIT " + random.nextInt(8));
+    }
+
+    /** As {@link #orderedQuery}, but it reads WITHs more often than tables, and each of them under several conditions. */
+    String sharingQuery() {
+        List<String> definitions = new ArrayList<>();
+        for (int number = 0; number < 2; number++) {
+            definitions.add("w" + number + " AS (" + definition() + ")");
+            sources.addAll(Collections.nCopies(3, "w" + number));
+        }
+        String last = oneOf("w0", "w1");
+        String union = Stream.of(use(last), use(last), block(0)).collect(joining(" UNION ALL ", "(", ")"));
+        String rows = random.nextBoolean()
+                ? union
+                : "(SELECT u.k AS k, t.v AS v, u.s AS s FROM " + union + " u"
+                        + oneOf(" JOIN ", " LEFT JOIN ", " RIGHT JOIN ", " FULL JOIN ") + pick(sources)
+                        + " t ON u.k = t.k)";
+        return "WITH " + String.join(", ", definitions) + " SELECT * FROM " + rows + " result" + order();
+    }
+
+    private String definition() {
+        if (random.nextInt(3) == 0) {
+            return query(1);
+        }
+        List<String> visible = new ArrayList<>();
+        String from = " FROM " + source(0, visible) + oneOf(" JOIN ", " LEFT JOIN ", " FULL JOIN ") + source(0, visible)
+                + " ON " + visible.get(0) + ".k = " + visible.get(1) + oneOf(".k", ".v");
+        String rows = from + maybe(2, () -> " WHERE " + subqueryTest(visible, 0));
+        return random.nextBoolean()
+                ? grouped(visible, rows)
+                : "SELECT DISTINCT " + column(visible) + " AS k, " + column(visible) + " AS v, " + pick(visible)
+                        + ".s AS s" + rows;
+    }
+
+    private String use(String name) {
+        List<String> visible = List.of(alias());
+        return "SELECT * FROM " + name + " " + visible.get(0) + " WHERE " + condition(visible, 0)
+                + maybe(2, () -> " AND " + condition(visible, 0));
     }
 
     private String order() {
@@ -135,7 +174,7 @@ final class QueryGenerator {
     }
 
     private String source(int depth, List<String> visible) {
-        String source = depth > 0 && random.nextInt(4) == 0 ? "(" + query(depth - 1) + ")" : pick(TABLES);
+        String source = depth > 0 && random.nextInt(4) == 0 ? "(" + query(depth - 1) + ")" : pick(sources);
         visible.add(alias());
         return source + " " + visible.get(visible.size() - 1);
     }

@@ -16,6 +16,8 @@ import dev.tenon.plan.WorkerSize;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.planner.rewrite.Rewriter;
+import dev.tenon.planner.rewrite.ScanFilters;
+import dev.tenon.sql.Playground;
 import dev.tenon.storage.Fixtures;
 import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.table.Table;
@@ -64,7 +66,7 @@ class ContainerSizerTest {
         for (int index = 0; index < settings.length; index += 2) {
             given = given.with(settings[index], settings[index + 1]);
         }
-        return ContainerSizer.size(Rewriter.rewrite(query, files), given, LIMITS);
+        return ContainerSizer.size(Rewriter.rewrite(query, files), null, given, LIMITS);
     }
 
     @Test
@@ -94,5 +96,48 @@ class ContainerSizerTest {
     void moreThanTheQueueAllowsIsRefused() {
         assertThatThrownBy(() -> size(10, "tenon.container.memory", "20g"))
                 .hasMessageContainingAll("20480 MB", "16384 MB", "tenon.container.memory");
+    }
+
+    /** A query over a table of two BIGINTs. */
+    private static Resources size(String sql, long rows, long queueMb) {
+        Query query = new Playground().table("t", "k bigint, v bigint").bind(sql);
+        Table table = ScanFilters.of(query).keySet().iterator().next();
+        Map<Table, TableFiles> tables = Map.of(
+                table,
+                new TableFiles(
+                        List.of(Fixtures.chunk(table, "file:/t/0", rows, 0, rows, rows, List.of(), List.of())),
+                        List.of(8 * rows, 8 * rows)));
+        return ContainerSizer.size(
+                Rewriter.rewrite(query, tables),
+                null,
+                Settings.DEFAULTS,
+                new ClusterLimits(256, 256, 16_384, 8, queueMb, 16));
+    }
+
+    @Test
+    void aContainerHasRoomForItsSorts() {
+        // Each of 16 tasks sorts 10 million rows of 48 bytes. Two of those, with a quarter and a tenth to spare, are
+        // 1,259 MB.
+        Resources resources = size("SELECT * FROM t ORDER BY k", 160_000_000, 1_000_000);
+        assertThat(resources.size().memoryMb()).isEqualTo(3840);
+        assertThat(resources.reason()).contains("sorted or grouped rows");
+        assertThat(size("SELECT * FROM t ORDER BY k LIMIT 10", 160_000_000, 1_000_000)
+                        .size()
+                        .memoryMb())
+                .isEqualTo(1024);
+    }
+
+    @Test
+    void aContainerHasRoomForItsGroups() {
+        String sql = "SELECT k, sum(v) FROM t GROUP BY k";
+        assertThat(size(sql, 160_000_000, 1_000_000).size().memoryMb()).isEqualTo(1024);
+        assertThat(size(sql, 20_000_000_000L, 1_000_000).size().memoryMb()).isGreaterThan(2048);
+    }
+
+    @Test
+    void roomForSortsCostsNoWorkers() {
+        Resources resources = size("SELECT * FROM t ORDER BY k", 160_000_000, 16_384);
+        assertThat(resources.size().memoryMb()).isEqualTo(2048);
+        assertThat(resources.workers()).isEqualTo(8);
     }
 }

@@ -96,25 +96,81 @@ public final class Playground {
     }
 
     private Batch run(Relation relation) {
-        if (relation instanceof Relation.Scan scan) {
+        return relation.accept(new Interpreter());
+    }
+
+    private final class Interpreter implements Relation.Visitor<Batch> {
+        @Override
+        public Batch scan(Relation.Scan scan) {
             return rows.get(scan.table().name());
         }
-        if (relation instanceof Relation.Project project) {
-            return project(project.expressions(), project.input());
+
+        @Override
+        public Batch singleRow(Relation.SingleRow row) {
+            return new Batch(1, List.of());
         }
-        if (relation instanceof Relation.Filter filter) {
+
+        @Override
+        public Batch shared(Relation.Shared shared) {
+            return Playground.this.project(
+                    shared.plan().columns(), shared.plan().relation());
+        }
+
+        @Override
+        public Batch filter(Relation.Filter filter) {
             Batch input = run(filter.input());
             return input.select(
                     Evaluator.compile(filter.condition(), filter.columns()).matching(input));
         }
-        if (relation instanceof Relation.Shared shared) {
-            return run(shared.input());
+
+        @Override
+        public Batch forbid(Relation.Forbid forbid) {
+            throw new UnsupportedOperationException("The playground does not check subqueries.");
         }
-        if (relation instanceof Relation.Limit limit) {
+
+        @Override
+        public Batch project(Relation.Project project) {
+            return Playground.this.project(project.expressions(), project.input());
+        }
+
+        @Override
+        public Batch expand(Relation.Expand expand) {
+            return Batch.concatenate(expand.projections().stream()
+                    .map(projection -> Playground.this.project(projection, expand.input()))
+                    .toList());
+        }
+
+        @Override
+        public Batch draw(Relation.Draw draw) {
+            throw new UnsupportedOperationException("The playground does not draw random numbers.");
+        }
+
+        @Override
+        public Batch aggregate(Relation.Aggregate aggregate) {
+            throw new UnsupportedOperationException("The playground does not group.");
+        }
+
+        @Override
+        public Batch sort(Relation.Sort sort) {
+            throw new UnsupportedOperationException("The playground does not sort.");
+        }
+
+        @Override
+        public Batch limit(Relation.Limit limit) {
             Batch input = run(limit.input());
             return input.slice(0, (int) Math.min(input.size(), limit.count()));
         }
-        return relation instanceof Relation.Join join ? join(join) : new Batch(1, List.of());
+
+        @Override
+        public Batch union(Relation.Union union) {
+            return Batch.concatenate(
+                    union.inputs().stream().map(Playground.this::run).toList());
+        }
+
+        @Override
+        public Batch join(Relation.Join join) {
+            return Playground.this.join(join);
+        }
     }
 
     private Batch project(List<? extends Expression> expressions, Relation source) {

@@ -1,6 +1,5 @@
 package dev.tenon.operator.join;
 
-import dev.tenon.common.Units;
 import dev.tenon.plan.Size;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Slices;
@@ -10,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A join's build side and an index of its keys. It never changes, so the tasks of a container can share one. */
 public final class JoinTable extends BuildSide {
-    /** Java's arrays end at 2 GB, and this keeps every column and the index below that. */
-    public static final long MAX_BYTES = 3 * Units.GB;
 
     private final KeyFormat format;
     private final KeyIndex index;

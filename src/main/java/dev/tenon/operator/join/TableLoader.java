@@ -28,7 +28,7 @@ public final class TableLoader {
     /** Takes the batch if it fits, or if it is the first: without one there would be no progress. */
     public boolean tryAdd(Batch batch) {
         long peak = JoinTable.peakBytes(with(batch));
-        if (!batches.isEmpty() && (peak > JoinTable.MAX_BYTES || !memory.tryHold(peak))) {
+        if (!batches.isEmpty() && (peak > MemoryLedger.MAX_PIECE_BYTES || !memory.tryHold(peak))) {
             return false;
         }
         add(batch);

@@ -4,7 +4,7 @@ import dev.tenon.operator.Cancellation;
 import dev.tenon.operator.exchange.BlockFile;
 import dev.tenon.operator.exchange.GroupedFile;
 import dev.tenon.operator.exchange.LocalDisk;
-import dev.tenon.operator.join.JoinTable;
+import dev.tenon.plan.Size;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.BatchSource;
@@ -38,11 +38,16 @@ public final class ExternalSort implements BatchSink {
         this.batchRows = batchRows;
     }
 
+    /** The memory that it takes to sort without spilling: the rows exist twice, beside their order. */
+    public static long peakBytes(Size size) {
+        return 2 * size.bytes() + SORT_BYTES_PER_ROW * size.rows();
+    }
+
     @Override
     public void accept(Batch batch) throws IOException {
         Batch owned = batch.compactIfSparse();
-        long bytes = 2 * owned.retainedBytes() + (long) SORT_BYTES_PER_ROW * batch.size();
-        if (heldBytes + bytes > JoinTable.MAX_BYTES || !memory.tryHold(heldBytes + bytes)) {
+        long bytes = peakBytes(new Size(batch.size(), owned.retainedBytes()));
+        if (heldBytes + bytes > MemoryLedger.MAX_PIECE_BYTES || !memory.tryHold(heldBytes + bytes)) {
             spill();
             memory.hold(bytes);
         }

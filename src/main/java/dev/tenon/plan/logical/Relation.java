@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,22 +20,67 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Relation {
     List<Column> columns();
 
-    default List<Relation> inputs() {
-        return List.of();
-    }
+    List<Relation> inputs();
 
     /** The same node over other inputs, which have the same columns. */
-    default Relation mapInputs(UnaryOperator<Relation> change) {
-        return this;
-    }
+    Relation mapInputs(UnaryOperator<Relation> change);
 
     /** What this node computes from its inputs. */
-    default List<? extends Expression> expressions() {
-        return List.of();
+    List<? extends Expression> expressions();
+
+    /** Whether this node could make different rows of the same input rows, if it ran twice, whatever its expressions. */
+    boolean varies();
+
+    <R> R accept(Visitor<R> visitor);
+
+    <R> R byShape(ShapeVisitor<R> visitor);
+
+    /** A pass that treats each kind in its own way. */
+    interface Visitor<R> {
+        R scan(Scan scan);
+
+        R singleRow(SingleRow row);
+
+        R shared(Shared shared);
+
+        R filter(Filter filter);
+
+        R forbid(Forbid forbid);
+
+        R project(Project project);
+
+        R expand(Expand expand);
+
+        R draw(Draw draw);
+
+        R aggregate(Aggregate aggregate);
+
+        R sort(Sort sort);
+
+        R limit(Limit limit);
+
+        R union(Union union);
+
+        R join(Join join);
     }
 
-    /** This node and all beneath it. */
-    default List<Relation> descendants() {
+    /** A pass that needs to know of a node with one input only what {@link Unary} tells. */
+    interface ShapeVisitor<R> {
+        R scan(Scan scan);
+
+        R singleRow(SingleRow row);
+
+        R shared(Shared shared);
+
+        R unary(Unary unary);
+
+        R union(Union union);
+
+        R join(Join join);
+    }
+
+    /** This node and all beneath it, down to where a shared plan is read. */
+    default List<Relation> parts() {
         List<Relation> all = new ArrayList<>(List.of(this));
         for (int index = 0; index < all.size(); index++) {
             all.addAll(all.get(index).inputs());
@@ -42,28 +88,58 @@ public sealed interface Relation {
         return all;
     }
 
-    /** Whether two evaluations could give different rows. The last digits of a floating-point sum depend on its order. */
-    default boolean canVary() {
-        return descendants().stream()
-                .anyMatch(relation -> relation instanceof Limit
-                        || relation instanceof Draw
-                        || !relation.expressions().stream().allMatch(Expression::isDeterministic)
-                        || (relation instanceof Aggregate aggregate
-                                && aggregate.aggregations().stream()
-                                        .anyMatch(aggregation ->
-                                                !aggregation.call().isDeterministic())));
+    /** Its {@link #parts}, and then those of each shared plan, once however often that is read. */
+    default List<Relation> descendants() {
+        List<Relation> all = new ArrayList<>(parts());
+        SharedPlan.readBy(this).forEach(plan -> all.addAll(plan.relation().parts()));
+        return all;
     }
 
-    /** A node with one input. Unless it says otherwise, it has that input's columns. */
+    /** Whether each of its own expressions is. */
+    default boolean isDeterministic() {
+        return expressions().stream().allMatch(Expression::isDeterministic);
+    }
+
+    /** Whether two evaluations could give different rows. */
+    default boolean canVary() {
+        return descendants().stream().anyMatch(relation -> relation.varies() || !relation.isDeterministic());
+    }
+
+    /** A node that reads rows and computes nothing. */
+    sealed interface Leaf extends Relation {
+        @Override
+        default List<Relation> inputs() {
+            return List.of();
+        }
+
+        @Override
+        default Relation mapInputs(UnaryOperator<Relation> change) {
+            return this;
+        }
+
+        @Override
+        default List<Expression> expressions() {
+            return List.of();
+        }
+    }
+
+    /** A node with one input. The planner's rules go by what it says of itself here. */
     sealed interface Unary extends Relation {
         Relation input();
 
         Relation over(Relation input);
 
-        @Override
-        default List<Column> columns() {
-            return input().columns();
-        }
+        /**
+         * The columns that a condition may read and still be applied before this node rather than after it, each in
+         * terms of the input. Absent if not even a constant condition may.
+         */
+        Optional<Map<Column, Expression>> passesFilterOn();
+
+        /** Whether one input row can become several. */
+        boolean multipliesRows();
+
+        /** Whether a column that it passes on holds only values that the input has in it. */
+        boolean keepsValues();
 
         @Override
         default List<Relation> inputs() {
@@ -74,6 +150,15 @@ public sealed interface Relation {
         default Relation mapInputs(UnaryOperator<Relation> change) {
             return over(change.apply(input()));
         }
+
+        @Override
+        default <R> R byShape(ShapeVisitor<R> visitor) {
+            return visitor.unary(this);
+        }
+    }
+
+    private static Map<Column, Expression> unchanged(Relation input) {
+        return Expressions.definitions(input.columns(), input.columns());
     }
 
     /**
@@ -81,13 +166,44 @@ public sealed interface Relation {
      *
      * @param positions for each column, its place in {@link Table#allColumns}
      */
-    record Scan(Table table, List<Column> columns, List<Integer> positions) implements Relation {}
+    record Scan(Table table, List<Column> columns, List<Integer> positions) implements Leaf {
+
+        @Override
+        public <R> R byShape(ShapeVisitor<R> visitor) {
+            return visitor.scan(this);
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.scan(this);
+        }
+    }
 
     /** What a SELECT without FROM reads. */
-    record SingleRow() implements Relation {
+    record SingleRow() implements Leaf {
         @Override
         public List<Column> columns() {
             return List.of();
+        }
+
+        @Override
+        public <R> R byShape(ShapeVisitor<R> visitor) {
+            return visitor.singleRow(this);
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.singleRow(this);
         }
     }
 
@@ -105,6 +221,36 @@ public sealed interface Relation {
         public List<Expression> expressions() {
             return List.of(condition);
         }
+
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+
+        @Override
+        public Optional<Map<Column, Expression>> passesFilterOn() {
+            return Optional.of(unchanged(input));
+        }
+
+        @Override
+        public boolean multipliesRows() {
+            return false;
+        }
+
+        @Override
+        public boolean keepsValues() {
+            return true;
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.filter(this);
+        }
     }
 
     /** Fails the statement, with a message for the user, if any row meets the condition. */
@@ -118,6 +264,42 @@ public sealed interface Relation {
         public List<Expression> expressions() {
             return List.of(condition);
         }
+
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+
+        /** A term on a subquery's value must not hide the rows for which it has several. */
+        @Override
+        public Optional<Map<Column, Expression>> passesFilterOn() {
+            Map<Column, Expression> passed = unchanged(input);
+            input.parts().stream()
+                    .filter(Join.class::isInstance)
+                    .findFirst()
+                    .ifPresent(join -> ((Join) join).right().columns().forEach(passed::remove));
+            return Optional.of(passed);
+        }
+
+        @Override
+        public boolean multipliesRows() {
+            return false;
+        }
+
+        @Override
+        public boolean keepsValues() {
+            return true;
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.forbid(this);
+        }
     }
 
     /** Each column is the expression at the same position. One that is only passed on is its own expression. */
@@ -129,6 +311,31 @@ public sealed interface Relation {
         @Override
         public Relation over(Relation other) {
             return new Project(other, columns, expressions);
+        }
+
+        @Override
+        public Optional<Map<Column, Expression>> passesFilterOn() {
+            return Optional.of(Expressions.definitions(columns, expressions));
+        }
+
+        @Override
+        public boolean multipliesRows() {
+            return false;
+        }
+
+        @Override
+        public boolean keepsValues() {
+            return true;
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.project(this);
         }
     }
 
@@ -143,6 +350,31 @@ public sealed interface Relation {
         public List<Expression> expressions() {
             return projections.stream().flatMap(List::stream).toList();
         }
+
+        @Override
+        public Optional<Map<Column, Expression>> passesFilterOn() {
+            return Optional.empty();
+        }
+
+        @Override
+        public boolean multipliesRows() {
+            return true;
+        }
+
+        @Override
+        public boolean keepsValues() {
+            return true;
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.expand(this);
+        }
     }
 
     /** Adds a random DOUBLE. As a column it is drawn once for a row, however often the planner copies what reads it. */
@@ -155,6 +387,36 @@ public sealed interface Relation {
         @Override
         public Relation over(Relation other) {
             return new Draw(other, column, seed);
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return List.of();
+        }
+
+        @Override
+        public Optional<Map<Column, Expression>> passesFilterOn() {
+            return Optional.of(unchanged(input));
+        }
+
+        @Override
+        public boolean multipliesRows() {
+            return false;
+        }
+
+        @Override
+        public boolean keepsValues() {
+            return true;
+        }
+
+        @Override
+        public boolean varies() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.draw(this);
         }
     }
 
@@ -199,6 +461,36 @@ public sealed interface Relation {
                             aggregations.stream().flatMap(aggregation -> aggregation.arguments().stream()))
                     .toList();
         }
+
+        @Override
+        public Optional<Map<Column, Expression>> passesFilterOn() {
+            Map<Column, Expression> passed = Expressions.definitions(keys, keyExpressions);
+            // A term could tell 0.0 from -0.0, which are one group.
+            passed.keySet().removeIf(key -> key.type().isFloatingPoint());
+            return grandTotal == null ? Optional.of(passed) : Optional.empty();
+        }
+
+        @Override
+        public boolean multipliesRows() {
+            return false;
+        }
+
+        @Override
+        public boolean keepsValues() {
+            return grandTotal == null;
+        }
+
+        /** The last digits of a floating-point sum depend on its order. */
+        @Override
+        public boolean varies() {
+            return aggregations.stream()
+                    .anyMatch(aggregation -> !aggregation.call().isDeterministic());
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.aggregate(this);
+        }
     }
 
     /** With {@code distribution} columns, rows that agree on them meet in one task, and each task sorts its own. */
@@ -213,6 +505,36 @@ public sealed interface Relation {
             return Stream.concat(distribution.stream(), keys.stream().map(SortKey::column))
                     .toList();
         }
+
+        @Override
+        public List<Column> columns() {
+            return input.columns();
+        }
+
+        @Override
+        public Optional<Map<Column, Expression>> passesFilterOn() {
+            return Optional.of(unchanged(input));
+        }
+
+        @Override
+        public boolean multipliesRows() {
+            return false;
+        }
+
+        @Override
+        public boolean keepsValues() {
+            return true;
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.sort(this);
+        }
     }
 
     /** The first {@code count} rows of a {@link Sort}, or any {@code count} rows of another input. */
@@ -221,23 +543,72 @@ public sealed interface Relation {
         public Relation over(Relation other) {
             return new Limit(other, count);
         }
-    }
 
-    /**
-     * One of several copies of a relation that must all have the same rows, and so are computed once.
-     *
-     * @param id the same in every copy
-     * @param columns those of the input, in an order that is the same in every copy
-     */
-    record Shared(int id, Relation input, List<Column> columns) implements Unary {
-        /** Any other relation is better computed for each reader, with that reader's filters. */
-        public static Relation ifVarying(int id, Relation input) {
-            return input.canVary() ? new Shared(id, input, input.columns()) : input;
+        @Override
+        public List<Column> columns() {
+            return input.columns();
         }
 
         @Override
-        public Relation over(Relation other) {
-            return new Shared(id, other, columns);
+        public List<Expression> expressions() {
+            return List.of();
+        }
+
+        @Override
+        public Optional<Map<Column, Expression>> passesFilterOn() {
+            return Optional.empty();
+        }
+
+        @Override
+        public boolean multipliesRows() {
+            return false;
+        }
+
+        @Override
+        public boolean keepsValues() {
+            return true;
+        }
+
+        @Override
+        public boolean varies() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.limit(this);
+        }
+    }
+
+    /**
+     * One reader of a plan that is computed once. The plan is not an input, so a pass does not meet it once for each reader.
+     *
+     * @param columns this reader's own, one for each of the plan's
+     */
+    record Shared(SharedPlan plan, List<Column> columns) implements Leaf {
+        /** A condition on the plan's columns, in terms of this reader's. */
+        public Expression fromPlan(Expression condition) {
+            return Expressions.substitute(condition, Expressions.definitions(plan.columns(), columns));
+        }
+
+        /** A condition on this reader's columns, in terms of the plan's. */
+        public Expression toPlan(Expression condition) {
+            return Expressions.substitute(condition, Expressions.definitions(columns, plan.columns()));
+        }
+
+        @Override
+        public <R> R byShape(ShapeVisitor<R> visitor) {
+            return visitor.shared(this);
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.shared(this);
         }
     }
 
@@ -246,6 +617,26 @@ public sealed interface Relation {
         @Override
         public Relation mapInputs(UnaryOperator<Relation> change) {
             return new Union(inputs.stream().map(change).toList(), columns);
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return List.of();
+        }
+
+        @Override
+        public <R> R byShape(ShapeVisitor<R> visitor) {
+            return visitor.union(this);
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.union(this);
         }
     }
 
@@ -290,6 +681,21 @@ public sealed interface Relation {
         @Override
         public List<Expression> expressions() {
             return List.of(condition);
+        }
+
+        @Override
+        public <R> R byShape(ShapeVisitor<R> visitor) {
+            return visitor.join(this);
+        }
+
+        @Override
+        public boolean varies() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.join(this);
         }
     }
 }

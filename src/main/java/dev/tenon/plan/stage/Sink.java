@@ -8,6 +8,24 @@ import dev.tenon.vector.key.Ordering;
 
 /** Where a stage's rows go. */
 public sealed interface Sink {
+    <R> R accept(Visitor<R> visitor);
+
+    interface Visitor<R> {
+        R shuffle(Shuffle shuffle);
+
+        R toBuckets(ToBuckets buckets);
+
+        R byKey(ByKey keyed);
+
+        R toRanges(ToRanges ranges);
+
+        R toFiles(ToFiles files);
+
+        R collect(Collect collect);
+
+        R write(Write write);
+    }
+
     /** A shuffle of any kind. */
     sealed interface Partitioned extends Sink {
         int partitions();
@@ -21,7 +39,13 @@ public sealed interface Sink {
      * @param first whether the other side waits for this one, and so can be filtered by its keys
      */
     record Shuffle(JoinSpec join, Side side, int partitions, long[] namedHotKeys, long line, boolean first)
-            implements Partitioned {}
+            implements Partitioned {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.shuffle(this);
+        }
+    }
 
     /** Partitions one side of a join as the table on the other side is bucketed. */
     record ToBuckets(KeyFormat key, Layout layout) implements Partitioned {
@@ -29,10 +53,21 @@ public sealed interface Sink {
         public int partitions() {
             return layout.buckets();
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.toBuckets(this);
+        }
     }
 
     /** Brings together the rows with equal keys. */
-    record ByKey(KeyFormat key, int partitions) implements Partitioned {}
+    record ByKey(KeyFormat key, int partitions) implements Partitioned {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.byKey(this);
+        }
+    }
 
     /** Partitions by ranges. {@code bounds} holds the sort columns of the rows between them, in order. */
     record ToRanges(Ordering ordering, Batch bounds) implements Partitioned {
@@ -40,10 +75,21 @@ public sealed interface Sink {
         public int partitions() {
             return bounds.size() + 1;
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.toRanges(this);
+        }
     }
 
     /** Brings together the rows of an insert that belong in one file. */
-    record ToFiles(FileGroups groups, int partitions) implements Partitioned {}
+    record ToFiles(FileGroups groups, int partitions) implements Partitioned {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.toFiles(this);
+        }
+    }
 
     /**
      * Stores the rows as blocks, for a later stage or the client.
@@ -62,7 +108,18 @@ public sealed interface Sink {
             /** A sort follows. */
             TO_BE_SORTED
         }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.collect(this);
+        }
     }
 
-    record Write(FileGroups groups) implements Sink {}
+    record Write(FileGroups groups) implements Sink {
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.write(this);
+        }
+    }
 }

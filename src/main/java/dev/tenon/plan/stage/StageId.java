@@ -20,7 +20,7 @@ public record StageId(int node, Role role) {
         GROUP_SHUFFLE,
         UNSORTED,
         SORT_SHUFFLE,
-        BRANCH,
+        SHARED,
         BUCKET_SHUFFLE,
         FILE_SHUFFLE,
         RESULT

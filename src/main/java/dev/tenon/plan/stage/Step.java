@@ -8,28 +8,202 @@ import java.util.List;
 
 /** Something done to every batch of a stage. */
 public sealed interface Step {
-    record Filter(List<Column> input, Expression condition) implements Step {}
+    Holding holding();
 
-    record Project(List<Column> input, List<Expression> expressions) implements Step {}
+    /** Whether rows that a later join would drop may be dropped before this step. */
+    boolean passesFilter();
 
-    record Expand(List<Column> input, List<List<Expression>> projections) implements Step {}
+    <R> R accept(Visitor<R> visitor);
 
-    record Forbid(List<Column> input, Expression condition, String message) implements Step {}
+    interface Visitor<R> {
+        R filter(Filter filter);
+
+        R project(Project project);
+
+        R expand(Expand expand);
+
+        R forbid(Forbid forbid);
+
+        R draw(Draw draw);
+
+        R combine(Combine combine);
+
+        R keepFirst(KeepFirst keep);
+
+        R sort(Sort sort);
+
+        R probe(Probe probe);
+
+        R bucketProbe(BucketProbe probe);
+    }
+
+    record Filter(List<Column> input, Expression condition) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.filter(this);
+        }
+    }
+
+    record Project(List<Column> input, List<Expression> expressions) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.project(this);
+        }
+    }
+
+    record Expand(List<Column> input, List<List<Expression>> projections) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.expand(this);
+        }
+    }
+
+    record Forbid(List<Column> input, Expression condition, String message) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        /** A check sees the same rows whatever the strategy, or the statement would fail only under some. */
+        @Override
+        public boolean passesFilter() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.forbid(this);
+        }
+    }
 
     /** Appends a random column. Each task gets a seed of its own, the same at every attempt. */
-    record Draw(long seed) implements Step {}
+    record Draw(long seed) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.draw(this);
+        }
+    }
 
     /** Aggregates as far as it pays before a shuffle. A group may come out any number of times. */
-    record Combine(AggregateSpec aggregate) implements Step {}
+    record Combine(AggregateSpec aggregate) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.combine(this);
+        }
+    }
 
     /** Drops rows that are known not to be among the first {@code count}. */
-    record KeepFirst(Ordering ordering, long count) implements Step {}
+    record KeepFirst(Ordering ordering, long count) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.keepFirst(this);
+        }
+    }
 
     /** Sorts all of the task's rows. */
-    record Sort(Ordering ordering) implements Step {}
+    record Sort(Ordering ordering) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.WORKING_SET;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.sort(this);
+        }
+    }
 
     /** Joins the passing rows with a hash table of the {@code build} side, which {@code stage} wrote. */
-    record Probe(JoinSpec join, Side build, StageId stage) implements Step {}
+    record Probe(JoinSpec join, Side build, StageId stage) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.BROADCAST;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.probe(this);
+        }
+    }
 
     /**
      * Joins the passing rows with the {@code build} side's rows of the task's own bucket.
@@ -37,5 +211,21 @@ public sealed interface Step {
      * @param merge whether both sides are sorted and advance together; if not, the bucket's partners are a hash table
      * @param partnerSteps the filters and projections between the partner table's scan and the join
      */
-    record BucketProbe(JoinSpec join, Side build, boolean merge, List<Step> partnerSteps) implements Step {}
+    record BucketProbe(JoinSpec join, Side build, boolean merge, List<Step> partnerSteps) implements Step {
+
+        @Override
+        public Holding holding() {
+            return Holding.JOIN_TABLE;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return true;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.bucketProbe(this);
+        }
+    }
 }

@@ -3,11 +3,13 @@ package dev.tenon.plan.task;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.BucketTask;
+import dev.tenon.plan.stage.Holding;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.TableScan;
 import dev.tenon.storage.table.WrittenFile;
 import dev.tenon.vector.key.Ordering;
+import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -15,29 +17,146 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one task's rows come from, before they enter the steps of its stage. */
 public sealed interface Work {
-    /** One row with no columns. */
-    record SingleRow() implements Work {}
+    Holding holding();
 
-    record Scan(TableScan scan, List<Chunk> chunks) implements Work {}
+    void accept(Visitor visitor) throws IOException;
+
+    interface Visitor {
+        void singleRow(SingleRow work) throws IOException;
+
+        void scan(Scan work) throws IOException;
+
+        void joinBucket(JoinBucket work) throws IOException;
+
+        void sortPartitions(SortPartitions work) throws IOException;
+
+        void read(Read work) throws IOException;
+
+        void readPartition(ReadPartition work) throws IOException;
+
+        void aggregatePartitions(AggregatePartitions work) throws IOException;
+
+        void mergeFiles(MergeFiles work) throws IOException;
+
+        void joinPartitions(JoinPartitions work) throws IOException;
+
+        void joinTiles(JoinTiles work) throws IOException;
+
+        void leftovers(Leftovers work) throws IOException;
+    }
+
+    /** One row with no columns. */
+    record SingleRow() implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.singleRow(this);
+        }
+    }
+
+    record Scan(TableScan scan, List<Chunk> chunks) implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.scan(this);
+        }
+    }
 
     /** {@code shuffled} has the files of each partner that was shuffled into buckets, by join. */
-    record JoinBucket(BucketTask task, Map<Integer, List<ShuffleFile>> shuffled) implements Work {}
+    record JoinBucket(BucketTask task, Map<Integer, List<ShuffleFile>> shuffled) implements Work {
+
+        /** The tables are those of the steps. */
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.joinBucket(this);
+        }
+    }
 
     /** Sorts each of some partitions on its own. */
-    record SortPartitions(List<PartitionFiles> partitions, Ordering ordering) implements Work {}
+    record SortPartitions(List<PartitionFiles> partitions, Ordering ordering) implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.WORKING_SET;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.sortPartitions(this);
+        }
+    }
 
     record PartitionFiles(int number, List<ShuffleFile> files) {}
 
-    record Read(List<BlockRange> ranges) implements Work {}
+    record Read(List<BlockRange> ranges) implements Work {
 
-    record ReadPartition(PartitionFiles partition) implements Work {}
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.read(this);
+        }
+    }
+
+    record ReadPartition(PartitionFiles partition) implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.readPartition(this);
+        }
+    }
 
     /** Finishes the groups of some partitions, one after the other. The shuffle has {@code of} partitions in all. */
     record AggregatePartitions(AggregateSpec aggregate, List<ShuffleFile> files, List<Integer> partitions, int of)
-            implements Work {}
+            implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.WORKING_SET;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.aggregatePartitions(this);
+        }
+    }
 
     /** Makes one file of several small ones that the stage has written. No rows pass through the steps. */
-    record MergeFiles(List<WrittenFile> parts) implements Work {}
+    record MergeFiles(List<WrittenFile> parts) implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.mergeFiles(this);
+        }
+    }
 
     /**
      * Joins some partitions of two shuffles, one after the other.
@@ -47,13 +166,35 @@ public sealed interface Work {
      */
     record JoinPartitions(
             JoinSpec join, List<ShuffleFile> left, List<ShuffleFile> right, List<Partition> partitions, long line)
-            implements Work {}
+            implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.JOIN_TABLE;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.joinPartitions(this);
+        }
+    }
 
     /** {@code hotKeys} is this partition's part of the frozen hot set: rows with these hashes are spilled, not joined. */
     record Partition(int number, Side build, long probeRows, long[] hotKeys) {}
 
     /** A follow-up map join over spilled rows. */
-    record JoinTiles(JoinSpec join, List<Tile> tiles) implements Work {}
+    record JoinTiles(JoinSpec join, List<Tile> tiles) implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.JOIN_TABLE;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.joinTiles(this);
+        }
+    }
 
     /** Some rows of one hot key from each side. */
     record Tile(TileSide left, TileSide right, Side build) {}
@@ -62,7 +203,18 @@ public sealed interface Work {
     record TileSide(List<BlockRange> ranges, @Nullable RowsKey report) {}
 
     /** Emits the rows that no task matched or, for a semi join, those that some task did. */
-    record Leftovers(JoinSpec join, Side side, List<MatchedRows> runs) implements Work {}
+    record Leftovers(JoinSpec join, Side side, List<MatchedRows> runs) implements Work {
+
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.leftovers(this);
+        }
+    }
 
     /** Rows, and which of them matched, as {@link BitSet#toLongArray}. */
     record MatchedRows(StoredRows rows, long[] matches) {}

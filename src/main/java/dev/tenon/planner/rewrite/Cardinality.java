@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /**
  * How many rows a relation probably has, taking conditions to be independent. These guesses order joins and pick the side to
- * try first. Nothing that reserves memory relies on them: that goes by {@link Estimate} and by measurements.
+ * try first. Nothing that must fit in memory relies on them: that goes by {@link Estimate} and by measurements.
  */
 final class Cardinality {
     /** The table column that a column's values come from. */
@@ -49,30 +49,60 @@ final class Cardinality {
     double rows(Relation relation) {
         Double known = rows.get(relation);
         if (known == null) {
-            known = Math.min(1e18, Math.max(1, compute(relation)));
+            known = Math.min(1e18, Math.max(1, relation.accept(new Guess())));
             rows.put(relation, known);
         }
         return known;
     }
 
-    private double compute(Relation relation) {
-        if (relation instanceof Relation.Scan scan) {
+    private final class Guess implements Relation.Visitor<Double> {
+        @Override
+        public Double scan(Relation.Scan scan) {
             return ofScan(scan);
         }
-        if (relation instanceof Relation.Join join) {
-            return ofJoin(join);
+
+        @Override
+        public Double singleRow(Relation.SingleRow row) {
+            return 1.0;
         }
-        double input = 0;
-        for (Relation each : relation.inputs()) {
-            input += rows(each);
+
+        @Override
+        public Double shared(Relation.Shared shared) {
+            double stored = rows(shared.plan().relation());
+            inherit(shared.columns(), shared.plan().columns());
+            return stored;
         }
-        if (relation instanceof Relation.Filter filter) {
-            return input * selectivity.of(filter.condition());
+
+        @Override
+        public Double filter(Relation.Filter filter) {
+            return rows(filter.input()) * selectivity.of(filter.condition());
         }
-        if (relation instanceof Relation.Project project) {
+
+        @Override
+        public Double forbid(Relation.Forbid forbid) {
+            return rows(forbid.input());
+        }
+
+        @Override
+        public Double project(Relation.Project project) {
+            double input = rows(project.input());
             inherit(project.columns(), project.expressions());
+            return input;
         }
-        if (relation instanceof Relation.Aggregate aggregate) {
+
+        @Override
+        public Double expand(Relation.Expand expand) {
+            return rows(expand.input()) * expand.projections().size();
+        }
+
+        @Override
+        public Double draw(Relation.Draw draw) {
+            return rows(draw.input());
+        }
+
+        @Override
+        public Double aggregate(Relation.Aggregate aggregate) {
+            double input = rows(aggregate.input());
             inherit(aggregate.keys(), aggregate.keyExpressions());
             double groups = 1;
             for (Expression key : aggregate.keyExpressions()) {
@@ -80,10 +110,26 @@ final class Cardinality {
             }
             return Math.min(input, groups);
         }
-        if (relation instanceof Relation.Expand expand) {
-            return input * expand.projections().size();
+
+        @Override
+        public Double sort(Relation.Sort sort) {
+            return rows(sort.input());
         }
-        return relation instanceof Relation.Limit limit ? Math.min(input, (double) limit.count()) : input;
+
+        @Override
+        public Double limit(Relation.Limit limit) {
+            return Math.min(rows(limit.input()), (double) limit.count());
+        }
+
+        @Override
+        public Double union(Relation.Union union) {
+            return union.inputs().stream().mapToDouble(Cardinality.this::rows).sum();
+        }
+
+        @Override
+        public Double join(Relation.Join join) {
+            return ofJoin(join);
+        }
     }
 
     private double ofScan(Relation.Scan scan) {
@@ -102,7 +148,7 @@ final class Cardinality {
         return count;
     }
 
-    private void inherit(List<Column> columns, List<Expression> expressions) {
+    private void inherit(List<Column> columns, List<? extends Expression> expressions) {
         Expressions.definitions(columns, expressions)
                 .forEach((column, expression) -> originOf(expression).ifPresent(origin -> origins.put(column, origin)));
     }

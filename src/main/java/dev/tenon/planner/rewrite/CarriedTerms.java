@@ -9,6 +9,7 @@ import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Relation;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,7 +61,7 @@ final class CarriedTerms {
     private Set<Expression> holdingIn(Relation relation) {
         Set<Expression> terms = known.get(relation);
         if (terms == null) {
-            terms = find(relation);
+            terms = new LinkedHashSet<>(find(relation));
             Set<Column> columns = Set.copyOf(relation.columns());
             terms.removeIf(
                     term -> Expressions.columns(term).size() != 1 || !columns.containsAll(Expressions.columns(term)));
@@ -69,20 +70,50 @@ final class CarriedTerms {
         return terms;
     }
 
-    private Set<Expression> find(Relation relation) {
-        Set<Expression> terms = new LinkedHashSet<>();
-        if (relation instanceof Relation.Join join) {
-            for (Side side : Side.values()) {
-                boolean neverPadded = !join.type().keepsUnmatched(side.other());
-                terms.addAll(neverPadded ? holdingIn(join.input(side)) : Set.of());
-                terms.addAll(join.type() == JoinType.INNER ? to(side, join, List.of()) : List.of());
+    private Collection<Expression> find(Relation relation) {
+        return relation.byShape(new Relation.ShapeVisitor<>() {
+            @Override
+            public Collection<Expression> scan(Relation.Scan scan) {
+                return List.of();
             }
-        } else if (relation instanceof Relation.Unary unary
-                && !(relation instanceof Relation.Aggregate aggregate && aggregate.grandTotal() != null)) {
-            terms.addAll(holdingIn(unary.input()));
-            terms.addAll(
-                    relation instanceof Relation.Filter filter ? Expressions.conjuncts(filter.condition()) : List.of());
-        }
-        return terms;
+
+            @Override
+            public Collection<Expression> singleRow(Relation.SingleRow row) {
+                return List.of();
+            }
+
+            @Override
+            public Collection<Expression> shared(Relation.Shared shared) {
+                return holdingIn(shared.plan().relation()).stream()
+                        .map(shared::fromPlan)
+                        .toList();
+            }
+
+            @Override
+            public Collection<Expression> unary(Relation.Unary unary) {
+                List<Expression> terms = new ArrayList<>(unary.keepsValues() ? holdingIn(unary.input()) : Set.of());
+                terms.addAll(
+                        unary instanceof Relation.Filter filter
+                                ? Expressions.conjuncts(filter.condition())
+                                : List.of());
+                return terms;
+            }
+
+            @Override
+            public Collection<Expression> union(Relation.Union union) {
+                return List.of();
+            }
+
+            @Override
+            public Collection<Expression> join(Relation.Join join) {
+                List<Expression> terms = new ArrayList<>();
+                for (Side side : Side.values()) {
+                    boolean neverPadded = !join.type().keepsUnmatched(side.other());
+                    terms.addAll(neverPadded ? holdingIn(join.input(side)) : Set.of());
+                    terms.addAll(join.type() == JoinType.INNER ? to(side, join, List.of()) : List.of());
+                }
+                return terms;
+            }
+        });
     }
 }

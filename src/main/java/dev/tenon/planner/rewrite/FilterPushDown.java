@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Moves each term of a condition as near to the scans as it may go.
@@ -38,30 +37,53 @@ final class FilterPushDown {
     }
 
     private Relation push(Relation relation, List<Expression> terms) {
-        if (relation instanceof Relation.Filter filter && !filter.condition().isDeterministic()) {
-            return filtered(filter.over(push(filter.input(), List.of())), terms);
-        }
-        if (relation instanceof Relation.Filter filter) {
-            return push(filter.input(), concatenate(termsOf(filter.condition()), terms));
-        }
-        if (relation instanceof Relation.Join join) {
-            return pushThrough(join, terms);
-        }
-        if (relation instanceof Relation.Union union) {
-            return union.mapInputs(input -> {
-                Map<Column, Expression> own = Expressions.definitions(union.columns(), input.columns());
-                return push(
-                        input,
-                        terms.stream()
-                                .map(term -> Expressions.substitute(term, own))
-                                .toList());
-            });
-        }
-        return relation instanceof Relation.Unary unary ? pushThrough(unary, terms) : filtered(relation, terms);
+        return relation.byShape(new Relation.ShapeVisitor<>() {
+            @Override
+            public Relation scan(Relation.Scan scan) {
+                return filtered(scan, terms);
+            }
+
+            @Override
+            public Relation singleRow(Relation.SingleRow row) {
+                return filtered(row, terms);
+            }
+
+            @Override
+            public Relation shared(Relation.Shared shared) {
+                return filtered(shared, terms);
+            }
+
+            @Override
+            public Relation unary(Relation.Unary unary) {
+                if (!(unary instanceof Relation.Filter filter)) {
+                    return pushThrough(unary, terms);
+                }
+                return filter.isDeterministic()
+                        ? push(filter.input(), concatenate(termsOf(filter.condition()), terms))
+                        : filtered(filter.over(push(filter.input(), List.of())), terms);
+            }
+
+            @Override
+            public Relation union(Relation.Union union) {
+                return union.mapInputs(input -> pushInto(input, union, terms));
+            }
+
+            @Override
+            public Relation join(Relation.Join join) {
+                return pushThrough(join, terms);
+            }
+        });
+    }
+
+    private Relation pushInto(Relation branch, Relation.Union union, List<Expression> terms) {
+        Map<Column, Expression> own = Expressions.definitions(union.columns(), branch.columns());
+        return push(
+                branch,
+                terms.stream().map(term -> Expressions.substitute(term, own)).toList());
     }
 
     private Relation pushThrough(Relation.Unary relation, List<Expression> terms) {
-        Map<Column, Expression> definitions = passedThrough(relation);
+        Map<Column, Expression> definitions = relation.passesFilterOn().orElse(null);
         List<Expression> below = new ArrayList<>();
         List<Expression> above = new ArrayList<>();
         for (Expression term : terms) {
@@ -78,34 +100,6 @@ final class FilterPushDown {
             }
         }
         return filtered(relation.over(push(relation.input(), below)), above);
-    }
-
-    /** The columns that a term may read to go below a relation, in terms of its input. Null if no term may. */
-    private static @Nullable Map<Column, Expression> passedThrough(Relation.Unary relation) {
-        if (relation instanceof Relation.Project project) {
-            return Expressions.definitions(project.columns(), project.expressions());
-        }
-        if (relation instanceof Relation.Aggregate aggregate) {
-            Map<Column, Expression> keys = Expressions.definitions(aggregate.keys(), aggregate.keyExpressions());
-            // A term could tell 0.0 from -0.0, which are one group.
-            keys.keySet().removeIf(key -> key.type().isFloatingPoint());
-            return aggregate.grandTotal() == null ? keys : null;
-        }
-        if (relation instanceof Relation.Limit
-                || relation instanceof Relation.Expand
-                || relation instanceof Relation.Shared) {
-            return null;
-        }
-        Map<Column, Expression> same = Expressions.definitions(
-                relation.input().columns(), relation.input().columns());
-        if (relation instanceof Relation.Forbid forbid) {
-            // A term on a subquery's value must not hide the rows for which it has several.
-            forbid.input().descendants().stream()
-                    .filter(Relation.Join.class::isInstance)
-                    .findFirst()
-                    .ifPresent(join -> ((Relation.Join) join).right().columns().forEach(same::remove));
-        }
-        return same;
     }
 
     private Relation pushThrough(Relation.Join join, List<Expression> where) {

@@ -215,15 +215,39 @@ final class JoinOrder {
 
     /** Whether a relation is sure to have at most one row, as the value of a subquery does. */
     static boolean isOneRow(Relation relation) {
-        if (relation instanceof Relation.Aggregate aggregate && aggregate.keys().isEmpty()) {
-            return true;
-        }
-        if (relation instanceof Relation.Limit limit && limit.count() <= 1) {
-            return true;
-        }
-        return relation instanceof Relation.SingleRow
-                || (relation instanceof Relation.Unary unary
-                        && !(unary instanceof Relation.Expand)
-                        && isOneRow(unary.input()));
+        return relation.byShape(new Relation.ShapeVisitor<>() {
+            @Override
+            public Boolean scan(Relation.Scan scan) {
+                return false;
+            }
+
+            @Override
+            public Boolean singleRow(Relation.SingleRow row) {
+                return true;
+            }
+
+            @Override
+            public Boolean shared(Relation.Shared shared) {
+                return isOneRow(shared.plan().relation());
+            }
+
+            @Override
+            public Boolean unary(Relation.Unary unary) {
+                return (unary instanceof Relation.Aggregate aggregate
+                                && aggregate.keys().isEmpty())
+                        || (unary instanceof Relation.Limit limit && limit.count() <= 1)
+                        || (!unary.multipliesRows() && isOneRow(unary.input()));
+            }
+
+            @Override
+            public Boolean union(Relation.Union union) {
+                return false;
+            }
+
+            @Override
+            public Boolean join(Relation.Join join) {
+                return false;
+            }
+        });
     }
 }

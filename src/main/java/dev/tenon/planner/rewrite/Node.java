@@ -3,6 +3,7 @@ package dev.tenon.planner.rewrite;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
@@ -22,6 +23,34 @@ public sealed interface Node {
 
     Estimate estimate();
 
+    /** What to call these rows in a reason, mostly by the tables beneath. */
+    String label();
+
+    /** Whether any join in the pipeline that ends here emits a row because it found no partner. */
+    boolean keepsUnmatchedRows();
+
+    <R> R accept(Visitor<R> visitor);
+
+    interface Visitor<R> {
+        R scan(Scan scan);
+
+        R singleRow(SingleRow row);
+
+        R stored(Stored stored);
+
+        R transform(Transform transform);
+
+        R aggregate(Aggregate aggregate);
+
+        R sort(Sort sort);
+
+        R limit(Limit limit);
+
+        R union(Union union);
+
+        R join(Join join);
+    }
+
     record Scan(TableScan scan, TableFiles files, List<Column> columns) implements Node {
         /** Leaves out files and rows that cannot meet a condition on this node's columns. It may keep some that do not. */
         public Scan narrowed(Expression condition) {
@@ -40,27 +69,163 @@ public sealed interface Node {
             }
             return new Estimate((double) rows, widths, files.fileBytes(), files.rowsAreExact());
         }
+
+        @Override
+        public String label() {
+            return scan.table().name();
+        }
+
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.scan(this);
+        }
     }
 
-    record SingleRow(List<Column> columns, Estimate estimate) implements Node {}
+    record SingleRow(List<Column> columns, Estimate estimate) implements Node {
+
+        @Override
+        public String label() {
+            return "a single row";
+        }
+
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.singleRow(this);
+        }
+    }
 
     /** A step that takes each row on its own. */
-    record Transform(Node input, Step step, List<Column> columns, Estimate estimate) implements Node {}
+    record Transform(Node input, Step step, List<Column> columns, Estimate estimate) implements Node {
+
+        @Override
+        public String label() {
+            return input.label();
+        }
+
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return input.keepsUnmatchedRows();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.transform(this);
+        }
+    }
 
     /** The input's columns are the keys, and then the argument of each aggregation. */
-    record Aggregate(int id, Node input, AggregateSpec spec, List<Column> columns, Estimate estimate) implements Node {}
+    record Aggregate(int id, Node input, AggregateSpec spec, Size likelySize, List<Column> columns, Estimate estimate)
+            implements Node {
+
+        @Override
+        public String label() {
+            return "the grouping of " + input.label();
+        }
+
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.aggregate(this);
+        }
+    }
 
     /** Without a distribution, the order is that of all rows. */
-    record Sort(int id, Node input, KeyFormat distribution, Ordering ordering, List<Column> columns, Estimate estimate)
-            implements Node {}
+    record Sort(
+            int id,
+            Node input,
+            KeyFormat distribution,
+            Ordering ordering,
+            Size likelySize,
+            List<Column> columns,
+            Estimate estimate)
+            implements Node {
 
-    /** The stored rows of its branches. A shared relation is a branch that several of these have as their only one. */
-    record Union(List<Branch> branches, List<Column> columns, Estimate estimate) implements Node {}
+        @Override
+        public String label() {
+            return input.label();
+        }
 
-    record Branch(int id, Node input) {}
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.sort(this);
+        }
+    }
+
+    /** All rows of its branches, each of which has its columns. */
+    record Union(List<Node> branches, List<Column> columns, Estimate estimate) implements Node {
+
+        @Override
+        public String label() {
+            return "the union";
+        }
+
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return branches.stream().anyMatch(Node::keepsUnmatchedRows);
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.union(this);
+        }
+    }
+
+    /** One reader of rows that are computed once. All readers have the same {@code id} and the very same {@code input}. */
+    record Stored(int id, Node input, String reason, List<Column> columns, Estimate estimate) implements Node {
+
+        @Override
+        public String label() {
+            return input.label();
+        }
+
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.stored(this);
+        }
+    }
 
     /** Like all but a join's, its {@code id} is negative. */
-    record Limit(int id, Node input, long count, List<Column> columns, Estimate estimate) implements Node {}
+    record Limit(int id, Node input, long count, List<Column> columns, Estimate estimate) implements Node {
+
+        @Override
+        public String label() {
+            return input.label();
+        }
+
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.limit(this);
+        }
+    }
 
     /**
      * A join, with what its strategies need to know.
@@ -93,48 +258,22 @@ public sealed interface Node {
         public Node input(Side side) {
             return side.of(left, right);
         }
-    }
 
-    default List<Node> inputs() {
-        if (this instanceof Join join) {
-            return List.of(join.left(), join.right());
+        @Override
+        public String label() {
+            return "the result of join " + spec.id();
         }
-        if (this instanceof Union union) {
-            return union.branches().stream().map(Branch::input).toList();
-        }
-        if (this instanceof Transform transform) {
-            return List.of(transform.input());
-        }
-        if (this instanceof Aggregate aggregate) {
-            return List.of(aggregate.input());
-        }
-        if (this instanceof Sort sort) {
-            return List.of(sort.input());
-        }
-        return this instanceof Limit limit ? List.of(limit.input()) : List.of();
-    }
 
-    /** The tables beneath, to name this input by. */
-    default String label() {
-        if (this instanceof Join join) {
-            return "the result of join " + join.spec().id();
-        }
-        if (this instanceof Aggregate aggregate) {
-            return "the grouping of " + aggregate.input().label();
-        }
-        if (!inputs().isEmpty()) {
-            return inputs().size() > 1 ? "the union" : inputs().get(0).label();
-        }
-        return this instanceof Scan scan ? scan.scan().table().name() : "a single row";
-    }
-
-    /** Whether any join here emits a row because it found no partner. */
-    default boolean keepsUnmatchedRows() {
-        if (this instanceof Join join) {
+        @Override
+        public boolean keepsUnmatchedRows() {
             return Stream.of(Side.values())
-                    .anyMatch(side -> join.spec().type().keepsUnmatched(side)
-                            || join.input(side).keepsUnmatchedRows());
+                    .anyMatch(side ->
+                            spec.type().keepsUnmatched(side) || input(side).keepsUnmatchedRows());
         }
-        return this instanceof Transform transform && transform.input().keepsUnmatchedRows();
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.join(this);
+        }
     }
 }

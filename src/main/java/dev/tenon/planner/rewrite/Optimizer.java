@@ -23,8 +23,12 @@ public final class Optimizer {
         if (!settings.get(Settings.RULES) && root.descendants().stream().noneMatch(Relation.Forbid.class::isInstance)) {
             return query.withRoot(root);
         }
-        // The second push carries across join keys what the first has brought to light.
-        return query.withRoot(Sharing.narrow(FilterPushDown.apply(OuterJoins.simplify(FilterPushDown.apply(root)))));
+        return query.withRoot(SharedFilters.apply(Sharing.inEachPlan(root, Optimizer::pushDown), Optimizer::pushDown));
+    }
+
+    /** The second push carries across join keys what the first has brought to light. */
+    private static Relation pushDown(Relation relation) {
+        return FilterPushDown.apply(OuterJoins.simplify(FilterPushDown.apply(relation)));
     }
 
     /** The rules that go by what the tables hold. */
@@ -40,7 +44,11 @@ public final class Optimizer {
             }
         }
         return new Query(
-                new JoinOrder(files).apply(query.root()), query.output(), query.names(), hotKeys, query.broadcast());
+                Sharing.inEachPlan(query.root(), new JoinOrder(files)::apply),
+                query.output(),
+                query.names(),
+                hotKeys,
+                query.broadcast());
     }
 
     private static List<Query.NamedHotKeys> frequentKeys(Relation.Scan scan, TableFiles files, long line) {

@@ -3,12 +3,12 @@ package dev.tenon.planner.rewrite;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.Expressions;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Relation;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -24,19 +24,50 @@ final class OuterJoins {
 
     /** A row with NULL in any of the {@code required} columns makes no difference to the result. */
     private static Relation simplify(Relation relation, Set<Column> required) {
-        if (relation instanceof Relation.Filter filter) {
-            return filter.over(simplify(filter.input(), union(required, neededToHold(filter.condition()))));
+        return relation.byShape(new Relation.ShapeVisitor<>() {
+            @Override
+            public Relation scan(Relation.Scan scan) {
+                return scan;
+            }
+
+            @Override
+            public Relation singleRow(Relation.SingleRow row) {
+                return row;
+            }
+
+            @Override
+            public Relation shared(Relation.Shared shared) {
+                return shared;
+            }
+
+            @Override
+            public Relation unary(Relation.Unary unary) {
+                return unary.over(simplify(unary.input(), requiredBelow(unary, required)));
+            }
+
+            @Override
+            public Relation union(Relation.Union union) {
+                return union.mapInputs(OuterJoins::simplify);
+            }
+
+            @Override
+            public Relation join(Relation.Join join) {
+                return simplifyJoin(join, required);
+            }
+        });
+    }
+
+    /** To require a column is to filter by it, so the requirement goes wherever a filter may. */
+    private static Set<Column> requiredBelow(Relation.Unary unary, Set<Column> required) {
+        if (unary instanceof Relation.Filter filter) {
+            return both(required, neededToHold(filter.condition()));
         }
-        if (relation instanceof Relation.Project project) {
-            Set<Column> below = new HashSet<>();
-            Expressions.definitions(project.columns(), project.expressions())
-                    .forEach((column, expression) ->
-                            below.addAll(required.contains(column) ? neededForValue(expression) : Set.of()));
-            return project.over(simplify(project.input(), below));
-        }
-        return relation instanceof Relation.Join join
-                ? simplifyJoin(join, required)
-                : relation.mapInputs(OuterJoins::simplify);
+        Set<Column> below = new HashSet<>();
+        unary.passesFilterOn()
+                .orElse(Map.of())
+                .forEach((column, expression) ->
+                        below.addAll(required.contains(column) ? neededForValue(expression) : Set.of()));
+        return below;
     }
 
     private static Relation simplifyJoin(Relation.Join join, Set<Column> required) {
@@ -52,7 +83,7 @@ final class OuterJoins {
         Set<Column> toMatch = neededToHold(join.condition());
         Function<Side, Relation> input = side -> simplify(
                 join.input(side),
-                union(
+                both(
                         side == Side.LEFT || type.emitsPairs() ? required : Set.of(),
                         type.keepsUnmatched(side) ? Set.of() : toMatch));
         return new Relation.Join(type, input.apply(Side.LEFT), input.apply(Side.RIGHT), join.condition());
@@ -90,7 +121,7 @@ final class OuterJoins {
         });
     }
 
-    private static Set<Column> union(Set<Column> one, Set<Column> other) {
+    private static Set<Column> both(Set<Column> one, Set<Column> other) {
         return Stream.concat(one.stream(), other.stream()).collect(Collectors.toSet());
     }
 }

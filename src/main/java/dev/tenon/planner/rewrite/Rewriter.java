@@ -9,9 +9,11 @@ import dev.tenon.expression.Literal;
 import dev.tenon.operator.join.JoinTable;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.plan.logical.SortKey;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.JoinSpec;
@@ -44,7 +46,7 @@ public final class Rewriter {
     /** For each shared relation, the places of the columns that any of its readers needs. */
     private final Map<Integer, Set<Integer>> sharedColumns;
 
-    private final Map<Integer, Node.Branch> stored = new HashMap<>();
+    private final Map<SharedPlan, Node.Stored> stored = new HashMap<>();
     private boolean foundMoreSharedColumns;
     private int joins;
     private int otherNodes;
@@ -72,69 +74,101 @@ public final class Rewriter {
 
     /** The result has exactly those of the relation's columns that are needed. */
     private Node lower(Relation relation, Set<Column> needed) {
-        if (relation instanceof Relation.Scan scan) {
+        return keep(needed, relation.accept(new Lowering(needed)));
+    }
+
+    /** Gives at least those of a relation's columns that are needed. */
+    private final class Lowering implements Relation.Visitor<Node> {
+        private final Set<Column> needed;
+
+        Lowering(Set<Column> needed) {
+            this.needed = needed;
+        }
+
+        @Override
+        public Node scan(Relation.Scan scan) {
             return lowerScan(scan, needed);
         }
-        if (relation instanceof Relation.Filter filter) {
-            Node input = lower(filter.input(), withColumnsOf(List.of(filter.condition()), needed));
+
+        @Override
+        public Node singleRow(Relation.SingleRow row) {
+            return SINGLE_ROW;
+        }
+
+        @Override
+        public Node shared(Relation.Shared shared) {
+            return lowerShared(shared, needed);
+        }
+
+        @Override
+        public Node filter(Relation.Filter filter) {
+            Node input = lower(filter.input(), withColumnsOf(filter.expressions(), needed));
             input = input instanceof Node.Scan scan ? scan.narrowed(filter.condition()) : input;
             Step step = new Step.Filter(input.columns(), filter.condition());
-            Node filtered = new Node.Transform(
+            return new Node.Transform(
                     input,
                     step,
                     input.columns(),
                     input.estimate().withRows(input.estimate().rows()));
-            return keep(needed, filtered);
         }
-        if (relation instanceof Relation.Forbid forbid) {
+
+        @Override
+        public Node forbid(Relation.Forbid forbid) {
             Node input = lower(forbid.input(), withColumnsOf(forbid.expressions(), needed));
             Step step = new Step.Forbid(input.columns(), forbid.condition(), forbid.message());
-            return keep(needed, new Node.Transform(input, step, input.columns(), input.estimate()));
+            return new Node.Transform(input, step, input.columns(), input.estimate());
         }
-        if (relation instanceof Relation.Draw draw) {
+
+        @Override
+        public Node project(Relation.Project project) {
+            List<Column> kept = only(needed, project.columns());
+            List<Expression> expressions = pick(kept, project.columns(), project.expressions());
+            return Rewriter.project(lower(project.input(), withColumnsOf(expressions, Set.of())), kept, expressions);
+        }
+
+        @Override
+        public Node expand(Relation.Expand expand) {
+            return lowerExpand(expand, needed);
+        }
+
+        @Override
+        public Node draw(Relation.Draw draw) {
             Node input = lower(draw.input(), needed);
             List<Column> columns = Stream.concat(input.columns().stream(), Stream.of(draw.column()))
                     .toList();
-            return keep(
-                    needed,
-                    new Node.Transform(
-                            input,
-                            new Step.Draw(draw.seed()),
-                            columns,
-                            input.estimate().projected(columns, columns)));
+            return new Node.Transform(
+                    input, new Step.Draw(draw.seed()), columns, input.estimate().projected(columns, columns));
         }
-        if (relation instanceof Relation.Expand expand) {
-            return lowerExpand(expand, needed);
+
+        @Override
+        public Node aggregate(Relation.Aggregate aggregate) {
+            return lowerAggregate(aggregate, needed);
         }
-        if (relation instanceof Relation.Aggregate aggregate) {
-            return keep(needed, lowerAggregate(aggregate, needed));
+
+        @Override
+        public Node sort(Relation.Sort sort) {
+            return lowerSort(sort, needed);
         }
-        if (relation instanceof Relation.Sort sort) {
-            return keep(needed, lowerSort(sort, needed));
-        }
-        if (relation instanceof Relation.Union union) {
-            return lowerUnion(union, needed);
-        }
-        if (relation instanceof Relation.Shared shared) {
-            return keep(needed, lowerShared(shared, needed));
-        }
-        if (relation instanceof Relation.Project project) {
-            List<Column> kept = only(needed, project.columns());
-            List<Expression> expressions = pick(kept, project.columns(), project.expressions());
-            return project(lower(project.input(), withColumnsOf(expressions, Set.of())), kept, expressions);
-        }
-        if (relation instanceof Relation.Limit limit) {
+
+        @Override
+        public Node limit(Relation.Limit limit) {
             Node input = limit.input() instanceof Relation.Sort sort
                     ? lowerSort(sort, needed)
                     : lower(limit.input(), needed);
-            return keep(needed, limit(input, limit.count()));
+            return Rewriter.this.limit(input, limit.count());
         }
-        if (relation instanceof Relation.Join join) {
+
+        @Override
+        public Node union(Relation.Union union) {
+            return lowerUnion(union, needed);
+        }
+
+        @Override
+        public Node join(Relation.Join join) {
             return NullAwareAntiJoin.rewrite(join)
                     .map(plain -> lower(plain, needed))
                     .orElseGet(() -> lowerJoin(join, needed));
         }
-        return SINGLE_ROW;
     }
 
     private Node lowerExpand(Relation.Expand expand, Set<Column> needed) {
@@ -185,7 +219,7 @@ public final class Rewriter {
                                         aggregations.stream().map(Aggregation::ofLikeWidth))
                                 .toList())
                 .withRows(all.keys().isEmpty() ? 1 : input.estimate().rows());
-        return new Node.Aggregate(--otherNodes, projected, spec, spec.columns(), estimate);
+        return new Node.Aggregate(--otherNodes, projected, spec, likelySize(all, projected), spec.columns(), estimate);
     }
 
     private Node lowerSort(Relation.Sort sort, Set<Column> needed) {
@@ -198,20 +232,19 @@ public final class Rewriter {
                 input,
                 distribution,
                 SortKey.ordering(sort.keys(), input.columns()),
+                likelySize(sort, input),
                 input.columns(),
                 input.estimate());
     }
 
     private Node lowerUnion(Relation.Union union, Set<Column> needed) {
         List<Column> kept = only(needed, union.columns());
-        List<Node.Branch> branches = new ArrayList<>();
+        List<Node> branches = new ArrayList<>();
         for (Relation input : union.inputs()) {
             List<Column> own = pick(kept, union.columns(), input.columns());
-            Node branch = project(lower(input, Set.copyOf(own)), kept, List.copyOf(own));
-            branches.add(new Node.Branch(--otherNodes, branch));
+            branches.add(project(lower(input, Set.copyOf(own)), kept, List.copyOf(own)));
         }
-        List<Estimate> parts =
-                branches.stream().map(branch -> branch.input().estimate()).toList();
+        List<Estimate> parts = branches.stream().map(Node::estimate).toList();
         Estimate estimate = new Estimate(
                 parts.stream().mapToDouble(Estimate::rows).sum(),
                 Collections.max(parts, Comparator.comparingDouble(Estimate::rows))
@@ -222,23 +255,33 @@ public final class Rewriter {
     }
 
     /** A reader that needs more than was stored for those before it spoils this pass, and the next one knows better. */
-    private Node lowerShared(Relation.Shared shared, Set<Column> needed) {
-        Set<Integer> places = sharedColumns.computeIfAbsent(shared.id(), unused -> new TreeSet<>());
-        if (places.addAll(only(needed, shared.columns()).stream()
-                .map(shared.columns()::indexOf)
+    private Node lowerShared(Relation.Shared reader, Set<Column> needed) {
+        SharedPlan plan = reader.plan();
+        Set<Integer> places = sharedColumns.computeIfAbsent(plan.id(), unused -> new TreeSet<>());
+        if (places.addAll(only(needed, reader.columns()).stream()
+                .map(reader.columns()::indexOf)
                 .toList())) {
-            foundMoreSharedColumns |= stored.remove(shared.id()) != null;
+            foundMoreSharedColumns |= stored.remove(plan) != null;
         }
-        List<Column> columns = places.stream().map(shared.columns()::get).toList();
-        Node.Branch branch = stored.get(shared.id());
-        if (branch == null) {
-            Node rows = project(lower(shared.input(), Set.copyOf(columns)), columns, List.copyOf(columns));
-            branch = new Node.Branch(--otherNodes, rows);
-            stored.put(shared.id(), branch);
+        Node.Stored first = stored.get(plan);
+        if (first == null) {
+            List<Column> kept = places.stream().map(plan.columns()::get).toList();
+            Node rows = project(lower(plan.relation(), Set.copyOf(kept)), kept, List.copyOf(kept));
+            first = new Node.Stored(
+                    --otherNodes,
+                    rows,
+                    plan.reason(),
+                    kept,
+                    rows.estimate().withRows(rows.estimate().rows()));
+            stored.put(plan, first);
         }
-        Estimate estimate =
-                branch.input().estimate().projected(columns, branch.input().columns());
-        return new Node.Union(List.of(branch), columns, estimate.withRows(estimate.rows()));
+        List<Column> columns = places.stream().map(reader.columns()::get).toList();
+        return new Node.Stored(
+                first.id(),
+                first.input(),
+                first.reason(),
+                columns,
+                first.estimate().projected(columns, first.columns()));
     }
 
     private Node lowerScan(Relation.Scan scan, Set<Column> needed) {
@@ -280,9 +323,14 @@ public final class Rewriter {
     }
 
     private long likelyTableBytes(Relation relation, Node node) {
-        return JoinTable.peakBytes(node.estimate()
+        return JoinTable.peakBytes(likelySize(relation, node));
+    }
+
+    /** Of a relation whose rows are as wide as those of {@code node}, and no more. */
+    private Size likelySize(Relation relation, Node node) {
+        return node.estimate()
                 .withRows(Math.min(node.estimate().rows(), cardinality.rows(relation)))
-                .size());
+                .size();
     }
 
     private @Nullable Side hinted(Relation.Join join) {

@@ -9,6 +9,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
 import java.util.ArrayList;
@@ -24,23 +25,25 @@ public final class ScanFilters {
     /** A condition over filter columns, as in {@link TableScan}, that every row meets which any scan of the table needs. */
     public static Map<Table, Expression> of(Query query) {
         Map<Table, List<Expression>> conditions = new LinkedHashMap<>();
-        collect(query.root(), Literal.TRUE, conditions);
+        collect(query.root(), conditions);
+        SharedPlan.readBy(query.root()).forEach(plan -> collect(plan.relation(), conditions));
         Map<Table, Expression> filters = new LinkedHashMap<>();
         conditions.forEach((table, any) ->
                 filters.put(table, any.size() == 1 ? any.get(0) : Evaluator.fold(Functions.test(Call.OR, any))));
         return filters;
     }
 
-    private static void collect(Relation relation, Expression directlyAbove, Map<Table, List<Expression>> conditions) {
-        if (relation instanceof Relation.Scan scan) {
-            Expression condition = overFilterColumns(
-                    directlyAbove, new TableScan(scan.table(), scan.positions(), Literal.TRUE), scan.columns());
-            conditions
-                    .computeIfAbsent(scan.table(), unused -> new ArrayList<>())
-                    .add(condition);
-        }
-        Expression own = relation instanceof Relation.Filter filter ? filter.condition() : Literal.TRUE;
-        relation.inputs().forEach(input -> collect(input, own, conditions));
+    private static void collect(Relation relation, Map<Table, List<Expression>> conditions) {
+        Leaves.forEach(relation, (leaf, condition) -> {
+            if (leaf instanceof Relation.Scan scan) {
+                conditions
+                        .computeIfAbsent(scan.table(), unused -> new ArrayList<>())
+                        .add(overFilterColumns(
+                                condition,
+                                new TableScan(scan.table(), scan.positions(), Literal.TRUE),
+                                scan.columns()));
+            }
+        });
     }
 
     static Expression overFilterColumns(Expression condition, TableScan scan, List<Column> columns) {

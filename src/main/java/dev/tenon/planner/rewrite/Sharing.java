@@ -1,50 +1,59 @@
 package dev.tenon.planner.rewrite;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Relation;
-import java.util.ArrayList;
+import dev.tenon.plan.logical.SharedPlan;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
-/** Decides which relations are computed once for several readers, and which of their rows those readers need. */
+/** Settles which plans are shared, and applies the planner's rules to each of them once, however many read it. */
 final class Sharing {
-    private final Map<Integer, Integer> copies = new HashMap<>();
+    private final Map<SharedPlan, Integer> readers = new HashMap<>();
+    private final Map<SharedPlan, SharedPlan> settled = new HashMap<>();
     /** The binder's identifiers count up from zero, and these count down. */
     private int ownIds;
 
     private Sharing() {}
 
-    /** Leaves a {@link Relation.Shared} just where a relation that can vary is read more than once. */
+    /** Puts a plan that has one reader in that reader's place, and shares the subqueries that NOT IN is to copy. */
     static Relation settle(Relation root) {
         Sharing sharing = new Sharing();
-        sharing.count(root);
+        for (Relation relation : root.descendants()) {
+            if (relation instanceof Relation.Shared reader) {
+                sharing.readers.merge(reader.plan(), 1, Integer::sum);
+            }
+        }
         return sharing.settled(root);
     }
 
-    private void count(Relation relation) {
-        // Only one of the copies is computed.
-        if (!(relation instanceof Relation.Shared shared) || copies.merge(shared.id(), 1, Integer::sum) == 1) {
-            relation.inputs().forEach(this::count);
-        }
-    }
-
     private Relation settled(Relation original) {
-        Relation relation = original.mapInputs(this::settled);
-        if (relation instanceof Relation.Shared shared && copies.getOrDefault(shared.id(), 1) == 1) {
-            return shared.input();
+        if (original instanceof Relation.Shared reader) {
+            return settledReader(reader);
         }
+        Relation relation = original.mapInputs(this::settled);
         if (relation instanceof Relation.Join join && join.type() == JoinType.ANTI && mayBeNotIn(join.condition())) {
-            Relation right = Relation.Shared.ifVarying(--ownIds, join.right());
+            Relation right = SharedPlan.reasonForSubquery(join.right())
+                    .<Relation>map(reason -> SharedPlan.share(--ownIds, join.right(), reason))
+                    .orElse(join.right());
             return new Relation.Join(join.type(), join.left(), right, join.condition());
         }
         return relation;
+    }
+
+    private Relation settledReader(Relation.Shared reader) {
+        SharedPlan plan = settled.get(reader.plan());
+        if (plan == null) {
+            plan = reader.plan().over(settled(reader.plan().relation()));
+            settled.put(plan, plan);
+        }
+        // Under a reader with other columns, the plan's own may stand for other rows elsewhere in the query.
+        return readers.getOrDefault(plan, 1) == 1 && reader.columns().equals(plan.columns())
+                ? plan.relation()
+                : new Relation.Shared(plan, reader.columns());
     }
 
     /** Whether {@link NullAwareAntiJoin} could apply, and copy the right side, once the condition has been simplified. */
@@ -53,48 +62,31 @@ final class Sharing {
                 || condition.parts().stream().anyMatch(Sharing::mayBeNotIn);
     }
 
-    /** Gives each shared relation the condition that some reader wants the row, so that partitions are still pruned. */
-    static Relation narrow(Relation root) {
-        Relation relation = root;
-        // A filter must have reached the outer of two nested ones before it can reach the inner.
-        for (int depth = 0; depth < nesting(root); depth++) {
-            Map<Integer, List<Reader>> readers = new HashMap<>();
-            collect(relation, Literal.TRUE, readers);
-            relation = FilterPushDown.apply(narrowed(relation, readers));
-        }
-        return relation;
+    /** Applies a rule to each shared plan, those that are read before those that read them, and last to the root. */
+    static Relation inEachPlan(Relation root, UnaryOperator<Relation> rule) {
+        return rule.apply(relinked(root, SharedPlan::relation, rule, new HashMap<>()));
     }
 
-    private record Reader(Relation.Shared copy, Expression condition) {
-        Expression conditionOn(Relation.Shared other) {
-            return Expressions.substitute(condition, Expressions.definitions(copy.columns(), other.columns()));
-        }
+    /** Gives each shared plan another relation, whose own readers are given theirs in turn. */
+    static Relation withPlans(Relation root, Function<SharedPlan, Relation> relations) {
+        return relinked(root, relations, UnaryOperator.identity(), new HashMap<>());
     }
 
-    private static int nesting(Relation relation) {
-        return (relation instanceof Relation.Shared ? 1 : 0)
-                + relation.inputs().stream().mapToInt(Sharing::nesting).max().orElse(0);
-    }
-
-    private static void collect(Relation relation, Expression directlyAbove, Map<Integer, List<Reader>> readers) {
-        if (relation instanceof Relation.Shared shared) {
-            readers.computeIfAbsent(shared.id(), unused -> new ArrayList<>()).add(new Reader(shared, directlyAbove));
-        }
-        Expression own = relation instanceof Relation.Filter filter ? filter.condition() : Literal.TRUE;
-        relation.inputs().forEach(input -> collect(input, own, readers));
-    }
-
-    private static Relation narrowed(Relation original, Map<Integer, List<Reader>> readers) {
-        Relation relation = original.mapInputs(input -> narrowed(input, readers));
-        if (!(relation instanceof Relation.Shared shared)) {
-            return relation;
-        }
-        List<Expression> any = requireNonNull(readers.get(shared.id())).stream()
-                .map(reader -> reader.conditionOn(shared))
-                .distinct()
-                .toList();
-        return any.contains(Literal.TRUE)
-                ? shared
-                : shared.over(new Relation.Filter(shared.input(), Expressions.or(any)));
+    private static Relation relinked(
+            Relation relation,
+            Function<SharedPlan, Relation> relations,
+            UnaryOperator<Relation> rule,
+            Map<SharedPlan, SharedPlan> done) {
+        return Leaves.map(relation, leaf -> {
+            if (!(leaf instanceof Relation.Shared reader)) {
+                return leaf;
+            }
+            SharedPlan plan = done.get(reader.plan());
+            if (plan == null) {
+                plan = reader.plan().over(rule.apply(relinked(relations.apply(reader.plan()), relations, rule, done)));
+                done.put(plan, plan);
+            }
+            return new Relation.Shared(plan, reader.columns());
+        });
     }
 }

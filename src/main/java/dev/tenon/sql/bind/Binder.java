@@ -10,7 +10,6 @@ import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
-import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.From;
 import dev.tenon.sql.syntax.Name;
@@ -52,14 +51,13 @@ public final class Binder {
     /** The FROM of a multi-insert, which is bound once for all its queries. */
     private final IdentityHashMap<From, Bound> shared = new IdentityHashMap<>();
 
-    private final IdentityHashMap<Object, Integer> sharedIds = new IdentityHashMap<>();
-
-    private int relationCount;
+    private final NamedQueries namedQueries;
 
     private Binder(Namespace namespace, Settings settings) {
         this.namespace = namespace;
         this.settings = settings;
         terms = new TermBinder(settings);
+        namedQueries = new NamedQueries(terms);
     }
 
     public static Query bind(Select select, Namespace namespace, Settings settings) {
@@ -121,14 +119,15 @@ public final class Binder {
         return terms;
     }
 
-    /** Makes a relation have the same rows as every other that was given with this very {@code origin}. */
-    Relation sameAsOtherCopies(Object origin, Relation relation) {
-        return Relation.Shared.ifVarying(sharedIds.computeIfAbsent(origin, unused -> sharedIds.size()), relation);
+    /** The rows of a subquery that the plan is to read more than once. */
+    Relation repeated(Relation subquery) {
+        return namedQueries.repeated(subquery);
     }
 
-    private Bound use(Select.Named definition, Definitions visible) {
-        Bound bound = nested(definition.query(), visible, null);
-        return renamed(new Bound(sameAsOtherCopies(definition, bound.relation()), bound.scope()), definition.columns());
+    private Bound use(Select.Named definition, Definitions visible, Position position) {
+        return renamed(
+                namedQueries.use(definition, visible, position, () -> nested(definition.query(), visible, null)),
+                definition.columns());
     }
 
     private Query outermost(Select select) {
@@ -189,7 +188,7 @@ public final class Binder {
             return nested(enclosed.query(), definitions, outer);
         }
         if (body instanceof Select.Values values) {
-            countRelation(values.rows().get(0).position());
+            namedQueries.count(values.rows().get(0).position());
             return sets.values(values, new Context(new Scope(List.of(), null), new Additions(this, definitions)));
         }
         Select.Chain chain = (Select.Chain) body;
@@ -205,7 +204,7 @@ public final class Binder {
 
     private Selection block(
             Select.Block block, Select.Arrangement arrangement, Definitions definitions, @Nullable Scope outer) {
-        countRelation(block.position());
+        namedQueries.count(block.position());
         Bound from = block.from() == null
                 ? new Bound(new Relation.SingleRow(), new Scope(List.of(), outer))
                 : from(block.from(), definitions, outer);
@@ -263,10 +262,13 @@ public final class Binder {
     private Bound reference(From.Reference reference, Definitions definitions) {
         TableName name = reference.name();
         Optional<Definitions.Found> found = name.database() == null ? definitions.find(name.table()) : Optional.empty();
-        if (found.isPresent()) {
-            return use(found.get().definition(), found.get().visible());
+        if (name.database() == null && definitions.hides(name.table())) {
+            namedQueries.metHiddenName();
         }
-        countRelation(name.position());
+        if (found.isPresent()) {
+            return use(found.get().definition(), found.get().visible(), name.position());
+        }
+        namedQueries.count(name.position());
         TableName qualified = name.database() == null && definitions.database() != null
                 ? new TableName(name.position(), definitions.database(), name.table())
                 : name;
@@ -282,7 +284,7 @@ public final class Binder {
             throw name.position()
                     .error("The view " + name + " is defined in terms of itself. Give the new one another name.");
         }
-        Bound bound = use(definition, new Definitions(Map.of(), null, view.database()));
+        Bound bound = use(definition, new Definitions(Map.of(), List.of(), null, view.database()), name.position());
         openViews.remove(definition);
         return bound;
     }
@@ -332,12 +334,5 @@ public final class Binder {
         List<Type> types = Expressions.types(keys);
         hotKeys.add(new Query.NamedHotKeys(
                 keys, hint.values().stream().map(tuple -> tuple.as(types)).toList()));
-    }
-
-    private void countRelation(Position position) {
-        if (++relationCount > Limits.RELATIONS) {
-            throw position.error("This query is past the limit of " + Limits.RELATIONS
-                    + " tables and SELECTs, counting each use of a WITH. Divide it into several statements.");
-        }
     }
 }

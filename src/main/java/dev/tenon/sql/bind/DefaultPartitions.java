@@ -34,6 +34,15 @@ final class DefaultPartitions {
         columns.addAll(partitionColumns);
     }
 
+    void copy(Column from, Column to) {
+        if (columns.contains(from)) {
+            columns.add(to);
+        }
+        if (padded.contains(from)) {
+            padded.add(to);
+        }
+    }
+
     void pad(List<Column> side) {
         side.stream().filter(columns::contains).forEach(padded::add);
     }

@@ -50,7 +50,7 @@ record SetBinder(TermBinder terms, @Nullable Scope outer) {
         };
     }
 
-    /** A chain becomes one union, so that its rows are stored once. */
+    /** A chain becomes one union, so that the plan stays shallow. */
     private Relation union(Relation first, Relation second, List<Column> columns) {
         List<Relation> inputs = new ArrayList<>();
         for (Relation operand : List.of(first, second)) {

@@ -6,6 +6,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
@@ -36,20 +37,20 @@ public record SharedSource(Relation source, List<Query> queries) {
 
     /** Whether two of the queries, or one and the source, each compute a relation whose rows are left to chance. */
     boolean repeatsAChance() {
-        Set<Integer> seen = new HashSet<>();
-        return Stream.concat(Stream.of(source.descendants()), queries.stream().map(query -> readers(query.root())))
-                .flatMap(relations -> relations.stream()
-                        .flatMap(relation -> relation instanceof Relation.Shared copy && isLeftToChance(copy)
-                                ? Stream.of(copy.id())
-                                : Stream.empty())
-                        .distinct())
-                .anyMatch(id -> !seen.add(id));
+        Set<SharedPlan> seen = new HashSet<>();
+        Stream<Relation> ownParts = queries.stream().map(query -> replaced(query.root(), new Relation.SingleRow()));
+        return Stream.concat(Stream.of(source), ownParts)
+                .flatMap(relation -> SharedPlan.readBy(relation).stream())
+                .anyMatch(plan -> isLeftToChance(plan.relation()) && !seen.add(plan));
     }
 
+    /** The last digits of a sum, and which of the tied rows end an ordered LIMIT, are let pass. */
     private static boolean isLeftToChance(Relation relation) {
         return relation.descendants().stream()
-                .anyMatch(part -> part instanceof Relation.Draw
-                        || (part instanceof Relation.Limit limit && !(limit.input() instanceof Relation.Sort)));
+                .anyMatch(part -> !part.isDeterministic()
+                        || (part.varies()
+                                && !(part instanceof Relation.Aggregate)
+                                && !(part instanceof Relation.Limit limit && limit.input() instanceof Relation.Sort)));
     }
 
     /** The rows and columns that any of the queries needs, under the names that {@link #table} gives them. */

@@ -90,7 +90,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
                         : List.of(equal, equal);
         Aggregation nulls = count(terms().call(position, Call.IS_NULL, operands.get(1)));
         Aggregation matches = countRows();
-        Relation members = binder.sameAsOtherCopies(inner, inner.relation());
+        Relation members = binder.repeated(inner.relation());
         summarize(members, inner.correlated(), List.of(nulls), null, position);
         summarize(
                 members,

@@ -66,6 +66,14 @@ final class TermBinder {
         return new Column(columnCount++, name, type);
     }
 
+    /** For another reader of the same values. */
+    Column newColumnLike(Column model) {
+        Column column = newColumn(model.name(), model.type());
+        depths.put(column, depths.getOrDefault(model, 0));
+        defaultPartitions().copy(model, column);
+        return column;
+    }
+
     /** The column that holds an expression's value: a new one, unless the expression is a column. */
     Column columnFor(Expression expression, String name, Position position) {
         if (expression instanceof Column column) {

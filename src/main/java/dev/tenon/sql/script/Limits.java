@@ -19,8 +19,11 @@ public final class Limits {
     /** Parts of an expression, after BETWEEN and the like have repeated their operands. */
     public static final int EXPRESSION_SIZE = 1_000_000;
 
-    /** Tables and SELECTs in a query, counting each use of a WITH. */
+    /** Tables and SELECTs in a query, counting each use of a WITH. One that is stored counts as one table after its first use. */
     public static final int RELATIONS = 200;
+
+    /** The same, if every WITH were written out at each use. Sizes that are summed over the uses then stay within range. */
+    public static final int UNFOLDED_RELATIONS = 100_000_000;
 
     /** Those that a ROLLUP, a CUBE or a list makes. Each is a copy of every row. */
     public static final int GROUPING_SETS = 4096;

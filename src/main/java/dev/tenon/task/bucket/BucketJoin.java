@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -45,12 +44,16 @@ public final class BucketJoin {
     public record Environment(
             BucketFiles.Opener opener,
             Map<Integer, BatchSource> shuffled,
-            BiFunction<List<Step>, BatchSink, BatchSink> transform,
+            Transform transform,
             MemoryLedger hashTables,
             long windowBytes,
             long bufferBytes,
             LongSupplier heldByFiles,
             Configuration configuration) {}
+
+    public interface Transform {
+        BatchSink apply(List<Step> steps, BatchSink sink) throws IOException;
+    }
 
     private final BucketTask task;
     private final Environment environment;

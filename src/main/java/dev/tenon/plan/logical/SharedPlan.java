@@ -1,0 +1,126 @@
+package dev.tenon.plan.logical;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Literal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A relation that is computed once and stored, for all the {@link Relation.Shared} nodes that read it.
+ *
+ * @param id unique within a statement. Plans are compared by it alone, since unfolding them could take very long
+ * @param columns those of the relation, in an order that rewriting it does not change
+ * @param reason why it is not computed for each reader, to follow "because"
+ */
+public record SharedPlan(int id, Relation relation, List<Column> columns, String reason) {
+    private static final String VARIES = "computing it twice could give different rows";
+
+    /** The first reader of a new plan, which takes the relation's own columns. */
+    public static Relation.Shared share(int id, Relation relation, String reason) {
+        return new Relation.Shared(new SharedPlan(id, relation, relation.columns(), reason), relation.columns());
+    }
+
+    /**
+     * Why to store a WITH or a view that is used several times. Without a reason each use is computed on its own, where
+     * its rows stream, and can be filtered by a join's keys or joined by buckets.
+     */
+    public static Optional<String> reasonForNamed(Relation relation) {
+        if (relation.canVary()) {
+            return Optional.of(VARIES);
+        }
+        // A check must see only the rows that each use asks for.
+        return isGroups(relation) && relation.descendants().stream().noneMatch(Relation.Forbid.class::isInstance)
+                ? Optional.of("reading its groups again costs less than making them again")
+                : Optional.empty();
+    }
+
+    /** Why to store the subquery of an IN or a NOT IN, which is read once for its values and again for its NULLs. */
+    public static Optional<String> reasonForSubquery(Relation relation) {
+        if (relation.canVary()) {
+            return Optional.of(VARIES);
+        }
+        return relation.parts().stream()
+                        .anyMatch(part -> part instanceof Relation.Join || part instanceof Relation.Aggregate)
+                ? Optional.of("the subquery joins or groups, and is read for its values and again for its NULLs")
+                : Optional.empty();
+    }
+
+    /** Whether all rows come from groupings, so that storing them costs less than the shuffles that they took. */
+    private static boolean isGroups(Relation relation) {
+        return relation.byShape(new Relation.ShapeVisitor<>() {
+            @Override
+            public Boolean scan(Relation.Scan scan) {
+                return false;
+            }
+
+            @Override
+            public Boolean singleRow(Relation.SingleRow row) {
+                return false;
+            }
+
+            /** That is stored already. */
+            @Override
+            public Boolean shared(Relation.Shared shared) {
+                return false;
+            }
+
+            @Override
+            public Boolean unary(Relation.Unary unary) {
+                return unary instanceof Relation.Aggregate || (!unary.multipliesRows() && isGroups(unary.input()));
+            }
+
+            @Override
+            public Boolean union(Relation.Union union) {
+                return union.inputs().stream().allMatch(SharedPlan::isGroups);
+            }
+
+            /** A join without a condition may get its keys from a reader. */
+            @Override
+            public Boolean join(Relation.Join join) {
+                return isGroups(join.left())
+                        && (!join.type().emitsPairs()
+                                || (isGroups(join.right()) && !join.condition().equals(Literal.TRUE)));
+            }
+        });
+    }
+
+    /** The plans that a relation reads, directly or not. Each comes after all those that read it. */
+    public static List<SharedPlan> readBy(Relation root) {
+        Deque<SharedPlan> ordered = new ArrayDeque<>();
+        collect(root, new HashSet<>(), ordered);
+        return List.copyOf(ordered);
+    }
+
+    private static void collect(Relation relation, Set<SharedPlan> seen, Deque<SharedPlan> ordered) {
+        for (Relation part : relation.parts()) {
+            if (part instanceof Relation.Shared reader && seen.add(reader.plan())) {
+                collect(reader.plan().relation(), seen, ordered);
+                ordered.push(reader.plan());
+            }
+        }
+    }
+
+    public SharedPlan over(Relation other) {
+        return new SharedPlan(id, other, columns, reason);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SharedPlan plan && plan.id == id;
+    }
+
+    @Override
+    public int hashCode() {
+        return id;
+    }
+
+    @Override
+    public String toString() {
+        return "shared plan " + id;
+    }
+}
