@@ -21,8 +21,8 @@ class SmallHeapTest {
     @TempDir
     Path folder;
 
-    /** Returns the number of rows that the last statement made. */
-    private long run(int heapMb, String script) throws Exception {
+    /** Returns what Tenon printed. */
+    private String launch(int heapMb, String script, boolean succeeds) throws Exception {
         Path report = folder.resolve("report.json");
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -38,7 +38,14 @@ class SmallHeapTest {
         Stream.of("a", "b").forEach(table -> command.add("--table=" + table + "=" + folder.resolve(table)));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String messages = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).as(messages).isZero();
+        assertThat(process.waitFor() == 0).as(messages).isEqualTo(succeeds);
+        return messages;
+    }
+
+    /** Returns the number of rows that the last statement made. */
+    private long run(int heapMb, String script) throws Exception {
+        launch(heapMb, script, true);
+        Path report = folder.resolve("report.json");
         return new Run(
                         List.of(),
                         List.of(),
@@ -67,6 +74,17 @@ class SmallHeapTest {
                         128,
                         "SET tenon.join.strategy=shuffle; OUT SELECT a.id, b.id other FROM a FULL JOIN b ON a.k = b.k"))
                 .isEqualTo(10_000_000);
+    }
+
+    @Test
+    void collectingMoreThanTheHeapIsRefusedInOneGroupAndSpillsInMany() throws Exception {
+        generate("a", "x.id k, y.id", 500, 500);
+        generate("b", "x.id", 1, 1);
+        String query = "OUT SELECT size(collect_list(concat(id, space(1000)))) FROM a GROUP BY %s";
+        assertThat(launch(192, query.formatted("k < 1000"), false))
+                .contains("= 'true' collects over 16")
+                .doesNotContain("OutOfMemory");
+        assertThat(run(192, query.formatted("k"))).isEqualTo(500);
     }
 
     @Test

@@ -70,6 +70,10 @@ class BinderTest {
             SELECT * FROM n JOIN n m USING (l) => Compare their fields or elements instead.
             SELECT * FROM a WHERE k => A condition must be a boolean
             SELECT stddev(k) FROM a => The aggregate function stddev is not supported.
+            SELECT row_number() FROM a => The window function row_number is not supported.
+            SELECT explode(array(k)) FROM a => The table function explode is not supported.
+            SELECT corr(k) FROM a => corr takes 2 arguments, not 1.
+            SELECT collect_set(array(k)) FROM a => which cannot be given to collect_set.
             SELECT v, sum(k) FROM a => column 8: a.v is neither in the GROUP BY nor within an aggregate function.
             SELECT k FROM a WHERE sum(k) > 1 => sum cannot be used here.
             SELECT sum(max(k)) FROM a => max cannot be used here.
