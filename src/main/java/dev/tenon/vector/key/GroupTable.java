@@ -60,7 +60,7 @@ public final class GroupTable {
         boolean[] differs = new boolean[hashes.length];
         for (int index = 0; index < columns.size(); index++) {
             columns.get(index).append(keys.column(index).gather(founders, 0, founders.length));
-            columns.get(index).compare(keys.column(index), groups, differs);
+            Keys.markUnequal(keys.column(index), columns.get(index).view(), groups, differs);
         }
         int[] strays = Rows.where(differs, true);
         if (strays.length > 0) {

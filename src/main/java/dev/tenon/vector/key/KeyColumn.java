@@ -7,6 +7,7 @@ import dev.tenon.vector.Slices;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One key column of a {@link GroupTable}: the value of each group, in order of arrival. */
 final class KeyColumn {
@@ -62,60 +63,25 @@ final class KeyColumn {
         }
     }
 
-    /** Sets {@code differs} for each row whose value is not that of its group. */
-    void compare(Vector values, int[] groups, boolean[] differs) {
-        boolean[] unequal =
-                values instanceof BytesVector strings ? compareBytes(strings, groups) : compareWords(values, groups);
-        if (anyNull || values.nulls() != null) {
-            for (int row = 0; row < groups.length; row++) {
-                boolean isNull = values.isNull(row);
-                unequal[row] = isNull != nulls[groups[row]] || (!isNull && unequal[row]);
-            }
-        }
-        for (int row = 0; row < groups.length; row++) {
-            differs[row] |= unequal[row];
-        }
-    }
-
-    private boolean[] compareWords(Vector values, int[] groups) {
-        boolean[] unequal = new boolean[groups.length];
-        if (values instanceof PairVector pairs) {
-            for (int row = 0; row < groups.length; row++) {
-                unequal[row] = pairs.low()[row] != words[groups[row]] || pairs.high()[row] != highWords[groups[row]];
-            }
-        } else {
-            long[] given = ((LongVector) values).values();
-            for (int row = 0; row < groups.length; row++) {
-                unequal[row] = given[row] != words[groups[row]];
-            }
-        }
-        return unequal;
-    }
-
-    private boolean[] compareBytes(BytesVector strings, int[] groups) {
-        boolean[] unequal = new boolean[groups.length];
-        for (int row = 0; row < groups.length; row++) {
-            long slice = words[groups[row]];
-            int start = strings.start(row);
-            unequal[row] = !Arrays.equals(
-                    strings.data(),
-                    start,
-                    start + strings.length(row),
-                    data,
-                    Slices.start(slice),
-                    Slices.start(slice) + Slices.length(slice));
-        }
-        return unequal;
+    /** The values by group, for {@link Keys} to compare at once. It shares the arrays, so it has spare rows and will change. */
+    Vector view() {
+        return vectorOf(highWords, words, anyNull ? nulls : null);
     }
 
     /** The values of the groups from {@code from} up to {@code to}. Strings are not copied. */
     Vector slice(int from, int to) {
-        long[] picked = Arrays.copyOfRange(words, from, to);
-        boolean[] pickedNulls = anyNull ? Arrays.copyOfRange(nulls, from, to) : null;
+        return vectorOf(
+                layout == Type.Layout.PAIR ? Arrays.copyOfRange(highWords, from, to) : highWords,
+                Arrays.copyOfRange(words, from, to),
+                anyNull ? Arrays.copyOfRange(nulls, from, to) : null);
+    }
+
+    private Vector vectorOf(long[] high, long[] low, boolean @Nullable [] isNull) {
         return switch (layout) {
-            case PAIR -> new PairVector(Arrays.copyOfRange(highWords, from, to), picked, pickedNulls);
-            case BYTES -> new BytesVector(data, picked, pickedNulls);
-            default -> new LongVector(picked, pickedNulls);
+            case LONG -> new LongVector(low, isNull);
+            case PAIR -> new PairVector(high, low, isNull);
+            case BYTES -> new BytesVector(data, low, isNull);
+            case LIST, STRUCT -> throw new IllegalStateException("A key cannot be nested");
         };
     }
 

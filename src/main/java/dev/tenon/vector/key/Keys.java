@@ -130,6 +130,53 @@ public final class Keys {
         return true;
     }
 
+    /**
+     * Sets {@code unequal} for each row of a key column whose value is not that of its row in another. This is {@link #equal} a
+     * column at a time, which makes grouping several times as fast.
+     */
+    static void markUnequal(Vector column, Vector other, int[] otherRows, boolean[] unequal) {
+        boolean[] differs = column instanceof BytesVector strings
+                ? unequalBytes(strings, (BytesVector) other, otherRows)
+                : unequalWords(column, other, otherRows);
+        boolean[] nulls = column.nulls();
+        boolean[] otherNulls = other.nulls();
+        if (nulls != null || otherNulls != null) {
+            for (int row = 0; row < otherRows.length; row++) {
+                boolean isNull = nulls != null && nulls[row];
+                differs[row] =
+                        isNull != (otherNulls != null && otherNulls[otherRows[row]]) || (!isNull && differs[row]);
+            }
+        }
+        for (int row = 0; row < otherRows.length; row++) {
+            unequal[row] |= differs[row];
+        }
+    }
+
+    private static boolean[] unequalWords(Vector column, Vector other, int[] otherRows) {
+        boolean[] unequal = new boolean[otherRows.length];
+        if (column instanceof PairVector pairs) {
+            PairVector others = (PairVector) other;
+            for (int row = 0; row < otherRows.length; row++) {
+                unequal[row] = !equalPairs(pairs, row, others, otherRows[row]);
+            }
+        } else {
+            long[] words = ((LongVector) column).values();
+            long[] others = ((LongVector) other).values();
+            for (int row = 0; row < otherRows.length; row++) {
+                unequal[row] = words[row] != others[otherRows[row]];
+            }
+        }
+        return unequal;
+    }
+
+    private static boolean[] unequalBytes(BytesVector strings, BytesVector others, int[] otherRows) {
+        boolean[] unequal = new boolean[otherRows.length];
+        for (int row = 0; row < otherRows.length; row++) {
+            unequal[row] = !equalBytes(strings, row, others, otherRows[row]);
+        }
+        return unequal;
+    }
+
     private static boolean equal(Vector column, int row, Vector other, int otherRow) {
         if (column.isNull(row) || other.isNull(otherRow)) {
             return column.isNull(row) && other.isNull(otherRow);
@@ -137,12 +184,16 @@ public final class Keys {
         if (column instanceof LongVector longs) {
             return longs.values()[row] == ((LongVector) other).values()[otherRow];
         }
-        if (column instanceof PairVector pairs) {
-            PairVector others = (PairVector) other;
-            return pairs.high()[row] == others.high()[otherRow] && pairs.low()[row] == others.low()[otherRow];
-        }
-        BytesVector strings = (BytesVector) column;
-        BytesVector others = (BytesVector) other;
+        return column instanceof PairVector pairs
+                ? equalPairs(pairs, row, (PairVector) other, otherRow)
+                : equalBytes((BytesVector) column, row, (BytesVector) other, otherRow);
+    }
+
+    private static boolean equalPairs(PairVector pairs, int row, PairVector others, int otherRow) {
+        return pairs.low()[row] == others.low()[otherRow] && pairs.high()[row] == others.high()[otherRow];
+    }
+
+    private static boolean equalBytes(BytesVector strings, int row, BytesVector others, int otherRow) {
         int start = strings.start(row);
         int otherStart = others.start(otherRow);
         return Arrays.equals(
