@@ -57,6 +57,29 @@ class BucketJoinTest {
     }
 
     @Test
+    void theBranchesOfAUnionKeepTheirOwnBucketJoins() {
+        String tables = table("a", 4, 1, "000001_0=1 000002_0=2 000003_0=3 000000_0=4")
+                + table("b", 4, 2, "000001_0=1,4 000000_0=2 000002_0=3")
+                + table("c", 4, 1, "000001_0=1,5 000002_0=2");
+        Run run = run(
+                tables
+                        + "SELECT a.k FROM a JOIN b ON a.k = b.k UNION ALL SELECT c.k FROM a JOIN c ON a.k = c.k UNION ALL SELECT c.k FROM c LEFT ANTI JOIN b ON c.k = b.k");
+        assertThat(run.sortedRows()).containsExactly("1", "1", "2", "2", "3", "4", "5");
+        assertThat(run.reason(0)).contains("is shuffled, into the buckets of");
+        assertThat(run.strategies().get(1)).isEqualTo("sort-merge-bucket");
+        assertThat(run.reason(2)).contains("is shuffled, into the buckets of");
+    }
+
+    @Test
+    void aLimitAboveAUnionWaitsForNoUncheckedLayout() {
+        String tables = table("a", 4, 1, "000000_0=0,1,2,3,4") + table("b", 4, 1, "000001_0=1 000002_0=2 000003_0=3");
+        assertThat(run(tables
+                                + "SELECT * FROM (SELECT b.k FROM b LEFT ANTI JOIN a ON a.k = b.k UNION ALL SELECT k FROM b WHERE k > 9) u LIMIT 1")
+                        .rows())
+                .isEmpty();
+    }
+
+    @Test
     void bucketColumnsInAnotherOrderDoNotPair() {
         String definitions = "";
         for (String table : List.of("a", "b")) {

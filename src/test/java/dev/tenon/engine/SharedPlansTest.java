@@ -98,6 +98,17 @@ class SharedPlansTest {
         assertThat(run.figure("rowsScanned")).isEqualTo(scanned);
     }
 
+    /** Each use asks for whole groups, and the OR of their conditions would let parts of others through. */
+    @Test
+    void whatCanFailSeesOnlyWholeGroups() {
+        String with =
+                "WITH w AS (SELECT a.p, b.v, count(*) n FROM t a LEFT JOIN t b ON a.p = b.p AND a.k = b.k GROUP BY a.p, b.v"
+                        + " HAVING repeat('x', CAST((count(*) - count(b.k)) * 200000000 AS INT)) = '') ";
+        assertThat(run("", with + "SELECT n FROM w WHERE p = 1 AND n > 0 UNION ALL SELECT n FROM w WHERE v = 2")
+                        .rows())
+                .containsExactly("10", "10");
+    }
+
     @Test
     void aConditionWithinASharedPlanStillPrunesItsPartners() {
         Run run = run(

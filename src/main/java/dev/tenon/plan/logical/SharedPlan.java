@@ -1,6 +1,7 @@
 package dev.tenon.plan.logical;
 
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -33,8 +34,8 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
         if (relation.canVary()) {
             return Optional.of(VARIES);
         }
-        // A check must see only the rows that each use asks for.
-        return isGroups(relation) && relation.descendants().stream().noneMatch(Relation.Forbid.class::isInstance)
+        // What can fail must see only the rows that each use asks for.
+        return isGroups(relation) && relation.descendants().stream().noneMatch(SharedPlan::canFail)
                 ? Optional.of("reading its groups again costs less than making them again")
                 : Optional.empty();
     }
@@ -48,6 +49,11 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
                         .anyMatch(part -> part instanceof Relation.Join || part instanceof Relation.Aggregate)
                 ? Optional.of("the subquery joins or groups, and is read for its values and again for its NULLs")
                 : Optional.empty();
+    }
+
+    private static boolean canFail(Relation relation) {
+        return relation instanceof Relation.Forbid
+                || relation.expressions().stream().anyMatch(Expression::canFail);
     }
 
     /** Whether all rows come from groupings, so that storing them costs less than the shuffles that they took. */

@@ -219,7 +219,7 @@ public final class Rewriter {
                                         aggregations.stream().map(Aggregation::ofLikeWidth))
                                 .toList())
                 .withRows(all.keys().isEmpty() ? 1 : input.estimate().rows());
-        return new Node.Aggregate(--otherNodes, projected, spec, likelySize(all, projected), spec.columns(), estimate);
+        return new Node.Aggregate(--otherNodes, projected, spec, likelySize(all, estimate), spec.columns(), estimate);
     }
 
     private Node lowerSort(Relation.Sort sort, Set<Column> needed) {
@@ -232,7 +232,7 @@ public final class Rewriter {
                 input,
                 distribution,
                 SortKey.ordering(sort.keys(), input.columns()),
-                likelySize(sort, input),
+                likelySize(sort, input.estimate()),
                 input.columns(),
                 input.estimate());
     }
@@ -323,13 +323,12 @@ public final class Rewriter {
     }
 
     private long likelyTableBytes(Relation relation, Node node) {
-        return JoinTable.peakBytes(likelySize(relation, node));
+        return JoinTable.peakBytes(likelySize(relation, node.estimate()));
     }
 
-    /** Of a relation whose rows are as wide as those of {@code node}, and no more. */
-    private Size likelySize(Relation relation, Node node) {
-        return node.estimate()
-                .withRows(Math.min(node.estimate().rows(), cardinality.rows(relation)))
+    /** The estimate, with the relation's filters as selective as they look. */
+    private Size likelySize(Relation relation, Estimate estimate) {
+        return estimate.withRows(Math.min(estimate.rows(), cardinality.rows(relation)))
                 .size();
     }
 

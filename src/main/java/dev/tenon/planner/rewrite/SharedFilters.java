@@ -2,7 +2,6 @@ package dev.tenon.planner.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
@@ -47,11 +46,9 @@ final class SharedFilters {
     private void noteReaders(Relation relation, long mostCalls) {
         Leaves.forEach(relation, (leaf, condition) -> {
             if (leaf instanceof Relation.Shared reader) {
-                List<Expression> terms = Expressions.conjuncts(condition).stream()
-                        .filter(term -> calls(term) <= mostCalls)
-                        .toList();
+
                 wanted.computeIfAbsent(reader.plan(), unused -> new LinkedHashSet<>())
-                        .add(reader.toPlan(Expressions.and(terms)));
+                        .add(reader.toPlan(movable(condition, mostCalls)));
             }
         });
     }
@@ -76,7 +73,7 @@ final class SharedFilters {
             Leaves.forEach(
                     pushDown.apply(new Relation.Filter(relation, condition)),
                     (leaf, pushed) -> kept.computeIfAbsent(leaf, unused -> new LinkedHashSet<>())
-                            .add(pushed));
+                            .add(movable(pushed, Long.MAX_VALUE)));
         }
         return Leaves.map(relation, leaf -> {
             Set<Expression> any = requireNonNull(kept.get(leaf));
@@ -84,9 +81,19 @@ final class SharedFilters {
         });
     }
 
+    /** A term that can fail must not meet the rows of other readers, nor get ahead of the terms that guard it. */
+    private static Expression movable(Expression condition, long mostCalls) {
+        return Expressions.and(Expressions.conjuncts(condition).stream()
+                .filter(term -> !term.canFail() && calls(term) <= mostCalls)
+                .toList());
+    }
+
     private static long calls(Expression expression) {
-        return expression instanceof Call call
-                ? 1 + call.arguments().stream().mapToLong(SharedFilters::calls).sum()
-                : 0;
+        return expression.parts().isEmpty()
+                ? 0
+                : 1
+                        + expression.parts().stream()
+                                .mapToLong(SharedFilters::calls)
+                                .sum();
     }
 }
