@@ -18,6 +18,8 @@
     <hadoop.version>3.3.6</hadoop.version>
     <!-- Oozie's engine runs in a JVM of its own, from target/oozie-lib. -->
     <oozie.version>5.2.1</oozie.version>
+    <!-- The tag of the cluster tests that `mvn verify` leaves to .ci/run. -->
+    <it.excluded>slow</it.excluded>
     <antlr.version>4.13.2</antlr.version>
     <!-- Vectors are records of arrays and kernels combine flags without branches, both on purpose. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:ShortCircuitBoolean:OFF</errorprone>
@@ -317,6 +319,7 @@
           <!-- The cluster runs in this JVM, with the options that bin/dev-cluster gives it. -->
           <argLine>@integration-tests/cluster-jvm.options</argLine>
           <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables>
+          <excludedGroups>${it.excluded}</excludedGroups>
           <!-- Each of these has a profile. -->
           <excludes>
             <exclude>**/OozieIT.java</exclude>
@@ -554,10 +557,23 @@
         </plugins>
       </build>
     </profile>
-      <!-- Oozie's own engine, and a cluster under Kerberos. -->
+
+    <!-- The cluster tests that wait for timeouts, one workflow on Oozie and one join under Kerberos. .ci/run runs it. -->
+    <profile>
+      <id>slow</id>
+      <properties><it.test>*IT</it.test><it.excluded/></properties>
+      <build>
+        <plugins>
+          <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
+          <plugin><artifactId>maven-failsafe-plugin</artifactId><configuration><groups>slow</groups></configuration></plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Oozie's own engine, and a cluster under Kerberos. -->
     <profile>
       <id>oozie-kerberos</id>
-      <properties><it.test>OozieIT,KerberosIT</it.test></properties>
+      <properties><it.test>OozieIT,KerberosIT</it.test><it.excluded/></properties>
       <build>
         <plugins>
           <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
@@ -565,15 +581,10 @@
       </build>
     </profile>
 
-    <!-- Slower faults, and a hundred skewed joins while processes are killed at random. bin/soak runs it. -->
+    <!-- Every repetition of the seeded tests, and a hundred skewed joins while processes are killed at random. bin/soak runs it. -->
     <profile>
       <id>soak</id>
-      <properties><it.test>ReplicasIT,TwoWorkersIT,SoakIT</it.test></properties>
-      <build>
-        <plugins>
-          <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
-        </plugins>
-      </build>
+      <properties><it.test>PeerCasesIT,ReplicasIT,TwoWorkersIT,SoakIT</it.test></properties>
     </profile>
 
     <!-- Builds the last commit in new clones, and runs the tarball, the demo and the dev cluster. -->

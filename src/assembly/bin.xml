@@ -19,6 +19,7 @@
         <include>README.md</include>
         <include>bin/common.sh</include>
         <include>bin/class-archive.hql</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>yarn-conf/**</include>
       </includes>

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.tenon.Soak;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.common.TenonException;
 import java.io.IOException;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** A script that has run, for tests to inspect. Rows are tab-separated, with NULL as {@code \N}. */
-public record Run(List<String> rows, List<String> messages, JsonObject report, String page) {
+public record Run(List<String> rows, List<String> messages, JsonObject report, Tenon closed) {
     private static final Configuration HADOOP = new Configuration();
 
     public static Builder with(Path tablesFolder) {
@@ -120,13 +121,15 @@ public record Run(List<String> rows, List<String> messages, JsonObject report, S
                 });
                 StringWriter report = new StringWriter();
                 running.writeReport(report);
-                StringWriter page = new StringWriter();
-                running.writeHtmlReport(page);
-                return new Run(
+                Run run = new Run(
                         rows,
                         messages,
                         JsonParser.parseString(report.toString()).getAsJsonObject(),
-                        page.toString());
+                        running);
+                if (Soak.ON) {
+                    run.page();
+                }
+                return run;
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
             }
@@ -135,6 +138,16 @@ public record Run(List<String> rows, List<String> messages, JsonObject report, S
 
     public static Builder withoutTables() {
         return new Builder();
+    }
+
+    public String page() {
+        StringWriter page = new StringWriter();
+        try {
+            closed.writeHtmlReport(page);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return page.toString();
     }
 
     public List<String> sortedRows() {

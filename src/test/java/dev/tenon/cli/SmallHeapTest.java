@@ -50,7 +50,7 @@ class SmallHeapTest {
                         List.of(),
                         List.of(),
                         JsonParser.parseString(Files.readString(report)).getAsJsonObject(),
-                        "")
+                        null)
                 .figure("rows");
     }
 

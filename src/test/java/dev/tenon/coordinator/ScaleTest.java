@@ -1,7 +1,9 @@
 package dev.tenon.coordinator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tenon.Soak;
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
 import dev.tenon.plan.WorkerSize;
@@ -136,6 +138,7 @@ class ScaleTest {
     @ParameterizedTest
     @CsvSource({"even,100", "even,1000", "half,100", "half,1000", "zipf,100", "zipf,1000", "both,100", "both,1000"})
     void hotKeysDoNotStretchTheMakespan(String shape, int workers) {
+        assumeTrue(Soak.ON || workers == 100 || shape.equals("both"), "left to the soak");
         long rows = 8_000_000_000L;
         List<ModelJoin.Key> keys = switch (shape) {
             case "half" -> List.of(key(1, rows, 1));

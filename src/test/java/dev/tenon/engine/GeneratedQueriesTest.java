@@ -3,6 +3,7 @@ package dev.tenon.engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.Soak;
 import dev.tenon.api.Run;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -29,9 +30,8 @@ class GeneratedQueriesTest {
     @TempDir
     Path tables;
 
-    /** {@code -Dtenon.seeds=N} tries more. */
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("tenon.seeds", 10));
+        return IntStream.range(0, Soak.seeds(4, 10));
     }
 
     @ParameterizedTest

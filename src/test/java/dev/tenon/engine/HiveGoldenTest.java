@@ -15,7 +15,7 @@ class HiveGoldenTest {
     void casesGiveHivesRows(String definitions, String folder) throws IOException {
         Path root = Path.of(System.getProperty("tenon.corpus"), "hive-golden").toAbsolutePath();
         org.junit.jupiter.api.Assertions.assertAll(
-                SqlCases.tests(root.resolve(definitions), root.resolve("data"), root.resolve(folder))
+                SqlCases.tests(root.resolve(definitions), root.resolve("data"), root.resolve(folder), 4)
                         .map(DynamicTest::getExecutable));
     }
 }

@@ -3,6 +3,7 @@ package dev.tenon.engine;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.Soak;
 import dev.tenon.api.Run;
 import dev.tenon.api.SimulatedCluster;
 import dev.tenon.vector.Hashing;
@@ -81,9 +82,7 @@ class RandomJoinTest {
     /** Returns what the runs exercised. */
     private Set<String> run(boolean bucketed, List<List<String>> allChoices) throws IOException {
         Set<String> exercised = new TreeSet<>();
-        for (int seed = Integer.getInteger("tenon.firstSeed", 0);
-                seed < Integer.getInteger("tenon.seeds", 250);
-                seed++) {
+        for (int seed = Integer.getInteger("tenon.firstSeed", 0); seed < Soak.seeds(80, 250); seed++) {
             Path tables = Files.createDirectory(folder.resolve("seed" + seed));
             RandomQuery query = new RandomQuery(Hashing.mix(seed), tables, bucketed);
             Random random = new Random(Hashing.mix(~seed));

@@ -3,6 +3,7 @@ package dev.tenon.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import dev.tenon.Soak;
 import dev.tenon.api.Run;
 import dev.tenon.api.SimulatedCluster;
 import java.nio.file.Path;
@@ -30,6 +31,14 @@ class SkewMatrixTest {
         return SkewShape.all();
     }
 
+    /** The sample moves on with each shape, so that every join type meets a third of the shapes with a residual, and a third without. */
+    private static List<Boolean> residuals(SkewShape shape, Oracle.Kind kind) {
+        int number = shapes().stream().map(SkewShape::name).toList().indexOf(shape.name()) + kind.ordinal();
+        return Stream.of(false, true)
+                .filter(residual -> Soak.takes(number + (residual ? 1 : 0), 3))
+                .toList();
+    }
+
     @ParameterizedTest
     @MethodSource("shapes")
     void noTaskHasTwiceItsFairShare(SkewShape shape) {
@@ -38,7 +47,7 @@ class SkewMatrixTest {
         // NOT IN adds two joins for NULLs after the one on the key, and they are held to the same bound.
         int firstJoin = shape.columns() == SkewShape.KeyColumns.EARLIER_JOIN ? 1 : 0;
         for (Oracle.Kind kind : Oracle.Kind.values()) {
-            for (boolean residual : List.of(false, true)) {
+            for (boolean residual : residuals(shape, kind)) {
                 Run run = tables.check(
                         tables.tenon()
                                 .set(SHUFFLED + "mapreduce.job.reduces=" + TASKS + " hive.skewjoin.key="

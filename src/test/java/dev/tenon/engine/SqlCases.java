@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.tenon.Soak;
 import dev.tenon.api.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,11 @@ final class SqlCases {
     private SqlCases() {}
 
     static Stream<DynamicTest> tests(Path definitions, Path root, Path folder) throws IOException {
+        return tests(definitions, root, folder, 1);
+    }
+
+    /** Outside the soak, each query runs in only one in so many of the ways, and the next query in the next ones. */
+    static Stream<DynamicTest> tests(Path definitions, Path root, Path folder, int oneWayIn) throws IOException {
         String tables = Files.readString(definitions);
         List<Path> queries;
         try (Stream<Path> files = Files.list(folder)) {
@@ -34,25 +40,29 @@ final class SqlCases {
                     .toList();
         }
         assertThat(queries).isNotEmpty();
-        return queries.stream()
-                .map(query -> dynamicTest(query.getFileName().toString(), () -> check(tables, root, query)));
+        return queries.stream().map(query -> {
+            List<String> ways = WAYS.stream()
+                    .filter(way -> Soak.takes(WAYS.indexOf(way) + queries.indexOf(query), oneWayIn))
+                    .toList();
+            return dynamicTest(query.getFileName().toString(), () -> check(tables, root, query, ways));
+        });
     }
 
-    private static void check(String tables, Path root, Path query) throws IOException {
+    private static void check(String tables, Path root, Path query, List<String> ways) throws IOException {
         String sql = Files.readString(query);
 
         List<String> expected = Files.readAllLines(Path.of(query.toString().replaceAll("hql$", "tsv"))).stream()
                 .sorted()
                 .toList();
         // One script, so that the definitions are parsed once. A marker row ends each way's rows.
-        String script = WAYS.stream()
+        String script = ways.stream()
                 .map(way -> "RESET;" + way.replaceAll("\\S+", "SET $0;") + sql + "\n;SET end.of.rows;")
                 .collect(joining("\n"));
         List<String> rows = Run.withoutTables()
                 .variable("root", root.toString())
                 .run(tables + script)
                 .rows();
-        for (String way : WAYS) {
+        for (String way : ways) {
             int end = rows.indexOf("end.of.rows is undefined");
             assertThat(rows.subList(0, end).stream().sorted().toList())
                     .as("%s with '%s'", query, way)

@@ -37,6 +37,7 @@ class AvoidedHostIT {
 
     @Test
     @EnabledOnOs(OS.LINUX)
+    @Slow
     void yarnIsToldToAvoidAHostWhereContainersKeepFailing() throws Exception {
         Client.finish(client.start("SELECT id FROM users LIMIT 0"));
         RMContext yarn = Cluster.DAEMONS.resourceManager().getRMContext();

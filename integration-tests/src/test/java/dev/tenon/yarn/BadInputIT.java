@@ -57,6 +57,7 @@ class BadInputIT {
     }
 
     @Test
+    @Slow
     void aResourceManagerThatSaysNothing() throws Exception {
         try (ServerSocket silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress())) {
             assertRefused(
@@ -67,6 +68,7 @@ class BadInputIT {
     }
 
     @Test
+    @Slow
     void aJavaHomeThatTheNodesLack() throws Exception {
         assertRefused("SET tenon.java.home=/no/jdk; SELECT 1", 1, "/no/jdk/bin/java", "tenon.java.home");
     }

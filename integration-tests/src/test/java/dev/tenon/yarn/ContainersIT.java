@@ -52,6 +52,7 @@ class ContainersIT {
     }
 
     @Test
+    @Slow
     void aContainerThatIsKilledForMemoryIsReplacedByALargerOne() throws Exception {
         String script = Events.tables() + Events.SLOWLY + "SET tenon.container.memory=512;"
                 + Events.insertInto("/out/modest") + GREEDY + Events.insertInto("/out/greedy");
@@ -70,6 +71,7 @@ class ContainersIT {
     }
 
     @Test
+    @Slow
     void containersThatCannotWorkEndTheStatementAndNotTheScript() throws Exception {
         String script = Events.tables() + Events.SLOWLY
                 + "SET hive.cli.errors.ignore=true; SET tenon.container.memory=512; SET tenon.container.memory.max=512;"

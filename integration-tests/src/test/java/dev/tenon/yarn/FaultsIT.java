@@ -33,6 +33,7 @@ class FaultsIT {
     }
 
     @Test
+    @Slow
     void theMasterEndsTheApplicationOfAKilledClient() throws Exception {
         String script = Events.tables() + "SET tenon.heartbeat.timeout.seconds=8; SELECT * FROM events;";
         try (Run run = new Run(script)) {

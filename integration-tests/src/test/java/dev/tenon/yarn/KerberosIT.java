@@ -47,6 +47,7 @@ class KerberosIT {
     }
 
     @Test
+    @Slow
     void aKeytabServesEveryFileSystemOfAJoin() {
         withKeytab.assertJoinedOnYarn();
     }

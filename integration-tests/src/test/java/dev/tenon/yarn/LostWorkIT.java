@@ -118,6 +118,7 @@ class LostWorkIT {
     }
 
     @Test
+    @Slow
     void aHungWorkerIsReplacedWhileUsersWatch() throws Exception {
         List<RMContainer> hung = new ArrayList<>();
         JsonObject statement = disturb("", () -> {
@@ -160,6 +161,7 @@ class LostWorkIT {
     }
 
     @Test
+    @Slow
     void preemptionIsNotHeldAgainstATask() throws Exception {
         JsonObject statement = disturb("SET tenon.task.attempts.max=1;", () -> {
             RMContainer container =
@@ -184,6 +186,7 @@ class LostWorkIT {
     }
 
     @Test
+    @Slow
     void aCorruptShuffleOutputIsMadeAgain() throws Exception {
         JsonObject statement = disturb("", () -> {
             Path file = shuffleOutput().resolve("file.out");
@@ -198,6 +201,7 @@ class LostWorkIT {
 
     /** Opening a pipe that nobody writes to waits for ever, as on a dead disk. */
     @Test
+    @Slow
     void aWorkerWhoseTaskHangsIsReplaced() throws Exception {
         JsonObject statement = disturb("SET mapreduce.task.timeout=1000;", () -> {
             Path file = shuffleOutput().resolve("file.out");
@@ -212,6 +216,7 @@ class LostWorkIT {
 
     @Test
     @Order(Order.DEFAULT + 1)
+    @Slow
     void aLostNodesOutputsAreMadeAgain() throws Exception {
         // A container of this size takes the whole node that the master is not on.
         JsonObject statement = disturb("SET tenon.container.memory=8192;", () -> {
@@ -226,6 +231,7 @@ class LostWorkIT {
 
     @Test
     @Order(Order.DEFAULT + 3)
+    @Slow
     void aHungMasterIsReplaced() throws Exception {
         // Another timeout means another application, whose master has an attempt to spare.
         JsonObject statement = disturb("SET tenon.heartbeat.timeout.seconds=5;", () -> freeze(ApplicationMaster.class));

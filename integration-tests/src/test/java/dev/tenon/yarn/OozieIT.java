@@ -115,6 +115,7 @@ class OozieIT {
     }
 
     @Test
+    @Slow
     void theShippedCoordinatorRunsTheShippedWorkflow() throws Exception {
         Properties job = deploy("/oozie/daily");
         job.put("end", "2026-01-01T03:00Z");

@@ -3,6 +3,7 @@ package dev.tenon.yarn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import dev.tenon.Soak;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,24 +25,22 @@ class PeerCasesIT {
     @TestFactory
     List<DynamicContainer> everyCaseGivesItsRows() throws Exception {
         Cluster.HDFS.copyFromLocalFile(Cluster.path(TABLES.toString()), Cluster.path("/peer-tables"));
-        List<String> cases = cases();
         StringBuilder script = new StringBuilder(Files.readString(TABLES.resolve("tables.hql")));
         for (String settings : SETTINGS) {
             script.append('\n').append(settings);
-            for (String name : cases) {
+            for (String name : cases(settings)) {
                 script.append('\n').append(Files.readString(TABLES.resolve("cases/" + name + ".hql")));
             }
         }
 
         try (Run run = Run.unpacked(script.toString(), "--hivevar", "root=/peer-tables")
                 .finish(0)) {
-            assertThat(run.statements()).hasSize(SETTINGS.size() * cases.size());
             Iterator<JsonObject> statements = run.statements().iterator();
             int printed = 0;
             List<DynamicContainer> containers = new ArrayList<>();
             for (String settings : SETTINGS) {
                 List<DynamicTest> tests = new ArrayList<>();
-                for (String name : cases) {
+                for (String name : cases(settings)) {
                     JsonObject statement = statements.next();
                     List<String> rows = run.rows()
                             .subList(printed, printed + statement.get("rows").getAsInt());
@@ -50,6 +49,7 @@ class PeerCasesIT {
                 }
                 containers.add(DynamicContainer.dynamicContainer(settings, tests));
             }
+            assertThat(statements).isExhausted();
             assertThat(printed).isEqualTo(run.rows().size());
             return containers;
         }
@@ -64,6 +64,14 @@ class PeerCasesIT {
                 .isEqualTo(Files.readAllLines(TABLES.resolve("cases/" + name + ".tsv")).stream()
                         .sorted()
                         .toList());
+    }
+
+    /** Outside the soak, each case runs under one of the settings. */
+    private static List<String> cases(String settings) throws IOException {
+        List<String> all = cases();
+        return all.stream()
+                .filter(name -> Soak.takes(all.indexOf(name) + SETTINGS.indexOf(settings), SETTINGS.size()))
+                .toList();
     }
 
     private static List<String> cases() throws IOException {

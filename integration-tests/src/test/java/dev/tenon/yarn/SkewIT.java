@@ -37,27 +37,20 @@ class SkewIT {
     }
 
     @Test
-    void theFileSystemCanCarryTheShuffle() throws Exception {
-        String script = Events.tables() + SETTINGS + "SET tenon.shuffle=filesystem;" + Events.insertInto("/out/plain");
-        Cluster.NewFiles created = new Cluster.NewFiles();
-        try (Run run = new Run(script).finish(0)) {
-            Events.assertPublished("/out/plain");
-            assertThat(created.soFar()).anyMatch(file -> file.startsWith(run.scratch()) && file.contains("/shuffle/"));
-            assertHotKeyFollowedUp(run.statements().get(0));
-        }
-    }
-
-    @Test
-    void workersOnTwoNodesReadEachOthersOutputsFromTheService() throws Exception {
+    void workersOnTwoNodesReadEachOthersOutputsFromTheFileSystemOrTheService() throws Exception {
         // A node has room for one such container. By the last statement both have long been running.
         String script = Events.tables() + SETTINGS + "SET tenon.container.memory=5120;"
-                + Events.insertInto("/out/two-nodes").repeat(3);
+                + "SET tenon.shuffle=filesystem;" + Events.insertInto("/out/plain") + "SET tenon.shuffle=auto;"
+                + Events.insertInto("/out/two-nodes").repeat(2);
+        Cluster.NewFiles created = new Cluster.NewFiles();
         StringWriter requests = new StringWriter();
         Logger audit = Logger.getLogger("org.apache.hadoop.mapred.ShuffleHandler.audit");
         audit.setLevel(Level.DEBUG);
         audit.setAdditivity(false);
         audit.addAppender(new WriterAppender(new SimpleLayout(), requests));
         try (Run run = new Run(script).finish(0)) {
+            Events.assertPublished("/out/plain");
+            assertThat(created.soFar()).anyMatch(file -> file.startsWith(run.scratch()) && file.contains("/shuffle/"));
             Events.assertPublished("/out/two-nodes");
             run.statements().forEach(SkewIT::assertHotKeyFollowedUp);
             String application = run.statements().get(0).get("applicationId").getAsString();

@@ -27,6 +27,7 @@ class TenantIT {
 
     /** The queue has room for two masters and one worker. */
     @Test
+    @Slow
     void aFullQueueEndsAStatementUntilAnIdleWorkerIsGivenBack() throws Exception {
         String[] small = {"tez.queue.name=small", "tenon.master.memory=512", "tenon.container.memory=1024"};
         try (Client first = new Client(small);
