@@ -36,20 +36,21 @@ final class Part implements AutoCloseable {
         this.warnings = warnings;
         FileSystem fileSystem = sites.get(0).fileSystem();
         Path existing = root;
+        Path place = root;
         try {
             for (; !fileSystem.exists(existing); existing = existing.getParent()) {
                 madeForStaging.add(existing);
             }
-            // A new target appears only with its rows, and inherits from this directory just as its files do. An object
+            // A new target appears only with its rows, and inherits from its parent just as its files do. An object
             // store has no directories to speak of, and may give rights to the target's prefix alone.
-            if (Renames.areAtomic(fileSystem, existing, configuration)) {
-                madeForStaging.clear();
+            if (madeForStaging.contains(root) && Renames.areAtomic(fileSystem, existing, configuration)) {
+                madeForStaging.remove(root);
+                place = root.getParent();
             }
         } catch (AccessControlException | AccessDeniedException aboveTheTarget) {
             // Making the staging directory will tell whether that matters.
         }
-        staging = new Staging(
-                fileSystem, new Path(madeForStaging.isEmpty() ? existing : root, Names.newStaging()), configuration);
+        staging = new Staging(fileSystem, new Path(place, Names.newStaging()), configuration);
     }
 
     void create() throws IOException {
