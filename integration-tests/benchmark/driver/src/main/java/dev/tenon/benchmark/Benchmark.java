@@ -34,6 +34,7 @@ import picocli.CommandLine.Spec;
                   startup  W7 against DuckDB, and on YARN against an idle application
                   growth   W3 and W4 on ten times the rows
                   threads  W1 and W3 with one thread and with two
+                  released W1 to W4 against the last release, which it clones and builds
                   kinds    strings, columns, nulls and duplicates against Spark
 
                 Suites with a table of their own:

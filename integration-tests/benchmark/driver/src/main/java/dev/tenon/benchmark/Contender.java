@@ -6,6 +6,7 @@ enum Contender {
     DUCKDB("DuckDB"),
     HIVE("Hive"),
     TENON("Tenon"),
+    RELEASED("Tenon as released"),
     ONE_THREAD("Tenon with one thread"),
     TWO_THREADS("Tenon with two threads"),
     ONE_CORE("Tenon on one core"),

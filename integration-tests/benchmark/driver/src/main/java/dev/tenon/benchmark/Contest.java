@@ -18,6 +18,7 @@ final class Contest {
     private final Queries queries;
     private final TenfoldTables tenfold;
     private final Figures figures = new Figures();
+    private Tenon released;
 
     Contest(Suite.Bench bench) {
         this.bench = bench;
@@ -84,6 +85,7 @@ final class Contest {
             case DUCKDB -> duckDb.run(workload);
             case HIVE -> hive.run(workload);
             case TENON -> tenon.time(workload, "tenon", List.of());
+            case RELEASED -> released().time(workload, "released", List.of());
             case ONE_THREAD -> tenon.time(workload, "threads-1", List.of("tenon.container.vcores=1"));
             case TWO_THREADS -> tenon.time(workload, "threads-2", List.of("tenon.container.vcores=2"));
             case ONE_CORE -> tenon.timeOnCores(workload, 1);
@@ -92,6 +94,14 @@ final class Contest {
             case SPARK_ON_YARN, IDLE_ON_YARN, TENON_ON_YARN ->
                 throw new IllegalArgumentException(contender + " needs a cluster");
         };
+    }
+
+    private Tenon released() {
+        if (released == null) {
+            released = new Tenon(Release.checkOut(bench.workspace()), bench.spark());
+            released.build();
+        }
+        return released;
     }
 
     private Run runOn(Cluster cluster, Contender contender, Workload workload) {

@@ -97,6 +97,12 @@ final class Targets {
                     new Ratio(Run::outputBytes, Contender.TENON, Contender.SPARK),
                     List.of(atMost(1.1))),
             new Target(
+                    "released",
+                    "Local, time over the last release's",
+                    List.copyOf(EnumSet.range(W1, W4)),
+                    Ratio.ofTimes(Contender.TENON, Contender.RELEASED),
+                    List.of(atMost(1))),
+            new Target(
                     "kinds",
                     "Other kinds of data, times as fast as Spark",
                     List.of(Workload.STRINGS, Workload.COLUMNS, Workload.NULLS, Workload.DUPLICATES),
