@@ -1,6 +1,7 @@
 package dev.tenon;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.Dependency;
@@ -10,8 +11,10 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +41,8 @@ class LayeringTest {
             List.of("vector"),
             List.of("common"));
 
+    private static final int MOST_FILES = 25;
+
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.tenon");
@@ -52,6 +57,29 @@ class LayeringTest {
                 .map(Dependency::getDescription)
                 .toList();
         assertThat(violations).isEmpty();
+    }
+
+    @Test
+    void noPackagesUseEachOtherInACircle() {
+        slices().matching("dev.tenon.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void noPackageIsAHeap() {
+        Map<String, Long> files = CLASSES.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+        assertThat(files).allSatisfy((name, count) -> assertThat(count).as(name).isLessThanOrEqualTo(MOST_FILES));
+    }
+
+    @Test
+    void theApiShowsOnlyWhatItsManualPromises() {
+        assertThat(CLASSES.getPackage("dev.tenon.api").getClasses())
+                .filteredOn(
+                        type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .filteredOn(type -> !type.getSimpleName().equals("ListenerAdapter"))
+                .extracting(JavaClass::getSimpleName)
+                .containsExactlyInAnyOrder("Tenon", "Listener", "Row", "Progress", "Mode");
     }
 
     @Test
