@@ -56,6 +56,7 @@ class RiskyCallsTest {
                     "SELECT k FROM (SELECT * FROM a WHERE k IN (SELECT k FROM b)) t WHERE repeat(s, n) = 'abab'",
                     "SELECT k FROM (SELECT k, repeat(s, n) r FROM (SELECT a.* FROM a, b, b c WHERE a.k = b.k AND b.k = c.k) t) u WHERE r = 'abab'",
                     "SELECT k FROM (SELECT k, n FROM a GROUP BY k, n HAVING max(s) = 'ab') t WHERE space(n) = '  '",
+                    "WITH w AS (SELECT * FROM a LIMIT 9) SELECT k FROM w WHERE k = 1 AND space(n) = '  ' UNION ALL SELECT k FROM w WHERE k > 5",
                     "SELECT k FROM (SELECT k, 2000000000 n FROM a) t WHERE if(k < 9, k = 1, space(n) = '')")) {
                 assertThat(Run.withoutTables().set(way).run(tables + query).rows())
                         .as(way + query)

@@ -155,7 +155,8 @@ final class Groups {
                                         ValueText.format(spec.keys().get(index).type(), values.get(index), 0))))
                 .collect(joining(", "));
         return TenonException.data(
-                "With " + aggregation.output().name() + ", " + (key.isEmpty() ? "the query" : "the group of " + key)
+                "With " + Spelling.shortened(aggregation.output().name(), 60) + ", "
+                        + (key.isEmpty() ? "the query" : "the group of " + key)
                         + " collects over " + Units.bytes(MAX_GROUP_BYTES)
                         + ", which is the limit for one group. Group by more columns, or filter out some of its rows.",
                 null);

@@ -154,10 +154,10 @@ final class Cardinality {
     }
 
     private Optional<Origin> originOf(Expression expression) {
-        if (expression instanceof Call call && call.function().equals(Call.CAST)) {
-            return originOf(call.argument(0));
-        }
-        return expression instanceof Column column ? Optional.ofNullable(origins.get(column)) : Optional.empty();
+        return expression.match(
+                column -> Optional.ofNullable(origins.get(column)),
+                literal -> Optional.empty(),
+                call -> call.function().equals(Call.CAST) ? originOf(call.argument(0)) : Optional.empty());
     }
 
     private double ofJoin(Relation.Join join) {

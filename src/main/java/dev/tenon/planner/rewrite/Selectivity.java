@@ -37,9 +37,10 @@ record Selectivity(Function<Expression, Optional<Cardinality.Origin>> origins) {
     }
 
     private double ofTerm(Expression term) {
-        if (!(term instanceof Call call)) {
-            return term instanceof Literal ? 0 : 0.5;
-        }
+        return term.match(column -> 0.5, literal -> 0.0, this::ofCall);
+    }
+
+    private double ofCall(Call call) {
         return switch (call.function()) {
             case Call.OR ->
                 Math.min(1, call.arguments().stream().mapToDouble(this::of).sum());
