@@ -67,7 +67,9 @@ class LayeringTest {
     @Test
     void noPackageIsAHeap() {
         Map<String, Long> files = CLASSES.stream()
-                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .filter(type -> type.isTopLevelClass()
+                        && !type.isArray()
+                        && !type.getSimpleName().equals("package-info"))
                 .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
         assertThat(files).allSatisfy((name, count) -> assertThat(count).as(name).isLessThanOrEqualTo(MOST_FILES));
     }
@@ -75,8 +77,9 @@ class LayeringTest {
     @Test
     void theApiShowsOnlyWhatItsManualPromises() {
         assertThat(CLASSES.getPackage("dev.tenon.api").getClasses())
-                .filteredOn(
-                        type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .filteredOn(type -> type.isTopLevelClass()
+                        && !type.isArray()
+                        && !type.getSimpleName().equals("package-info"))
                 .filteredOn(type -> !type.getSimpleName().equals("ListenerAdapter"))
                 .extracting(JavaClass::getSimpleName)
                 .containsExactlyInAnyOrder("Tenon", "Listener", "Row", "Progress", "Mode");
