@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
+import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -261,7 +262,10 @@ public final class Explain {
                     + sql(join.right().keys().get(index)));
         }
         if (join.hasResidual()) {
-            terms.add(sql(join.residual()));
+            boolean needsParentheses = !terms.isEmpty()
+                    && join.residual() instanceof Call call
+                    && call.function().equals(Call.OR);
+            terms.add(needsParentheses ? "(" + sql(join.residual()) + ")" : sql(join.residual()));
         }
         StageGraph.PlannedJoin planned = graph.join(join.id());
         lines.add("join " + join.id() + ": " + planned.strategy() + " " + join.typeName() + " join" + partner

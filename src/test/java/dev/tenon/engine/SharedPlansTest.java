@@ -98,6 +98,25 @@ class SharedPlansTest {
         assertThat(run.figure("rowsScanned")).isEqualTo(scanned);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
+    SELECT a.k x, b.k y, count(*) n FROM t a, t b WHERE a.p = 1 AND b.p = 1 GROUP BY a.k, b.k ; x = y ; x = y + 1 ; 10 ; 9
+    SELECT p x, count(*) n FROM t GROUP BY p                              ; x RLIKE '^(1|3)+$' ; x = 2 ; 20 ; 10
+    SELECT p x, CAST(k / total AS INT) + 1 n FROM t CROSS JOIN (SELECT sum(v + 9D) total FROM t WHERE p = 0) s ; x = 1 ; x = 2 ; 10 ; 10
+    SELECT a.x, b.y, 1 n FROM (SELECT p x, max(k) k FROM t WHERE p >= 0 GROUP BY p) a JOIN (SELECT p y, max(k) k FROM t WHERE p >= 0 GROUP BY p) b ON a.k = b.k ; x = 1 ; y = 2 ; 4 ; 4
+    """)
+    void usesThatAreBetterOffAloneGetCopies(
+            String definition, String first, String second, String firstSum, String secondSum) {
+        String sql = "WITH w AS (%s) SELECT 1, sum(n) FROM w WHERE %s UNION ALL SELECT 2, sum(n) FROM w WHERE %s"
+                .formatted(definition, first, second);
+        for (String way : QueryCasesTest.WAYS) {
+            assertThat(run(way, sql).sortedRows()).as(way).containsExactly("1\t" + firstSum, "2\t" + secondSum);
+        }
+        // Only a floating-point sum is still stored.
+        assertThat(count(plan(sql), "store once")).isEqualTo(definition.contains("9D") ? 1 : 0);
+        assertThat(count(plan(sql), " OR ")).isZero();
+    }
+
     /** Each use asks for whole groups, and the OR of their conditions would let parts of others through. */
     @Test
     void whatCanFailSeesOnlyWholeGroups() {

@@ -17,13 +17,18 @@ import org.jspecify.annotations.Nullable;
  * @param id unique within a statement. Plans are compared by it alone, since unfolding them could take very long
  * @param columns those of the relation, in an order that rewriting it does not change
  * @param reason why it is not computed for each reader, to follow "because"
+ * @param named whether it is a WITH or a view, whose readers could each have a copy instead
  */
-public record SharedPlan(int id, Relation relation, List<Column> columns, String reason) {
+public record SharedPlan(int id, Relation relation, List<Column> columns, String reason, boolean named) {
     private static final String VARIES = "computing it twice could give different rows";
 
     /** The first reader of a new plan, which takes the relation's own columns. */
-    public static Relation.Shared share(int id, Relation relation, String reason) {
-        return new Relation.Shared(new SharedPlan(id, relation, relation.columns(), reason), relation.columns());
+    public static Relation.Shared share(int id, Relation relation, String reason, boolean named) {
+        return new Relation.Shared(new SharedPlan(id, relation, relation.columns(), reason, named), relation.columns());
+    }
+
+    public static SharedPlan varying(int id, Relation relation) {
+        return new SharedPlan(id, relation, relation.columns(), VARIES, false);
     }
 
     /**
@@ -51,13 +56,13 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
                 : Optional.empty();
     }
 
-    private static boolean canFail(Relation relation) {
+    public static boolean canFail(Relation relation) {
         return relation instanceof Relation.Forbid
                 || relation.expressions().stream().anyMatch(Expression::canFail);
     }
 
     /** Whether all rows come from groupings, so that storing them costs less than the shuffles that they took. */
-    private static boolean isGroups(Relation relation) {
+    public static boolean isGroups(Relation relation) {
         return relation.byShape(new Relation.ShapeVisitor<>() {
             @Override
             public Boolean scan(Relation.Scan scan) {
@@ -112,7 +117,7 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
     }
 
     public SharedPlan over(Relation other) {
-        return new SharedPlan(id, other, columns, reason);
+        return new SharedPlan(id, other, columns, reason, named);
     }
 
     @Override

@@ -23,7 +23,7 @@ public final class Optimizer {
         if (!settings.get(Settings.RULES) && root.descendants().stream().noneMatch(Relation.Forbid.class::isInstance)) {
             return query.withRoot(root);
         }
-        return query.withRoot(SharedFilters.apply(Sharing.inEachPlan(root, Optimizer::pushDown), Optimizer::pushDown));
+        return query.withRoot(SharedFilters.apply(root, Optimizer::pushDown));
     }
 
     /** The second push carries across join keys what the first has brought to light. */

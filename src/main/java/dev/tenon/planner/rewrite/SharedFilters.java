@@ -7,13 +7,16 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.SharedPlan;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Keeps each shared plan to the rows that some reader wants, so that it reads no partition that none of them would have read on
@@ -24,18 +27,30 @@ final class SharedFilters {
     private static final int MOST_HANDED_ON = 500;
 
     private final UnaryOperator<Relation> pushDown;
-    private final Map<SharedPlan, Set<Expression>> wanted = new HashMap<>();
+
+    /** The condition of each reader, in terms of its plan. */
+    private final Map<SharedPlan, List<Expression>> asked = new HashMap<>();
 
     private SharedFilters(UnaryOperator<Relation> pushDown) {
         this.pushDown = pushDown;
     }
 
-    /** {@code pushDown} has been applied to the root and to each plan already. */
+    /** Applies {@code pushDown} to the root and to each plan. A plan that its readers are better off without is given up. */
     static Relation apply(Relation root, UnaryOperator<Relation> pushDown) {
+        return apply(root, pushDown, new Unsharing());
+    }
+
+    private static Relation apply(Relation original, UnaryOperator<Relation> pushDown, Unsharing unsharing) {
+        Relation root = Sharing.inEachPlan(original, pushDown);
         SharedFilters filters = new SharedFilters(pushDown);
         filters.noteReaders(root, Long.MAX_VALUE);
         Map<SharedPlan, Relation> narrowed = new HashMap<>();
         for (SharedPlan plan : SharedPlan.readBy(root)) {
+            List<Expression> conditions = requireNonNull(filters.asked.get(plan));
+            if (unsharing.isPossible(plan, conditions.size())
+                    && SharingCosts.outweighTheGain(plan, new LinkedHashSet<>(conditions), pushDown)) {
+                return apply(unsharing.apply(root, plan), pushDown, unsharing);
+            }
             Relation relation = filters.narrowed(plan);
             filters.noteReaders(relation, MOST_HANDED_ON);
             narrowed.put(plan, relation);
@@ -46,15 +61,17 @@ final class SharedFilters {
     private void noteReaders(Relation relation, long mostCalls) {
         Leaves.forEach(relation, (leaf, condition) -> {
             if (leaf instanceof Relation.Shared reader) {
-
-                wanted.computeIfAbsent(reader.plan(), unused -> new LinkedHashSet<>())
-                        .add(reader.toPlan(movable(condition, mostCalls)));
+                Expression whole = reader.toPlan(termsOf(condition, term -> calls(term) <= mostCalls));
+                asked.computeIfAbsent(reader.plan(), unused -> new ArrayList<>())
+                        .add(whole);
             }
         });
     }
 
     private Relation narrowed(SharedPlan plan) {
-        Set<Expression> conditions = requireNonNull(wanted.get(plan));
+        Set<Expression> conditions = requireNonNull(asked.get(plan)).stream()
+                .map(SharedFilters::movable)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
         if (conditions.contains(Literal.TRUE)) {
             return plan.relation();
         }
@@ -73,7 +90,7 @@ final class SharedFilters {
             Leaves.forEach(
                     pushDown.apply(new Relation.Filter(relation, condition)),
                     (leaf, pushed) -> kept.computeIfAbsent(leaf, unused -> new LinkedHashSet<>())
-                            .add(movable(pushed, Long.MAX_VALUE)));
+                            .add(movable(pushed)));
         }
         return Leaves.map(relation, leaf -> {
             Set<Expression> any = requireNonNull(kept.get(leaf));
@@ -82,10 +99,13 @@ final class SharedFilters {
     }
 
     /** A term that can fail must not meet the rows of other readers, nor get ahead of the terms that guard it. */
-    private static Expression movable(Expression condition, long mostCalls) {
-        return Expressions.and(Expressions.conjuncts(condition).stream()
-                .filter(term -> !term.canFail() && calls(term) <= mostCalls)
-                .toList());
+    private static Expression movable(Expression condition) {
+        return termsOf(condition, term -> !term.canFail());
+    }
+
+    private static Expression termsOf(Expression condition, Predicate<Expression> chosen) {
+        return Expressions.and(
+                Expressions.conjuncts(condition).stream().filter(chosen).toList());
     }
 
     private static long calls(Expression expression) {

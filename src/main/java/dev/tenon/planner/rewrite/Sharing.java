@@ -37,7 +37,7 @@ final class Sharing {
         Relation relation = original.mapInputs(this::settled);
         if (relation instanceof Relation.Join join && join.type() == JoinType.ANTI && mayBeNotIn(join.condition())) {
             Relation right = SharedPlan.reasonForSubquery(join.right())
-                    .<Relation>map(reason -> SharedPlan.share(--ownIds, join.right(), reason))
+                    .<Relation>map(reason -> SharedPlan.share(--ownIds, join.right(), reason, false))
                     .orElse(join.right());
             return new Relation.Join(join.type(), join.left(), right, join.condition());
         }

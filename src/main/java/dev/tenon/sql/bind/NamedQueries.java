@@ -78,7 +78,7 @@ final class NamedQueries {
         Relation.Shared reader = SharedPlan.reasonForNamed(bound.relation())
                 .or(() -> Optional.of("it repeats other queries, and each use would repeat them all")
                         .filter(unused -> copied - copiedBefore > MOST_COPIED))
-                .map(reason -> SharedPlan.share(plans++, bound.relation(), reason))
+                .map(reason -> SharedPlan.share(plans++, bound.relation(), reason, true))
                 .orElse(null);
         meanings.add(new Known(
                 reader,
@@ -109,7 +109,7 @@ final class NamedQueries {
     /** The rows of a subquery that the plan is to read more than once. */
     Relation repeated(Relation subquery) {
         return SharedPlan.reasonForSubquery(subquery)
-                .<Relation>map(reason -> SharedPlan.share(plans++, subquery, reason))
+                .<Relation>map(reason -> SharedPlan.share(plans++, subquery, reason, false))
                 .orElse(subquery);
     }
 
