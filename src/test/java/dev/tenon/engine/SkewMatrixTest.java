@@ -33,7 +33,8 @@ class SkewMatrixTest {
 
     /** The sample moves on with each shape, so that every join type meets a third of the shapes with a residual, and a third without. */
     private static List<Boolean> residuals(SkewShape shape, Oracle.Kind kind) {
-        int number = shapes().stream().map(SkewShape::name).toList().indexOf(shape.name()) + kind.ordinal();
+        int number = shapes().stream().map(SkewShape::name).toList().indexOf(shape.name())
+                + List.of(Oracle.Kind.values()).indexOf(kind);
         return Stream.of(false, true)
                 .filter(residual -> Soak.takes(number + (residual ? 1 : 0), 3))
                 .toList();
