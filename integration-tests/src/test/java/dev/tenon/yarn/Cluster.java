@@ -173,10 +173,15 @@ final class Cluster {
 
     /** The files that are created on HDFS from now on, by the NameNode's edit log. */
     static final class NewFiles {
-        private final DFSInotifyEventInputStream edits = HDFS.getInotifyEventStream();
+        private final DFSInotifyEventInputStream edits;
         private final List<String> paths = new ArrayList<>();
 
-        NewFiles() throws IOException {}
+        NewFiles() throws IOException {
+            // Each look reads the open segment of the log from its start, and must be quick enough to catch a join half
+            // way.
+            HDFS.rollEdits();
+            edits = HDFS.getInotifyEventStream();
+        }
 
         List<String> soFar() throws Exception {
             for (EventBatch batch = edits.poll(); batch != null; batch = edits.poll()) {
