@@ -77,6 +77,9 @@ class AvoidedHostIT {
         RMContext yarn = Cluster.DAEMONS.resourceManager().getRMContext();
         for (NodeManager node : nodes) {
             var id = node.getNMContext().getNodeId();
+            // A node that has just registered reaches the scheduler by an event, and an update before that is dropped.
+            Cluster.await(
+                    "the scheduler has the node", () -> yarn.getScheduler().getSchedulerNode(id) != null);
             yarn.getDispatcher()
                     .getEventHandler()
                     .handle(new RMNodeResourceUpdateEvent(
