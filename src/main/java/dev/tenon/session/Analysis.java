@@ -8,9 +8,12 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
 import dev.tenon.function.aggregate.BasicAggregates;
+import dev.tenon.plan.logical.Aggregate;
 import dev.tenon.plan.logical.Aggregation;
+import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Statement;
@@ -84,12 +87,12 @@ record Analysis(Namespace namespace, Tables tables, Settings settings, Configura
         Column frequent = new Column(position + 2, "frequent", value.type());
         Column values = new Column(position + 3, "values", Type.BIGINT);
         Column ofValues = new Column(position + 4, "rows", Type.BIGINT);
-        Relation present = new Relation.Filter(
-                new Relation.Scan(table, List.of(value), List.of(position)), call(Call.IS_NOT_NULL, value));
-        Relation counts = Relation.Aggregate.of(present, Map.of(value, value), List.of(Aggregation.ofRows(ofValue)));
+        Relation present =
+                new Filter(new Scan(table, List.of(value), List.of(position)), call(Call.IS_NOT_NULL, value));
+        Relation counts = Aggregate.of(present, Map.of(value, value), List.of(Aggregation.ofRows(ofValue)));
         Expression isFrequent =
                 call(">", ofValue, new Literal(Type.BIGINT, Math.max(1, (long) (rows * FREQUENT_SHARE))));
-        Relation summary = Relation.Aggregate.of(
+        Relation summary = Aggregate.of(
                 counts,
                 Map.of(frequent, call(Call.IF, isFrequent, value, Literal.NULL)),
                 List.of(Aggregation.ofRows(values), Aggregation.of(ofValues, BasicAggregates.SUM, ofValue)));

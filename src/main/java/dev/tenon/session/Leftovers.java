@@ -2,7 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
-import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.table.Table;
 import java.util.HashMap;
@@ -74,8 +74,8 @@ final class Leftovers {
             refuseIf(target.location(), doubt -> true);
         }
         request.query().root().descendants().stream()
-                .filter(Relation.Scan.class::isInstance)
-                .map(scan -> FileSystems.qualify(((Relation.Scan) scan).table().location(), request.configuration()))
+                .filter(Scan.class::isInstance)
+                .map(scan -> FileSystems.qualify(((Scan) scan).table().location(), request.configuration()))
                 .forEach(location -> refuseIf(location, doubt -> !doubt.readable()));
     }
 

@@ -12,8 +12,11 @@ import dev.tenon.expression.Kernel;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Routine;
 import dev.tenon.expression.Traits;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.planner.rewrite.Optimizer;
 import dev.tenon.sql.Playground;
 import dev.tenon.vector.Type;
@@ -73,7 +76,7 @@ class RiskyCallsTest {
             assertThat(filtersOf(simplified(query, query.root())))
                     .as(test)
                     .singleElement()
-                    .matches(filter -> filter.input() instanceof Relation.Scan);
+                    .matches(filter -> filter.input() instanceof Scan);
         }
     }
 
@@ -82,10 +85,10 @@ class RiskyCallsTest {
         assertThat(Evaluator.fold(TOSS)).isEqualTo(TOSS);
 
         Query query = new Playground().table("a", "k INT").bind("SELECT a.k FROM a JOIN a b ON a.k = b.k");
-        Relation.Filter tossed = new Relation.Filter(query.root(), TOSS);
+        Filter tossed = new Filter(query.root(), TOSS);
         assertThat(filtersOf(simplified(query, tossed)))
                 .singleElement()
-                .matches(filter -> filter.input() instanceof Relation.Project);
+                .matches(filter -> filter.input() instanceof Project);
     }
 
     @Test
@@ -93,10 +96,9 @@ class RiskyCallsTest {
         Query query = new Playground().table("a", "k INT").bind("SELECT k FROM a");
         Column side = new Column(100, "side", Type.BOOLEAN);
         Column key = query.output().get(0);
-        Relation heads =
-                new Relation.Filter(new Relation.Project(query.root(), List.of(key, side), List.of(key, TOSS)), side);
+        Relation heads = new Filter(new Project(query.root(), List.of(key, side), List.of(key, TOSS)), side);
         assertThat(filtersOf(simplified(query, heads)))
-                .extracting(Relation.Filter::condition)
+                .extracting(Filter::condition)
                 .containsExactly(side);
     }
 
@@ -104,10 +106,10 @@ class RiskyCallsTest {
         return Optimizer.simplify(query.withRoot(root), Settings.DEFAULTS).root();
     }
 
-    private static List<Relation.Filter> filtersOf(Relation root) {
+    private static List<Filter> filtersOf(Relation root) {
         return root.descendants().stream()
-                .filter(Relation.Filter.class::isInstance)
-                .map(Relation.Filter.class::cast)
+                .filter(Filter.class::isInstance)
+                .map(Filter.class::cast)
                 .toList();
     }
 }

@@ -2,7 +2,7 @@ package dev.tenon.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.sql.Playground;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -72,8 +72,7 @@ class EvaluatorTest {
             (i + 1) * 2 NOT IN (1, 2) => NOT ((i + 1) * 2 IN (1, 2))
             """)
     void foldsAndPrints(String written, String folded) {
-        var project = (Relation.Project)
-                playground.bind("SELECT " + written + " FROM t").root();
+        var project = (Project) playground.bind("SELECT " + written + " FROM t").root();
         assertThat(Expressions.toSql(Evaluator.fold(project.expressions().get(0)))
                         .replace("t.", ""))
                 .isEqualTo(folded);

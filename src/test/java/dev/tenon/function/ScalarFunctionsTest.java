@@ -6,7 +6,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expression;
-import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.sql.Playground;
 import dev.tenon.value.ValueText;
 import dev.tenon.vector.Batch;
@@ -298,8 +298,7 @@ class ScalarFunctionsTest {
         String list = call.substring(name.length() + 1, call.length() - 1);
         List<Expression> arguments = new ArrayList<>();
         if (!list.isEmpty()) {
-            arguments.addAll(
-                    ((Relation.Project) playground.bind("SELECT " + list).root()).expressions());
+            arguments.addAll(((Project) playground.bind("SELECT " + list).root()).expressions());
         }
         // Row i has a NULL in argument i, and the last row has none.
         int last = arguments.size();

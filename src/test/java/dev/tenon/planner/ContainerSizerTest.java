@@ -13,8 +13,10 @@ import dev.tenon.plan.ClusterLimits;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.WorkerSize;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.planner.rewrite.Rewriter;
 import dev.tenon.planner.rewrite.ScanFilters;
 import dev.tenon.sql.Playground;
@@ -52,16 +54,13 @@ class ContainerSizerTest {
                     new TableFiles(
                             List.of(Fixtures.chunk(table, "file:/t/0", rows, 0, rows, rows, List.of(), List.of())),
                             List.of(8 * rows)));
-            scans.add(new Relation.Scan(table, List.of(new Column(scans.size(), "k", Type.BIGINT)), List.of(0)));
+            scans.add(new Scan(table, List.of(new Column(scans.size(), "k", Type.BIGINT)), List.of(0)));
         }
         Column left = scans.get(0).columns().get(0);
         Expression equal =
                 Functions.test(Call.EQUAL, List.of(left, scans.get(1).columns().get(0)));
         Query query = new Query(
-                new Relation.Join(JoinType.INNER, scans.get(0), scans.get(1), equal),
-                List.of(left),
-                List.of("k"),
-                List.of());
+                new Join(JoinType.INNER, scans.get(0), scans.get(1), equal), List.of(left), List.of("k"), List.of());
         Settings given = Settings.DEFAULTS;
         for (int index = 0; index < settings.length; index += 2) {
             given = given.with(settings[index], settings[index + 1]);

@@ -11,8 +11,21 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.logical.Aggregate;
+import dev.tenon.plan.logical.Draw;
+import dev.tenon.plan.logical.Expand;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Limit;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Sort;
+import dev.tenon.plan.logical.Union;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.parse.Parser;
@@ -101,74 +114,74 @@ public final class Playground {
 
     private final class Interpreter implements Relation.Visitor<Batch> {
         @Override
-        public Batch scan(Relation.Scan scan) {
+        public Batch scan(Scan scan) {
             return rows.get(scan.table().name());
         }
 
         @Override
-        public Batch singleRow(Relation.SingleRow row) {
+        public Batch singleRow(SingleRow row) {
             return new Batch(1, List.of());
         }
 
         @Override
-        public Batch shared(Relation.Shared shared) {
+        public Batch shared(Shared shared) {
             return Playground.this.project(
                     shared.plan().columns(), shared.plan().relation());
         }
 
         @Override
-        public Batch filter(Relation.Filter filter) {
+        public Batch filter(Filter filter) {
             Batch input = run(filter.input());
             return input.select(
                     Evaluator.compile(filter.condition(), filter.columns()).matching(input));
         }
 
         @Override
-        public Batch forbid(Relation.Forbid forbid) {
+        public Batch forbid(Forbid forbid) {
             throw new UnsupportedOperationException("The playground does not check subqueries.");
         }
 
         @Override
-        public Batch project(Relation.Project project) {
+        public Batch project(Project project) {
             return Playground.this.project(project.expressions(), project.input());
         }
 
         @Override
-        public Batch expand(Relation.Expand expand) {
+        public Batch expand(Expand expand) {
             return Batch.concatenate(expand.projections().stream()
                     .map(projection -> Playground.this.project(projection, expand.input()))
                     .toList());
         }
 
         @Override
-        public Batch draw(Relation.Draw draw) {
+        public Batch draw(Draw draw) {
             throw new UnsupportedOperationException("The playground does not draw random numbers.");
         }
 
         @Override
-        public Batch aggregate(Relation.Aggregate aggregate) {
+        public Batch aggregate(Aggregate aggregate) {
             throw new UnsupportedOperationException("The playground does not group.");
         }
 
         @Override
-        public Batch sort(Relation.Sort sort) {
+        public Batch sort(Sort sort) {
             throw new UnsupportedOperationException("The playground does not sort.");
         }
 
         @Override
-        public Batch limit(Relation.Limit limit) {
+        public Batch limit(Limit limit) {
             Batch input = run(limit.input());
             return input.slice(0, (int) Math.min(input.size(), limit.count()));
         }
 
         @Override
-        public Batch union(Relation.Union union) {
+        public Batch union(Union union) {
             return Batch.concatenate(
                     union.inputs().stream().map(Playground.this::run).toList());
         }
 
         @Override
-        public Batch join(Relation.Join join) {
+        public Batch join(Join join) {
             return Playground.this.join(join);
         }
     }
@@ -183,7 +196,7 @@ public final class Playground {
                         .toList());
     }
 
-    private Batch join(Relation.Join join) {
+    private Batch join(Join join) {
         Batch left = run(join.left());
         Batch right = run(join.right());
         List<Column> layout = new ArrayList<>(join.left().columns());

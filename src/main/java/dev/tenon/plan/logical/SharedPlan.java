@@ -12,7 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A relation that is computed once and stored, for all the {@link Relation.Shared} nodes that read it.
+ * A relation that is computed once and stored, for all the {@link Shared} nodes that read it.
  *
  * @param id unique within a statement. Plans are compared by it alone, since unfolding them could take very long
  * @param columns those of the relation, in an order that rewriting it does not change
@@ -23,8 +23,8 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
     private static final String VARIES = "computing it twice could give different rows";
 
     /** The first reader of a new plan, which takes the relation's own columns. */
-    public static Relation.Shared share(int id, Relation relation, String reason, boolean named) {
-        return new Relation.Shared(new SharedPlan(id, relation, relation.columns(), reason, named), relation.columns());
+    public static Shared share(int id, Relation relation, String reason, boolean named) {
+        return new Shared(new SharedPlan(id, relation, relation.columns(), reason, named), relation.columns());
     }
 
     public static SharedPlan varying(int id, Relation relation) {
@@ -50,49 +50,47 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
         if (relation.canVary()) {
             return Optional.of(VARIES);
         }
-        return relation.parts().stream()
-                        .anyMatch(part -> part instanceof Relation.Join || part instanceof Relation.Aggregate)
+        return relation.parts().stream().anyMatch(part -> part instanceof Join || part instanceof Aggregate)
                 ? Optional.of("the subquery joins or groups, and is read for its values and again for its NULLs")
                 : Optional.empty();
     }
 
     public static boolean canFail(Relation relation) {
-        return relation instanceof Relation.Forbid
-                || relation.expressions().stream().anyMatch(Expression::canFail);
+        return relation instanceof Forbid || relation.expressions().stream().anyMatch(Expression::canFail);
     }
 
     /** Whether all rows come from groupings, so that storing them costs less than the shuffles that they took. */
     public static boolean isGroups(Relation relation) {
         return relation.byShape(new Relation.ShapeVisitor<>() {
             @Override
-            public Boolean scan(Relation.Scan scan) {
+            public Boolean scan(Scan scan) {
                 return false;
             }
 
             @Override
-            public Boolean singleRow(Relation.SingleRow row) {
+            public Boolean singleRow(SingleRow row) {
                 return false;
             }
 
             /** That is stored already. */
             @Override
-            public Boolean shared(Relation.Shared shared) {
+            public Boolean shared(Shared shared) {
                 return false;
             }
 
             @Override
             public Boolean unary(Relation.Unary unary) {
-                return unary instanceof Relation.Aggregate || (!unary.multipliesRows() && isGroups(unary.input()));
+                return unary instanceof Aggregate || (!unary.multipliesRows() && isGroups(unary.input()));
             }
 
             @Override
-            public Boolean union(Relation.Union union) {
+            public Boolean union(Union union) {
                 return union.inputs().stream().allMatch(SharedPlan::isGroups);
             }
 
             /** A join without a condition may get its keys from a reader. */
             @Override
-            public Boolean join(Relation.Join join) {
+            public Boolean join(Join join) {
                 return isGroups(join.left())
                         && (!join.type().emitsPairs()
                                 || (isGroups(join.right()) && !join.condition().equals(Literal.TRUE)));
@@ -109,7 +107,7 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
 
     private static void collect(Relation relation, Set<SharedPlan> seen, Deque<SharedPlan> ordered) {
         for (Relation part : relation.parts()) {
-            if (part instanceof Relation.Shared reader && seen.add(reader.plan())) {
+            if (part instanceof Shared reader && seen.add(reader.plan())) {
                 collect(reader.plan().relation(), seen, ordered);
                 ordered.push(reader.plan());
             }

@@ -6,7 +6,20 @@ import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.plan.logical.Aggregate;
+import dev.tenon.plan.logical.Draw;
+import dev.tenon.plan.logical.Expand;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Limit;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Sort;
+import dev.tenon.plan.logical.Union;
 import dev.tenon.storage.table.ColumnSummary;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
@@ -57,51 +70,51 @@ final class Cardinality {
 
     private final class Guess implements Relation.Visitor<Double> {
         @Override
-        public Double scan(Relation.Scan scan) {
+        public Double scan(Scan scan) {
             return ofScan(scan);
         }
 
         @Override
-        public Double singleRow(Relation.SingleRow row) {
+        public Double singleRow(SingleRow row) {
             return 1.0;
         }
 
         @Override
-        public Double shared(Relation.Shared shared) {
+        public Double shared(Shared shared) {
             double stored = rows(shared.plan().relation());
             inherit(shared.columns(), shared.plan().columns());
             return stored;
         }
 
         @Override
-        public Double filter(Relation.Filter filter) {
+        public Double filter(Filter filter) {
             return rows(filter.input()) * selectivity.of(filter.condition());
         }
 
         @Override
-        public Double forbid(Relation.Forbid forbid) {
+        public Double forbid(Forbid forbid) {
             return rows(forbid.input());
         }
 
         @Override
-        public Double project(Relation.Project project) {
+        public Double project(Project project) {
             double input = rows(project.input());
             inherit(project.columns(), project.expressions());
             return input;
         }
 
         @Override
-        public Double expand(Relation.Expand expand) {
+        public Double expand(Expand expand) {
             return rows(expand.input()) * expand.projections().size();
         }
 
         @Override
-        public Double draw(Relation.Draw draw) {
+        public Double draw(Draw draw) {
             return rows(draw.input());
         }
 
         @Override
-        public Double aggregate(Relation.Aggregate aggregate) {
+        public Double aggregate(Aggregate aggregate) {
             double input = rows(aggregate.input());
             inherit(aggregate.keys(), aggregate.keyExpressions());
             double groups = 1;
@@ -112,27 +125,27 @@ final class Cardinality {
         }
 
         @Override
-        public Double sort(Relation.Sort sort) {
+        public Double sort(Sort sort) {
             return rows(sort.input());
         }
 
         @Override
-        public Double limit(Relation.Limit limit) {
+        public Double limit(Limit limit) {
             return Math.min(rows(limit.input()), (double) limit.count());
         }
 
         @Override
-        public Double union(Relation.Union union) {
+        public Double union(Union union) {
             return union.inputs().stream().mapToDouble(Cardinality.this::rows).sum();
         }
 
         @Override
-        public Double join(Relation.Join join) {
+        public Double join(Join join) {
             return ofJoin(join);
         }
     }
 
-    private double ofScan(Relation.Scan scan) {
+    private double ofScan(Scan scan) {
         TableFiles table = requireNonNull(files.get(scan.table()));
         double count = (double) table.rows();
         for (int index = 0; index < scan.columns().size(); index++) {
@@ -160,7 +173,7 @@ final class Cardinality {
                 call -> call.function().equals(Call.CAST) ? originOf(call.argument(0)) : Optional.empty());
     }
 
-    private double ofJoin(Relation.Join join) {
+    private double ofJoin(Join join) {
         double left = rows(join.left());
         double right = rows(join.right());
         TermSides sides = new TermSides(join);

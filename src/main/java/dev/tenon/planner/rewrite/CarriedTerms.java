@@ -7,7 +7,13 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Traits;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Union;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -21,7 +27,7 @@ final class CarriedTerms {
     private final IdentityHashMap<Relation, Set<Expression>> known = new IdentityHashMap<>();
 
     /** What rows of {@code side} must meet to find a partner, if the other side's also meet {@code others}, and do not yet. */
-    List<Expression> to(Side side, Relation.Join join, List<Expression> others) {
+    List<Expression> to(Side side, Join join, List<Expression> others) {
         TermSides sides = new TermSides(join);
         Set<Expression> sources = new LinkedHashSet<>(holdingIn(join.input(side.other())));
         sources.addAll(others);
@@ -73,17 +79,17 @@ final class CarriedTerms {
     private Collection<Expression> find(Relation relation) {
         return relation.byShape(new Relation.ShapeVisitor<>() {
             @Override
-            public Collection<Expression> scan(Relation.Scan scan) {
+            public Collection<Expression> scan(Scan scan) {
                 return List.of();
             }
 
             @Override
-            public Collection<Expression> singleRow(Relation.SingleRow row) {
+            public Collection<Expression> singleRow(SingleRow row) {
                 return List.of();
             }
 
             @Override
-            public Collection<Expression> shared(Relation.Shared shared) {
+            public Collection<Expression> shared(Shared shared) {
                 return holdingIn(shared.plan().relation()).stream()
                         .map(shared::fromPlan)
                         .toList();
@@ -92,20 +98,17 @@ final class CarriedTerms {
             @Override
             public Collection<Expression> unary(Relation.Unary unary) {
                 List<Expression> terms = new ArrayList<>(unary.keepsValues() ? holdingIn(unary.input()) : Set.of());
-                terms.addAll(
-                        unary instanceof Relation.Filter filter
-                                ? Expressions.conjuncts(filter.condition())
-                                : List.of());
+                terms.addAll(unary instanceof Filter filter ? Expressions.conjuncts(filter.condition()) : List.of());
                 return terms;
             }
 
             @Override
-            public Collection<Expression> union(Relation.Union union) {
+            public Collection<Expression> union(Union union) {
                 return List.of();
             }
 
             @Override
-            public Collection<Expression> join(Relation.Join join) {
+            public Collection<Expression> join(Join join) {
                 List<Expression> terms = new ArrayList<>();
                 for (Side side : Side.values()) {
                     boolean neverPadded = !join.type().keepsUnmatched(side.other());

@@ -7,7 +7,13 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Union;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -39,23 +45,23 @@ final class FilterPushDown {
     private Relation push(Relation relation, List<Expression> terms) {
         return relation.byShape(new Relation.ShapeVisitor<>() {
             @Override
-            public Relation scan(Relation.Scan scan) {
+            public Relation scan(Scan scan) {
                 return filtered(scan, terms);
             }
 
             @Override
-            public Relation singleRow(Relation.SingleRow row) {
+            public Relation singleRow(SingleRow row) {
                 return filtered(row, terms);
             }
 
             @Override
-            public Relation shared(Relation.Shared shared) {
+            public Relation shared(Shared shared) {
                 return filtered(shared, terms);
             }
 
             @Override
             public Relation unary(Relation.Unary unary) {
-                if (!(unary instanceof Relation.Filter filter)) {
+                if (!(unary instanceof Filter filter)) {
                     return pushThrough(unary, terms);
                 }
                 return filter.isDeterministic()
@@ -64,18 +70,18 @@ final class FilterPushDown {
             }
 
             @Override
-            public Relation union(Relation.Union union) {
+            public Relation union(Union union) {
                 return union.mapInputs(input -> pushInto(input, union, terms));
             }
 
             @Override
-            public Relation join(Relation.Join join) {
+            public Relation join(Join join) {
                 return pushThrough(join, terms);
             }
         });
     }
 
-    private Relation pushInto(Relation branch, Relation.Union union, List<Expression> terms) {
+    private Relation pushInto(Relation branch, Union union, List<Expression> terms) {
         Map<Column, Expression> own = Expressions.definitions(union.columns(), branch.columns());
         return push(
                 branch,
@@ -102,7 +108,7 @@ final class FilterPushDown {
         return filtered(relation.over(push(relation.input(), below)), above);
     }
 
-    private Relation pushThrough(Relation.Join join, List<Expression> where) {
+    private Relation pushThrough(Join join, List<Expression> where) {
         JoinType type = join.type();
         TermSides sides = new TermSides(join);
         List<Expression> left = new ArrayList<>();
@@ -132,13 +138,13 @@ final class FilterPushDown {
                 (type == JoinType.INNER ? on : above).add(term);
             }
         }
-        Relation.Join settled = new Relation.Join(
+        Join settled = new Join(
                 type,
                 join.left(),
                 join.right(),
                 Expressions.and(on.stream().distinct().toList()));
         return filtered(
-                new Relation.Join(
+                new Join(
                         type,
                         push(join.left(), concatenate(left, implied(settled, Side.LEFT, right))),
                         push(join.right(), concatenate(right, implied(settled, Side.RIGHT, left))),
@@ -147,7 +153,7 @@ final class FilterPushDown {
     }
 
     /** What a row of {@code side} needs to find a partner, when those of the other side meet {@code others}. */
-    private List<Expression> implied(Relation.Join join, Side side, List<Expression> others) {
+    private List<Expression> implied(Join join, Side side, List<Expression> others) {
         if (join.type().keepsUnmatched(side)) {
             return List.of();
         }
@@ -186,7 +192,7 @@ final class FilterPushDown {
     }
 
     private static Relation filtered(Relation relation, List<Expression> terms) {
-        return Relation.Filter.of(relation, terms.stream().distinct().toList());
+        return Filter.of(relation, terms.stream().distinct().toList());
     }
 
     private static List<Expression> concatenate(List<Expression> first, List<Expression> second) {

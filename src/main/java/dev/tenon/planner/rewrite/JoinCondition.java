@@ -6,7 +6,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
 import dev.tenon.plan.Side;
-import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Join;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ record JoinCondition(List<Key> keys, boolean nestedLoop, Expression residual) {
         }
     }
 
-    static JoinCondition of(Relation.Join join) {
+    static JoinCondition of(Join join) {
         TermSides sides = new TermSides(join);
         List<Key> keys = new ArrayList<>();
         List<Expression> leftGuards = new ArrayList<>();

@@ -7,7 +7,16 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Aggregate;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Limit;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Union;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import java.util.ArrayList;
@@ -36,7 +45,7 @@ final class JoinOrder {
     private record Part(Relation relation, Set<Column> columns, int first, String name, boolean bucketed) {}
 
     /** A semi or an anti join, which can filter any part that has the columns it {@code reads}. */
-    private record Test(Relation.Join join, Relation right, Set<Column> reads) {}
+    private record Test(Join join, Relation right, Set<Column> reads) {}
 
     private enum Link {
         KEY,
@@ -45,8 +54,7 @@ final class JoinOrder {
     }
 
     /** A join that could come next: of two parts, or of one part and a test. */
-    private record Candidate(
-            List<Part> parts, @Nullable Test test, Relation.Join join, Link link, double rows, String name) {}
+    private record Candidate(List<Part> parts, @Nullable Test test, Join join, Link link, double rows, String name) {}
 
     private final Map<Table, TableFiles> files;
     private final Cardinality cardinality;
@@ -61,15 +69,15 @@ final class JoinOrder {
     }
 
     private static boolean isMovable(Relation relation) {
-        return relation instanceof Relation.Join join
+        return relation instanceof Join join
                 && (join.type() == JoinType.INNER || !join.type().emitsPairs());
     }
 
     private boolean isBucketed(Relation relation) {
-        if (relation instanceof Relation.Filter || relation instanceof Relation.Project) {
+        if (relation instanceof Filter || relation instanceof Project) {
             return isBucketed(relation.inputs().get(0));
         }
-        return relation instanceof Relation.Scan scan
+        return relation instanceof Scan scan
                 && requireNonNull(files.get(scan.table())).layout() != null;
     }
 
@@ -113,7 +121,7 @@ final class JoinOrder {
                         isBucketed(relation)));
                 return;
             }
-            Relation.Join join = (Relation.Join) relation;
+            Join join = (Join) relation;
             takeApart(join.left());
             if (join.type() == JoinType.INNER) {
                 takeApart(join.right());
@@ -153,7 +161,7 @@ final class JoinOrder {
                     other -> candidates.add(other.first() < part.first() ? pair(other, part) : pair(part, other)));
             for (Test test : tests) {
                 if (part.columns().containsAll(test.reads())) {
-                    Relation.Join join = new Relation.Join(
+                    Join join = new Join(
                             test.join().type(),
                             part.relation(),
                             test.right(),
@@ -176,8 +184,7 @@ final class JoinOrder {
                     .map(Map.Entry::getKey)
                     .toList();
             List<Expression> terms = equal.completed(written, left.columns(), right.columns());
-            Relation.Join join =
-                    new Relation.Join(JoinType.INNER, left.relation(), right.relation(), Expressions.and(terms));
+            Join join = new Join(JoinType.INNER, left.relation(), right.relation(), Expressions.and(terms));
             String name = Stream.of(left.name(), right.name()).sorted().collect(joining());
             if (terms.isEmpty()) {
                 return new Candidate(
@@ -217,35 +224,34 @@ final class JoinOrder {
     static boolean isOneRow(Relation relation) {
         return relation.byShape(new Relation.ShapeVisitor<>() {
             @Override
-            public Boolean scan(Relation.Scan scan) {
+            public Boolean scan(Scan scan) {
                 return false;
             }
 
             @Override
-            public Boolean singleRow(Relation.SingleRow row) {
+            public Boolean singleRow(SingleRow row) {
                 return true;
             }
 
             @Override
-            public Boolean shared(Relation.Shared shared) {
+            public Boolean shared(Shared shared) {
                 return isOneRow(shared.plan().relation());
             }
 
             @Override
             public Boolean unary(Relation.Unary unary) {
-                return (unary instanceof Relation.Aggregate aggregate
-                                && aggregate.keys().isEmpty())
-                        || (unary instanceof Relation.Limit limit && limit.count() <= 1)
+                return (unary instanceof Aggregate aggregate && aggregate.keys().isEmpty())
+                        || (unary instanceof Limit limit && limit.count() <= 1)
                         || (!unary.multipliesRows() && isOneRow(unary.input()));
             }
 
             @Override
-            public Boolean union(Relation.Union union) {
+            public Boolean union(Union union) {
                 return false;
             }
 
             @Override
-            public Boolean join(Relation.Join join) {
+            public Boolean join(Join join) {
                 return false;
             }
         });

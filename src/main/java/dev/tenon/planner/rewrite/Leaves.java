@@ -3,6 +3,7 @@ package dev.tenon.planner.rewrite;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Relation;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -22,7 +23,7 @@ final class Leaves {
             action.accept(leaf, directlyAbove);
         }
         // The callers evaluate these terms a second time.
-        Expression own = relation instanceof Relation.Filter filter
+        Expression own = relation instanceof Filter filter
                 ? Expressions.and(Expressions.conjuncts(filter.condition()).stream()
                         .filter(Expression::isDeterministic)
                         .toList())

@@ -5,6 +5,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.function.Functions;
 import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 final class NullAwareAntiJoin {
     private NullAwareAntiJoin() {}
 
-    static Optional<Relation> rewrite(Relation.Join join) {
+    static Optional<Relation> rewrite(Join join) {
         if (join.type() != JoinType.ANTI) {
             return Optional.empty();
         }
@@ -47,7 +48,7 @@ final class NullAwareAntiJoin {
     private static Relation anti(Relation left, Relation right, Expression reason, List<Expression> others) {
         List<Expression> terms =
                 Stream.concat(Stream.of(reason), others.stream()).toList();
-        return new Relation.Join(JoinType.ANTI, left, right, Expressions.and(terms));
+        return new Join(JoinType.ANTI, left, right, Expressions.and(terms));
     }
 
     private static Expression isNull(Expression value) {

@@ -3,8 +3,10 @@ package dev.tenon.planner.rewrite;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
+import dev.tenon.plan.logical.Forbid;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import java.util.ArrayList;
@@ -20,7 +22,7 @@ public final class Optimizer {
     public static Query simplify(Query query, Settings settings) {
         Relation root = Sharing.settle(query.root());
         // Where the filters stand decides which rows a check sees, and so whether the statement fails.
-        if (!settings.get(Settings.RULES) && root.descendants().stream().noneMatch(Relation.Forbid.class::isInstance)) {
+        if (!settings.get(Settings.RULES) && root.descendants().stream().noneMatch(Forbid.class::isInstance)) {
             return query.withRoot(root);
         }
         return query.withRoot(SharedFilters.apply(root, Optimizer::pushDown));
@@ -39,7 +41,7 @@ public final class Optimizer {
         long line = settings.leastHotKeyRows();
         List<Query.NamedHotKeys> hotKeys = new ArrayList<>(query.hotKeys());
         for (Relation relation : query.root().descendants()) {
-            if (relation instanceof Relation.Scan scan) {
+            if (relation instanceof Scan scan) {
                 hotKeys.addAll(frequentKeys(scan, requireNonNull(files.get(scan.table())), line));
             }
         }
@@ -51,7 +53,7 @@ public final class Optimizer {
                 query.broadcast());
     }
 
-    private static List<Query.NamedHotKeys> frequentKeys(Relation.Scan scan, TableFiles files, long line) {
+    private static List<Query.NamedHotKeys> frequentKeys(Scan scan, TableFiles files, long line) {
         return IntStream.range(0, scan.columns().size())
                 .mapToObj(index -> new Query.NamedHotKeys(
                         List.of(scan.columns().get(index)),

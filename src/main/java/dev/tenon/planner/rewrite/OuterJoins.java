@@ -5,7 +5,13 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Union;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
@@ -26,17 +32,17 @@ final class OuterJoins {
     private static Relation simplify(Relation relation, Set<Column> required) {
         return relation.byShape(new Relation.ShapeVisitor<>() {
             @Override
-            public Relation scan(Relation.Scan scan) {
+            public Relation scan(Scan scan) {
                 return scan;
             }
 
             @Override
-            public Relation singleRow(Relation.SingleRow row) {
+            public Relation singleRow(SingleRow row) {
                 return row;
             }
 
             @Override
-            public Relation shared(Relation.Shared shared) {
+            public Relation shared(Shared shared) {
                 return shared;
             }
 
@@ -46,12 +52,12 @@ final class OuterJoins {
             }
 
             @Override
-            public Relation union(Relation.Union union) {
+            public Relation union(Union union) {
                 return union.mapInputs(OuterJoins::simplify);
             }
 
             @Override
-            public Relation join(Relation.Join join) {
+            public Relation join(Join join) {
                 return simplifyJoin(join, required);
             }
         });
@@ -59,7 +65,7 @@ final class OuterJoins {
 
     /** To require a column is to filter by it, so the requirement goes wherever a filter may. */
     private static Set<Column> requiredBelow(Relation.Unary unary, Set<Column> required) {
-        if (unary instanceof Relation.Filter filter) {
+        if (unary instanceof Filter filter) {
             return both(required, neededToHold(filter.condition()));
         }
         Set<Column> below = new HashSet<>();
@@ -70,7 +76,7 @@ final class OuterJoins {
         return below;
     }
 
-    private static Relation simplifyJoin(Relation.Join join, Set<Column> required) {
+    private static Relation simplifyJoin(Join join, Set<Column> required) {
         boolean keepsLeft = join.type().keepsUnmatched(Side.LEFT)
                 && Collections.disjoint(required, join.right().columns());
         boolean keepsRight = join.type().keepsUnmatched(Side.RIGHT)
@@ -86,7 +92,7 @@ final class OuterJoins {
                 both(
                         side == Side.LEFT || type.emitsPairs() ? required : Set.of(),
                         type.keepsUnmatched(side) ? Set.of() : toMatch));
-        return new Relation.Join(type, input.apply(Side.LEFT), input.apply(Side.RIGHT), join.condition());
+        return new Join(type, input.apply(Side.LEFT), input.apply(Side.RIGHT), join.condition());
     }
 
     /** The columns that are not NULL wherever a condition is TRUE. */

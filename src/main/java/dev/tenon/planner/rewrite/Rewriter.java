@@ -10,11 +10,24 @@ import dev.tenon.operator.join.JoinTable;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
+import dev.tenon.plan.logical.Aggregate;
 import dev.tenon.plan.logical.Aggregation;
+import dev.tenon.plan.logical.Draw;
+import dev.tenon.plan.logical.Expand;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Limit;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.SortKey;
+import dev.tenon.plan.logical.Union;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
@@ -86,22 +99,22 @@ public final class Rewriter {
         }
 
         @Override
-        public Node scan(Relation.Scan scan) {
+        public Node scan(Scan scan) {
             return lowerScan(scan, needed);
         }
 
         @Override
-        public Node singleRow(Relation.SingleRow row) {
+        public Node singleRow(SingleRow row) {
             return SINGLE_ROW;
         }
 
         @Override
-        public Node shared(Relation.Shared shared) {
+        public Node shared(Shared shared) {
             return lowerShared(shared, needed);
         }
 
         @Override
-        public Node filter(Relation.Filter filter) {
+        public Node filter(Filter filter) {
             Node input = lower(filter.input(), withColumnsOf(filter.expressions(), needed));
             input = input instanceof Node.Scan scan ? scan.narrowed(filter.condition()) : input;
             Step step = new Step.Filter(input.columns(), filter.condition());
@@ -113,26 +126,26 @@ public final class Rewriter {
         }
 
         @Override
-        public Node forbid(Relation.Forbid forbid) {
+        public Node forbid(Forbid forbid) {
             Node input = lower(forbid.input(), withColumnsOf(forbid.expressions(), needed));
             Step step = new Step.Forbid(input.columns(), forbid.condition(), forbid.message());
             return new Node.Transform(input, step, input.columns(), input.estimate());
         }
 
         @Override
-        public Node project(Relation.Project project) {
+        public Node project(Project project) {
             List<Column> kept = only(needed, project.columns());
             List<Expression> expressions = pick(kept, project.columns(), project.expressions());
             return Rewriter.project(lower(project.input(), withColumnsOf(expressions, Set.of())), kept, expressions);
         }
 
         @Override
-        public Node expand(Relation.Expand expand) {
+        public Node expand(Expand expand) {
             return lowerExpand(expand, needed);
         }
 
         @Override
-        public Node draw(Relation.Draw draw) {
+        public Node draw(Draw draw) {
             Node input = lower(draw.input(), needed);
             List<Column> columns = Stream.concat(input.columns().stream(), Stream.of(draw.column()))
                     .toList();
@@ -141,37 +154,35 @@ public final class Rewriter {
         }
 
         @Override
-        public Node aggregate(Relation.Aggregate aggregate) {
+        public Node aggregate(Aggregate aggregate) {
             return lowerAggregate(aggregate, needed);
         }
 
         @Override
-        public Node sort(Relation.Sort sort) {
+        public Node sort(Sort sort) {
             return lowerSort(sort, needed);
         }
 
         @Override
-        public Node limit(Relation.Limit limit) {
-            Node input = limit.input() instanceof Relation.Sort sort
-                    ? lowerSort(sort, needed)
-                    : lower(limit.input(), needed);
+        public Node limit(Limit limit) {
+            Node input = limit.input() instanceof Sort sort ? lowerSort(sort, needed) : lower(limit.input(), needed);
             return Rewriter.this.limit(input, limit.count());
         }
 
         @Override
-        public Node union(Relation.Union union) {
+        public Node union(Union union) {
             return lowerUnion(union, needed);
         }
 
         @Override
-        public Node join(Relation.Join join) {
+        public Node join(Join join) {
             return NullAwareAntiJoin.rewrite(join)
                     .map(plain -> lower(plain, needed))
                     .orElseGet(() -> lowerJoin(join, needed));
         }
     }
 
-    private Node lowerExpand(Relation.Expand expand, Set<Column> needed) {
+    private Node lowerExpand(Expand expand, Set<Column> needed) {
         List<Column> kept = only(needed, expand.columns());
         List<List<Expression>> projections = expand.projections().stream()
                 .map(projection -> pick(kept, expand.columns(), projection))
@@ -185,7 +196,7 @@ public final class Rewriter {
         return new Node.Transform(input, new Step.Expand(input.columns(), projections), kept, estimate);
     }
 
-    private Node lowerAggregate(Relation.Aggregate all, Set<Column> needed) {
+    private Node lowerAggregate(Aggregate all, Set<Column> needed) {
         List<Aggregation> aggregations = all.aggregations().stream()
                 .filter(aggregation -> needed.contains(aggregation.output()))
                 .toList();
@@ -222,7 +233,7 @@ public final class Rewriter {
         return new Node.Aggregate(--otherNodes, projected, spec, likelySize(all, estimate), spec.columns(), estimate);
     }
 
-    private Node lowerSort(Relation.Sort sort, Set<Column> needed) {
+    private Node lowerSort(Sort sort, Set<Column> needed) {
         Node input = lower(sort.input(), withColumnsOf(sort.expressions(), needed));
         KeyFormat distribution = new KeyFormat(sort.distribution().stream()
                 .map(column -> new KeyFormat.Part(input.columns().indexOf(column), column.type(), true))
@@ -237,7 +248,7 @@ public final class Rewriter {
                 input.estimate());
     }
 
-    private Node lowerUnion(Relation.Union union, Set<Column> needed) {
+    private Node lowerUnion(Union union, Set<Column> needed) {
         List<Column> kept = only(needed, union.columns());
         List<Node> branches = new ArrayList<>();
         for (Relation input : union.inputs()) {
@@ -255,7 +266,7 @@ public final class Rewriter {
     }
 
     /** A reader that needs more than was stored for those before it spoils this pass, and the next one knows better. */
-    private Node lowerShared(Relation.Shared reader, Set<Column> needed) {
+    private Node lowerShared(Shared reader, Set<Column> needed) {
         SharedPlan plan = reader.plan();
         Set<Integer> places = sharedColumns.computeIfAbsent(plan.id(), unused -> new TreeSet<>());
         if (places.addAll(only(needed, reader.columns()).stream()
@@ -284,14 +295,14 @@ public final class Rewriter {
                 first.estimate().projected(columns, first.columns()));
     }
 
-    private Node lowerScan(Relation.Scan scan, Set<Column> needed) {
+    private Node lowerScan(Scan scan, Set<Column> needed) {
         List<Column> columns = only(needed, scan.columns());
         List<Integer> positions = pick(columns, scan.columns(), scan.positions());
         return new Node.Scan(
                 new TableScan(scan.table(), positions, Literal.TRUE), requireNonNull(files.get(scan.table())), columns);
     }
 
-    private Node lowerJoin(Relation.Join join, Set<Column> needed) {
+    private Node lowerJoin(Join join, Set<Column> needed) {
         JoinCondition condition = JoinCondition.of(join);
         Set<Column> carried = withColumnsOf(List.of(condition.residual()), needed);
         Keyed left = withKeys(join.left(), condition.keys(Side.LEFT), carried);
@@ -332,7 +343,7 @@ public final class Rewriter {
                 .size();
     }
 
-    private @Nullable Side hinted(Relation.Join join) {
+    private @Nullable Side hinted(Join join) {
         List<Side> sides = Stream.of(Side.values())
                 .filter(side -> !join.input(side).columns().isEmpty()
                         && query.broadcast().containsAll(join.input(side).columns()))

@@ -9,6 +9,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
@@ -35,7 +36,7 @@ public final class ScanFilters {
 
     private static void collect(Relation relation, Map<Table, List<Expression>> conditions) {
         Leaves.forEach(relation, (leaf, condition) -> {
-            if (leaf instanceof Relation.Scan scan) {
+            if (leaf instanceof Scan scan) {
                 conditions
                         .computeIfAbsent(scan.table(), unused -> new ArrayList<>())
                         .add(overFilterColumns(

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,7 +62,7 @@ final class SharedFilters {
 
     private void noteReaders(Relation relation, long mostCalls) {
         Leaves.forEach(relation, (leaf, condition) -> {
-            if (leaf instanceof Relation.Shared reader) {
+            if (leaf instanceof Shared reader) {
                 Expression whole = reader.toPlan(termsOf(condition, term -> calls(term) <= mostCalls));
                 asked.computeIfAbsent(reader.plan(), unused -> new ArrayList<>())
                         .add(whole);
@@ -76,7 +78,7 @@ final class SharedFilters {
             return plan.relation();
         }
         Relation rows = conditions.size() == 1 ? plan.relation() : withLeavesFiltered(plan.relation(), conditions);
-        return pushDown.apply(new Relation.Filter(rows, Expressions.or(List.copyOf(conditions))));
+        return pushDown.apply(new Filter(rows, Expressions.or(List.copyOf(conditions))));
     }
 
     /**
@@ -88,13 +90,13 @@ final class SharedFilters {
         IdentityHashMap<Relation, Set<Expression>> kept = new IdentityHashMap<>();
         for (Expression condition : conditions) {
             Leaves.forEach(
-                    pushDown.apply(new Relation.Filter(relation, condition)),
+                    pushDown.apply(new Filter(relation, condition)),
                     (leaf, pushed) -> kept.computeIfAbsent(leaf, unused -> new LinkedHashSet<>())
                             .add(movable(pushed)));
         }
         return Leaves.map(relation, leaf -> {
             Set<Expression> any = requireNonNull(kept.get(leaf));
-            return any.contains(Literal.TRUE) ? leaf : new Relation.Filter(leaf, Expressions.or(List.copyOf(any)));
+            return any.contains(Literal.TRUE) ? leaf : new Filter(leaf, Expressions.or(List.copyOf(any)));
         });
     }
 

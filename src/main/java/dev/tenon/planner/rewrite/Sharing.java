@@ -3,7 +3,9 @@ package dev.tenon.planner.rewrite;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +25,7 @@ final class Sharing {
     static Relation settle(Relation root) {
         Sharing sharing = new Sharing();
         for (Relation relation : root.descendants()) {
-            if (relation instanceof Relation.Shared reader) {
+            if (relation instanceof Shared reader) {
                 sharing.readers.merge(reader.plan(), 1, Integer::sum);
             }
         }
@@ -31,20 +33,20 @@ final class Sharing {
     }
 
     private Relation settled(Relation original) {
-        if (original instanceof Relation.Shared reader) {
+        if (original instanceof Shared reader) {
             return settledReader(reader);
         }
         Relation relation = original.mapInputs(this::settled);
-        if (relation instanceof Relation.Join join && join.type() == JoinType.ANTI && mayBeNotIn(join.condition())) {
+        if (relation instanceof Join join && join.type() == JoinType.ANTI && mayBeNotIn(join.condition())) {
             Relation right = SharedPlan.reasonForSubquery(join.right())
                     .<Relation>map(reason -> SharedPlan.share(--ownIds, join.right(), reason, false))
                     .orElse(join.right());
-            return new Relation.Join(join.type(), join.left(), right, join.condition());
+            return new Join(join.type(), join.left(), right, join.condition());
         }
         return relation;
     }
 
-    private Relation settledReader(Relation.Shared reader) {
+    private Relation settledReader(Shared reader) {
         SharedPlan plan = settled.get(reader.plan());
         if (plan == null) {
             plan = reader.plan().over(settled(reader.plan().relation()));
@@ -53,7 +55,7 @@ final class Sharing {
         // Under a reader with other columns, the plan's own may stand for other rows elsewhere in the query.
         return readers.getOrDefault(plan, 1) == 1 && reader.columns().equals(plan.columns())
                 ? plan.relation()
-                : new Relation.Shared(plan, reader.columns());
+                : new Shared(plan, reader.columns());
     }
 
     /** Whether {@link NullAwareAntiJoin} could apply, and copy the right side, once the condition has been simplified. */
@@ -78,7 +80,7 @@ final class Sharing {
             UnaryOperator<Relation> rule,
             Map<SharedPlan, SharedPlan> done) {
         return Leaves.map(relation, leaf -> {
-            if (!(leaf instanceof Relation.Shared reader)) {
+            if (!(leaf instanceof Shared reader)) {
                 return leaf;
             }
             SharedPlan plan = done.get(reader.plan());
@@ -86,7 +88,7 @@ final class Sharing {
                 plan = reader.plan().over(rule.apply(relinked(relations.apply(reader.plan()), relations, rule, done)));
                 done.put(plan, plan);
             }
-            return new Relation.Shared(plan, reader.columns());
+            return new Shared(plan, reader.columns());
         });
     }
 }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.SharedPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +28,7 @@ final class SharingCosts {
         List<Relation> copied = Unsharing.copiedPart(relation);
         // A join to a large table need not be stored just because a small part of it varies.
         boolean storesNeedlessly = copied.size() < relation.parts().size()
-                && copied.stream().anyMatch(Relation.Scan.class::isInstance)
+                && copied.stream().anyMatch(Scan.class::isInstance)
                 && !SharedPlan.isGroups(relation);
         if (storesNeedlessly || copied.stream().anyMatch(SharedPlan::canFail)) {
             return true;
@@ -41,8 +44,7 @@ final class SharingCosts {
     /** Whether every reader would filter a table, or give a join its key, where the readers together cannot. */
     private static boolean joinsMore(Relation relation, Set<Expression> conditions, UnaryOperator<Relation> pushDown) {
         if (relation.parts().stream()
-                .noneMatch(part ->
-                        part instanceof Relation.Join join && join.type().emitsPairs())) {
+                .noneMatch(part -> part instanceof Join join && join.type().emitsPairs())) {
             return false;
         }
         IdentityHashMap<Relation, Expression> ownFilters = new IdentityHashMap<>();
@@ -51,7 +53,7 @@ final class SharingCosts {
         Map<Expression, List<Relation>> filtered = new HashMap<>();
         Map<Expression, Long> keyless = new HashMap<>();
         for (Expression condition : conditions) {
-            Relation alone = pushDown.apply(new Relation.Filter(relation, condition));
+            Relation alone = pushDown.apply(new Filter(relation, condition));
             List<Relation> leaves = new ArrayList<>();
             Leaves.forEach(alone, (leaf, pushed) -> {
                 if (!pushed.equals(ownFilters.get(leaf))) {
@@ -63,7 +65,7 @@ final class SharingCosts {
             keyless.put(condition, joinsWithoutKey(alone));
         }
         long keylessTogether =
-                joinsWithoutKey(pushDown.apply(new Relation.Filter(relation, Expressions.or(List.copyOf(conditions)))));
+                joinsWithoutKey(pushDown.apply(new Filter(relation, Expressions.or(List.copyOf(conditions)))));
         return conditions.stream()
                 .allMatch(condition -> requireNonNull(keyless.get(condition)) < keylessTogether
                         || requireNonNull(filtered.get(condition)).stream()
@@ -72,7 +74,7 @@ final class SharingCosts {
 
     private static long joinsWithoutKey(Relation relation) {
         return relation.parts().stream()
-                .filter(part -> part instanceof Relation.Join join
+                .filter(part -> part instanceof Join join
                         && Expressions.conjuncts(join.condition()).stream()
                                 .noneMatch(term -> new TermSides(join).key(term).isPresent()))
                 .count();

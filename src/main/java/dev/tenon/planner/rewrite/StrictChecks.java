@@ -5,8 +5,10 @@ import dev.tenon.common.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -40,7 +42,7 @@ public final class StrictChecks {
             return;
         }
         for (Relation relation : query.root().descendants()) {
-            if (relation instanceof Relation.Join join
+            if (relation instanceof Join join
                     && join.type().emitsPairs()
                     && JoinCondition.of(join).nestedLoop()
                     && join.inputs().stream().noneMatch(JoinOrder::isOneRow)) {
@@ -53,9 +55,8 @@ public final class StrictChecks {
 
     private static String tables(Relation relation) {
         return relation.descendants().stream()
-                .flatMap(each -> each instanceof Relation.Scan scan
-                        ? Stream.of(scan.table().name())
-                        : Stream.empty())
+                .flatMap(each ->
+                        each instanceof Scan scan ? Stream.of(scan.table().name()) : Stream.empty())
                 .reduce((one, other) -> one + ", " + other)
                 .orElse("constant rows");
     }

@@ -5,7 +5,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.Side;
-import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Join;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -18,7 +18,7 @@ final class TermSides {
     private final Set<Column> left;
     private final Set<Column> right;
 
-    TermSides(Relation.Join join) {
+    TermSides(Join join) {
         left = Set.copyOf(join.left().columns());
         right = Set.copyOf(join.right().columns());
     }

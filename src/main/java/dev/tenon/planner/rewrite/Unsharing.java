@@ -3,10 +3,23 @@ package dev.tenon.planner.rewrite;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.plan.logical.Aggregate;
 import dev.tenon.plan.logical.Aggregation;
+import dev.tenon.plan.logical.Draw;
+import dev.tenon.plan.logical.Expand;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Limit;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.SortKey;
+import dev.tenon.plan.logical.Union;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -53,7 +66,7 @@ final class Unsharing {
     Relation apply(Relation root, SharedPlan plan) {
         UnaryOperator<Relation> inline = relation -> Leaves.map(
                 relation,
-                leaf -> leaf instanceof Relation.Shared reader && reader.plan().equals(plan)
+                leaf -> leaf instanceof Shared reader && reader.plan().equals(plan)
                         ? new Copy(reader).of(plan.relation())
                         : leaf);
         return Sharing.inEachPlan(root, inline);
@@ -64,7 +77,7 @@ final class Unsharing {
         private final Map<Integer, Column> renamed = new HashMap<>();
         private final boolean keepsColumns;
 
-        Copy(Relation.Shared reader) {
+        Copy(Shared reader) {
             List<Column> ofPlan = reader.plan().columns();
             // The first reader has the plan's own columns, to which hints refer.
             keepsColumns = reader.columns().equals(ofPlan);
@@ -83,7 +96,7 @@ final class Unsharing {
                 plan = SharedPlan.varying(FIRST_PLAN_ID - varying.size(), relation);
                 varying.put(relation, plan);
             }
-            return new Relation.Shared(plan, columns(plan.columns()));
+            return new Shared(plan, columns(plan.columns()));
         }
 
         private Column column(Column column) {
@@ -106,52 +119,51 @@ final class Unsharing {
         }
 
         @Override
-        public Relation scan(Relation.Scan scan) {
-            return new Relation.Scan(scan.table(), columns(scan.columns()), scan.positions());
+        public Relation scan(Scan scan) {
+            return new Scan(scan.table(), columns(scan.columns()), scan.positions());
         }
 
         @Override
-        public Relation singleRow(Relation.SingleRow row) {
-            return new Relation.SingleRow();
+        public Relation singleRow(SingleRow row) {
+            return new SingleRow();
         }
 
         @Override
-        public Relation shared(Relation.Shared shared) {
-            return new Relation.Shared(shared.plan(), columns(shared.columns()));
+        public Relation shared(Shared shared) {
+            return new Shared(shared.plan(), columns(shared.columns()));
         }
 
         @Override
-        public Relation filter(Relation.Filter filter) {
-            return new Relation.Filter(of(filter.input()), expression(filter.condition()));
+        public Relation filter(Filter filter) {
+            return new Filter(of(filter.input()), expression(filter.condition()));
         }
 
         @Override
-        public Relation forbid(Relation.Forbid forbid) {
-            return new Relation.Forbid(of(forbid.input()), expression(forbid.condition()), forbid.message());
+        public Relation forbid(Forbid forbid) {
+            return new Forbid(of(forbid.input()), expression(forbid.condition()), forbid.message());
         }
 
         @Override
-        public Relation project(Relation.Project project) {
-            return new Relation.Project(
-                    of(project.input()), columns(project.columns()), expressions(project.expressions()));
+        public Relation project(Project project) {
+            return new Project(of(project.input()), columns(project.columns()), expressions(project.expressions()));
         }
 
         @Override
-        public Relation expand(Relation.Expand expand) {
-            return new Relation.Expand(
+        public Relation expand(Expand expand) {
+            return new Expand(
                     of(expand.input()),
                     columns(expand.columns()),
                     expand.projections().stream().map(this::expressions).toList());
         }
 
         @Override
-        public Relation draw(Relation.Draw draw) {
+        public Relation draw(Draw draw) {
             throw new IllegalStateException("Random numbers stay shared");
         }
 
         @Override
-        public Relation aggregate(Relation.Aggregate aggregate) {
-            return new Relation.Aggregate(
+        public Relation aggregate(Aggregate aggregate) {
+            return new Aggregate(
                     of(aggregate.input()),
                     columns(aggregate.keys()),
                     expressions(aggregate.keyExpressions()),
@@ -163,8 +175,8 @@ final class Unsharing {
         }
 
         @Override
-        public Relation sort(Relation.Sort sort) {
-            return new Relation.Sort(
+        public Relation sort(Sort sort) {
+            return new Sort(
                     of(sort.input()),
                     columns(sort.distribution()),
                     sort.keys().stream()
@@ -173,18 +185,18 @@ final class Unsharing {
         }
 
         @Override
-        public Relation limit(Relation.Limit limit) {
+        public Relation limit(Limit limit) {
             throw new IllegalStateException("The rows of a LIMIT stay shared");
         }
 
         @Override
-        public Relation union(Relation.Union union) {
-            return new Relation.Union(union.inputs().stream().map(this::of).toList(), columns(union.columns()));
+        public Relation union(Union union) {
+            return new Union(union.inputs().stream().map(this::of).toList(), columns(union.columns()));
         }
 
         @Override
-        public Relation join(Relation.Join join) {
-            return new Relation.Join(join.type(), of(join.left()), of(join.right()), expression(join.condition()));
+        public Relation join(Join join) {
+            return new Join(join.type(), of(join.left()), of(join.right()), expression(join.condition()));
         }
     }
 }

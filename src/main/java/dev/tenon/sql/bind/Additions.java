@@ -4,6 +4,9 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Draw;
+import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Term;
@@ -59,7 +62,7 @@ final class Additions {
     }
 
     Column draw(Column column, long seed) {
-        entries.add(new Entry((input, rewrite) -> new Relation.Draw(input, column, seed), Set.of(column), Set.of()));
+        entries.add(new Entry((input, rewrite) -> new Draw(input, column, seed), Set.of(column), Set.of()));
         return column;
     }
 
@@ -68,10 +71,10 @@ final class Additions {
         Addition addition = (input, rewrite) -> {
             Expression on = rewrite.apply(condition);
             new Correlation(input, right).refuse(on, position);
-            Relation joined = new Relation.Join(type, input, right, on);
+            Relation joined = new Join(type, input, right, on);
             return several == null
                     ? joined
-                    : new Relation.Forbid(
+                    : new Forbid(
                             joined,
                             several,
                             position.error(
@@ -94,7 +97,7 @@ final class Additions {
     }
 
     /** For an ON clause. Each addition goes to the side whose columns it is used with, so that a key stays a key. */
-    Relation.Join addTo(Relation.Join join) {
+    Join addTo(Join join) {
         Relation left = join.left();
         Relation right = join.right();
         for (Entry entry : entries) {
@@ -113,7 +116,7 @@ final class Additions {
                 left = entry.addition().addTo(left, UnaryOperator.identity());
             }
         }
-        return new Relation.Join(join.type(), left, right, join.condition());
+        return new Join(join.type(), left, right, join.condition());
     }
 
     /** Those of {@code inputs} in the smallest part of an expression that has any of them beside an added column. */

@@ -5,7 +5,12 @@ import dev.tenon.common.Units;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.plan.logical.Aggregate;
+import dev.tenon.plan.logical.Draw;
+import dev.tenon.plan.logical.Limit;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.SortKey;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Name;
@@ -105,8 +110,8 @@ record Arranger(TermBinder terms, Settings settings) {
             }
         }
         Relation rows = selection.distinct()
-                ? Relation.Aggregate.of(selection.relation(), projection, List.of())
-                : Relation.Project.of(selection.relation(), projection);
+                ? Aggregate.of(selection.relation(), projection, List.of())
+                : Project.of(selection.relation(), projection);
         return new Binder.Bound(
                 arrange(withRandom(rows, seeds, random), arrangement, arranging), new Scope(entries, outer));
     }
@@ -114,7 +119,7 @@ record Arranger(TermBinder terms, Settings settings) {
     /** The seeds of the random numbers that only arrange rows. With DISTINCT they are drawn for the rows that it leaves. */
     private static Map<Column, Long> unselectedDraws(Selection selection, int count) {
         Map<Column, Long> seeds = new LinkedHashMap<>();
-        for (Relation rows = selection.relation(); rows instanceof Relation.Draw draw; rows = draw.input()) {
+        for (Relation rows = selection.relation(); rows instanceof Draw draw; rows = draw.input()) {
             seeds.put(draw.column(), draw.seed());
         }
         selection
@@ -132,11 +137,11 @@ record Arranger(TermBinder terms, Settings settings) {
     private static Relation withRandom(Relation rows, Map<Column, Long> seeds, Map<Column, Expression> random) {
         Relation drawn = rows;
         for (Map.Entry<Column, Long> seed : seeds.entrySet()) {
-            drawn = new Relation.Draw(drawn, seed.getKey(), seed.getValue());
+            drawn = new Draw(drawn, seed.getKey(), seed.getValue());
         }
         Map<Column, Expression> projection = Expressions.definitions(rows.columns(), rows.columns());
         projection.putAll(random);
-        return random.isEmpty() ? rows : Relation.Project.of(drawn, projection);
+        return random.isEmpty() ? rows : Project.of(drawn, projection);
     }
 
     private Column arrangingColumn(Selection.Output output, Map<Column, Expression> projection, boolean distinct) {
@@ -177,8 +182,8 @@ record Arranger(TermBinder terms, Settings settings) {
         }
         if (arrangement.limit().isPresent()) {
             // As in Hive, the limit takes the first rows of all, however they are distributed.
-            return new Relation.Limit(
-                    keys.isEmpty() ? rows : new Relation.Sort(rows, List.of(), keys),
+            return new Limit(
+                    keys.isEmpty() ? rows : new Sort(rows, List.of(), keys),
                     arrangement.limit().getAsLong());
         }
         if (arrangement.total() && settings.enforces(Settings.ORDER_NEEDS_LIMIT)) {
@@ -190,6 +195,6 @@ record Arranger(TermBinder terms, Settings settings) {
                     .error("Strict mode refuses ORDER BY without LIMIT. Add one, or "
                             + settings.waiverOf(Settings.ORDER_NEEDS_LIMIT) + ".");
         }
-        return columns.isEmpty() ? rows : new Relation.Sort(rows, List.copyOf(columns.subList(0, distributing)), keys);
+        return columns.isEmpty() ? rows : new Sort(rows, List.copyOf(columns.subList(0, distributing)), keys);
     }
 }

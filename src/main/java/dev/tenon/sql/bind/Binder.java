@@ -10,6 +10,8 @@ import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.From;
 import dev.tenon.sql.syntax.Name;
@@ -206,7 +208,7 @@ public final class Binder {
             Select.Block block, Select.Arrangement arrangement, Definitions definitions, @Nullable Scope outer) {
         namedQueries.count(block.position());
         Bound from = block.from() == null
-                ? new Bound(new Relation.SingleRow(), new Scope(List.of(), outer))
+                ? new Bound(new SingleRow(), new Scope(List.of(), outer))
                 : from(block.from(), definitions, outer);
         block.hints().skew().forEach(hint -> addHotKeys(hint, from.scope()));
         // Hive passes over an alias that is not there.
@@ -324,7 +326,7 @@ public final class Binder {
         List<Column> columns = entries.stream().map(Scope.Entry::column).toList();
         terms.defaultPartitions().add(columns.subList(table.columns().size(), columns.size()));
         List<Integer> positions = IntStream.range(0, columns.size()).boxed().toList();
-        return new Bound(new Relation.Scan(table, columns, positions), scope);
+        return new Bound(new Scan(table, columns, positions), scope);
     }
 
     private void addHotKeys(Select.SkewHint hint, Scope scope) {

@@ -6,6 +6,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Name;
@@ -85,7 +86,7 @@ final class BlockBinder {
                 .flatMap(condition -> Expressions.conjuncts(condition).stream())
                 .forEach(correlated::add);
         conditions.removeIf(correlation::isIn);
-        rows = Relation.Filter.of(rows, conditions);
+        rows = Filter.of(rows, conditions);
         for (UnaryOperator<Relation> test : tests) {
             rows = test.apply(rows);
         }
@@ -197,7 +198,7 @@ final class BlockBinder {
         }
         new Correlation(relation).refuse(condition, position);
         return new Selection(
-                Relation.Filter.of(relation, Expressions.conjuncts(condition)),
+                Filter.of(relation, Expressions.conjuncts(condition)),
                 results,
                 block.distinct(),
                 overKeys,

@@ -6,7 +6,10 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Aggregate;
 import dev.tenon.plan.logical.Aggregation;
+import dev.tenon.plan.logical.Expand;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.vector.Type;
 import java.util.ArrayList;
@@ -55,7 +58,7 @@ record GroupPlan(
             }
         });
         if (sets.isEmpty() && distinct.isEmpty()) {
-            return Relation.Aggregate.of(input, keys, plain);
+            return Aggregate.of(input, keys, plain);
         }
 
         Map<Column, Expression> firstOnly = new LinkedHashMap<>();
@@ -93,7 +96,7 @@ record GroupPlan(
             }
             List<Column> both =
                     Stream.concat(groupKeys.stream(), distinctKeys.stream()).toList();
-            rows = Relation.Aggregate.of(rows, Expressions.definitions(both, both), first);
+            rows = Aggregate.of(rows, Expressions.definitions(both, both), first);
         }
         measures.forEach((measure, output) -> {
             if (measure.distinct()) {
@@ -104,7 +107,7 @@ record GroupPlan(
                                 .keySet())));
             }
         });
-        return new Relation.Aggregate(rows, groupKeys, List.copyOf(groupKeys), last, grandTotal(groupKeys));
+        return new Aggregate(rows, groupKeys, List.copyOf(groupKeys), last, grandTotal(groupKeys));
     }
 
     private Relation copies(
@@ -124,8 +127,8 @@ record GroupPlan(
             }
         }
         return projections.size() == 1
-                ? new Relation.Project(input, columns, projections.get(0))
-                : new Relation.Expand(input, columns, projections);
+                ? new Project(input, columns, projections.get(0))
+                : new Expand(input, columns, projections);
     }
 
     /** The keys that a set has, and its number: a bit for each key that it lacks, the first key highest. */

@@ -12,8 +12,8 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Query;
-import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
@@ -175,7 +175,7 @@ public record Insertion(Table table, List<Literal> staticValues, Query query) {
                 table,
                 staticValues,
                 query.selecting(
-                        Relation.Project.of(query.root(), projection),
+                        Project.of(query.root(), projection),
                         List.copyOf(projection.keySet()),
                         fields.stream().map(Field::name).toList()));
     }

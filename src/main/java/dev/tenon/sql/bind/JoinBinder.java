@@ -6,6 +6,8 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.bind.Binder.Bound;
 import dev.tenon.sql.syntax.From;
@@ -28,7 +30,7 @@ record JoinBinder(TermBinder terms, From.Join join, Bound left, Bound right) {
             return using();
         }
         Scope both = scope(bothSides().toList());
-        Relation.Join joined = joined(Literal.TRUE);
+        Join joined = joined(Literal.TRUE);
         if (join.on() != null) {
             joined = additions.addTo(joined(terms.condition(join.on(), new Context(both, additions))));
             new Correlation(joined.left(), joined.right())
@@ -70,8 +72,7 @@ record JoinBinder(TermBinder terms, From.Join join, Bound left, Bound right) {
                         merged.containsKey(entry.name())
                                 ? new Scope.Entry(entry.table(), entry.name(), entry.column(), true)
                                 : entry));
-        return new Bound(
-                join.type() == JoinType.FULL ? Relation.Project.of(relation, projection) : relation, scope(entries));
+        return new Bound(join.type() == JoinType.FULL ? Project.of(relation, projection) : relation, scope(entries));
     }
 
     private Stream<Scope.Entry> bothSides() {
@@ -82,7 +83,7 @@ record JoinBinder(TermBinder terms, From.Join join, Bound left, Bound right) {
         return new Scope(entries, left.scope().outer());
     }
 
-    private Relation.Join joined(Expression condition) {
-        return new Relation.Join(join.type(), left.relation(), right.relation(), condition);
+    private Join joined(Expression condition) {
+        return new Join(join.type(), left.relation(), right.relation(), condition);
     }
 }

@@ -2,6 +2,7 @@ package dev.tenon.sql.bind;
 
 import dev.tenon.expression.Column;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.Position;
@@ -30,7 +31,7 @@ final class NamedQueries {
      * @param unfolded the tables and SELECTs that it would have if nothing were shared
      */
     private record Known(
-            Relation.@Nullable Shared reader,
+            @Nullable Shared reader,
             List<Column> columns,
             Scope scope,
             @Nullable List<String> hidden,
@@ -75,7 +76,7 @@ final class NamedQueries {
         int hiddenBefore = hiddenNamesMet;
         long unfoldedBefore = unfolded;
         Binder.Bound bound = binding.get();
-        Relation.Shared reader = SharedPlan.reasonForNamed(bound.relation())
+        Shared reader = SharedPlan.reasonForNamed(bound.relation())
                 .or(() -> Optional.of("it repeats other queries, and each use would repeat them all")
                         .filter(unused -> copied - copiedBefore > MOST_COPIED))
                 .map(reason -> SharedPlan.share(plans++, bound.relation(), reason, true))
@@ -91,14 +92,14 @@ final class NamedQueries {
         return reader == null ? bound : new Binder.Bound(reader, bound.scope());
     }
 
-    private Binder.Bound another(Relation.Shared first, Known earlier) {
+    private Binder.Bound another(Shared first, Known earlier) {
         List<Column> columns =
                 earlier.columns().stream().map(terms::newColumnLike).toList();
         List<Scope.Entry> entries = earlier.scope().entries().stream()
                 .map(entry -> new Scope.Entry(
                         null, entry.name(), columns.get(first.columns().indexOf(entry.column())), false))
                 .toList();
-        return new Binder.Bound(new Relation.Shared(first.plan(), columns), new Scope(entries, null));
+        return new Binder.Bound(new Shared(first.plan(), columns), new Scope(entries, null));
     }
 
     /** Notes that a name meant something else than it does outside, since WITHs use one another in a circle. */

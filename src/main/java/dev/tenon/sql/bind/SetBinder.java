@@ -7,7 +7,13 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Aggregate;
+import dev.tenon.plan.logical.Expand;
+import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Union;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.vector.Type;
@@ -41,7 +47,7 @@ record SetBinder(TermBinder terms, @Nullable Scope outer) {
                                 first.columns().get(index),
                                 second.columns().get(index)))
                         .toList();
-                yield bound(distinct(new Relation.Join(
+                yield bound(distinct(new Join(
                         link.operator() == Select.SetOperator.INTERSECT ? JoinType.SEMI : JoinType.ANTI,
                         first,
                         second,
@@ -54,15 +60,14 @@ record SetBinder(TermBinder terms, @Nullable Scope outer) {
     private Relation union(Relation first, Relation second, List<Column> columns) {
         List<Relation> inputs = new ArrayList<>();
         for (Relation operand : List.of(first, second)) {
-            Relation.Project project = (Relation.Project) operand;
-            if (project.input() instanceof Relation.Union inner
-                    && project.expressions().equals(inner.columns())) {
+            Project project = (Project) operand;
+            if (project.input() instanceof Union inner && project.expressions().equals(inner.columns())) {
                 inputs.addAll(inner.inputs());
             } else {
                 inputs.add(operand);
             }
         }
-        return new Relation.Union(inputs, columns);
+        return new Union(inputs, columns);
     }
 
     Binder.Bound values(Select.Values values, Context context) {
@@ -76,8 +81,8 @@ record SetBinder(TermBinder terms, @Nullable Scope outer) {
                 .toList();
         List<Column> columns = commonColumns(
                 names, rows, values.rows().stream().map(Select.Row::position).toList());
-        return bound(new Relation.Expand(
-                context.additions().addTo(new Relation.SingleRow()),
+        return bound(new Expand(
+                context.additions().addTo(new SingleRow()),
                 columns,
                 rows.stream().map(row -> cast(row, columns)).toList()));
     }
@@ -107,7 +112,7 @@ record SetBinder(TermBinder terms, @Nullable Scope outer) {
     }
 
     private Relation converted(Binder.Bound operand, List<Column> columns) {
-        return new Relation.Project(
+        return new Project(
                 operand.relation(),
                 columns.stream()
                         .map(column -> terms.newColumn(column.name(), column.type()))
@@ -129,7 +134,7 @@ record SetBinder(TermBinder terms, @Nullable Scope outer) {
     }
 
     private static Relation distinct(Relation rows) {
-        return Relation.Aggregate.of(rows, Expressions.definitions(rows.columns(), rows.columns()), List.of());
+        return Aggregate.of(rows, Expressions.definitions(rows.columns(), rows.columns()), List.of());
     }
 
     private Binder.Bound bound(Relation relation) {

@@ -4,9 +4,16 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Aggregate;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Limit;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.SharedPlan;
+import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Sort;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
@@ -30,15 +37,14 @@ import java.util.stream.Stream;
 public record SharedSource(Relation source, List<Query> queries) {
     public boolean isWorthStoring() {
         return !source.descendants().stream()
-                .allMatch(relation -> relation instanceof Relation.Scan
-                        || relation instanceof Relation.Project
-                        || relation instanceof Relation.Filter);
+                .allMatch(relation ->
+                        relation instanceof Scan || relation instanceof Project || relation instanceof Filter);
     }
 
     /** Whether two of the queries, or one and the source, each compute a relation whose rows are left to chance. */
     boolean repeatsAChance() {
         Set<SharedPlan> seen = new HashSet<>();
-        Stream<Relation> ownParts = queries.stream().map(query -> replaced(query.root(), new Relation.SingleRow()));
+        Stream<Relation> ownParts = queries.stream().map(query -> replaced(query.root(), new SingleRow()));
         return Stream.concat(Stream.of(source), ownParts)
                 .flatMap(relation -> SharedPlan.readBy(relation).stream())
                 .anyMatch(plan -> isLeftToChance(plan.relation()) && !seen.add(plan));
@@ -49,15 +55,15 @@ public record SharedSource(Relation source, List<Query> queries) {
         return relation.descendants().stream()
                 .anyMatch(part -> !part.isDeterministic()
                         || (part.varies()
-                                && !(part instanceof Relation.Aggregate)
-                                && !(part instanceof Relation.Limit limit && limit.input() instanceof Relation.Sort)));
+                                && !(part instanceof Aggregate)
+                                && !(part instanceof Limit limit && limit.input() instanceof Sort)));
     }
 
     /** The rows and columns that any of the queries needs, under the names that {@link #table} gives them. */
     public Query storing() {
         List<Expression> conditions = queries.stream()
                 .map(query -> readers(query.root()).stream()
-                        .flatMap(reader -> reader instanceof Relation.Filter filter && filter.input() == source
+                        .flatMap(reader -> reader instanceof Filter filter && filter.input() == source
                                 ? Stream.of(filter.condition())
                                 : Stream.empty())
                         .findFirst()
@@ -69,7 +75,7 @@ public record SharedSource(Relation source, List<Query> queries) {
         storedColumns().forEach(column -> projection.put(column, column));
         return queries.get(queries.size() - 1)
                 .selecting(
-                        Relation.Project.of(new Relation.Filter(source, Expressions.or(conditions)), projection),
+                        Project.of(new Filter(source, Expressions.or(conditions)), projection),
                         List.copyOf(projection.keySet()),
                         IntStream.range(0, projection.size())
                                 .mapToObj(index -> "c" + index)
@@ -96,8 +102,8 @@ public record SharedSource(Relation source, List<Query> queries) {
         source.columns()
                 .forEach(column ->
                         restored.put(column, columns.contains(column) ? column : new Literal(column.type(), null)));
-        Relation scan = Relation.Project.of(
-                new Relation.Scan(
+        Relation scan = Project.of(
+                new Scan(
                         stored,
                         columns,
                         IntStream.rangeClosed(1, columns.size()).boxed().toList()),

@@ -7,7 +7,10 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.aggregate.BasicAggregates;
 import dev.tenon.plan.JoinType;
+import dev.tenon.plan.logical.Aggregate;
 import dev.tenon.plan.logical.Aggregation;
+import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Term;
@@ -51,7 +54,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
             Expression holds = ofTotals(inner, value, position);
             return rows -> {
                 new Correlation(rows).refuse(holds, position);
-                return new Relation.Filter(rows, test.negated() ? terms().call(position, Call.NOT, holds) : holds);
+                return new Filter(rows, test.negated() ? terms().call(position, Call.NOT, holds) : holds);
             };
         }
         List<Expression> conditions = new ArrayList<>(inner.correlated());
@@ -61,7 +64,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
         }
         return rows -> {
             new Correlation(rows, inner.relation()).refuse(Expressions.and(conditions), position);
-            return new Relation.Join(
+            return new Join(
                     test.negated() ? JoinType.ANTI : JoinType.SEMI,
                     rows,
                     inner.relation(),
@@ -185,7 +188,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
             Position position) {
         Map<Column, Expression> keys = new LinkedHashMap<>();
         List<Expression> overKeys = new Correlation(rows).groupBy(conditions, keys, terms(), position);
-        join(Relation.Aggregate.of(rows, keys, aggregations), overKeys, several, position);
+        join(Aggregate.of(rows, keys, aggregations), overKeys, several, position);
     }
 
     private void join(Relation groups, List<Expression> conditions, @Nullable Expression several, Position position) {

@@ -12,8 +12,10 @@ import dev.tenon.plan.Resources;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.WorkerSize;
+import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.KeyProfile;
 import dev.tenon.plan.task.RowsKey;
@@ -135,9 +137,9 @@ class WireTest {
 
     private static Job jobWithScans(int scans) {
         List<Column> columns = List.of(new Column(1, "e.id", Type.BIGINT));
-        Relation root = new Relation.Scan(TABLE, columns, List.of(0));
+        Relation root = new Scan(TABLE, columns, List.of(0));
         for (int scan = 1; scan < scans; scan++) {
-            root = new Relation.Join(JoinType.SEMI, root, new Relation.Scan(TABLE, columns, List.of(0)), Literal.TRUE);
+            root = new Join(JoinType.SEMI, root, new Scan(TABLE, columns, List.of(0)), Literal.TRUE);
         }
         Chunk chunk =
                 Fixtures.chunk(TABLE, "file:/a", 9, 3, 6, 2, List.of("host"), List.of(new Literal(Type.DATE, null)));

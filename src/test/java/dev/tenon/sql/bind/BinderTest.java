@@ -9,8 +9,9 @@ import dev.tenon.common.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Query;
-import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.Playground;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.vector.Batch;
@@ -101,11 +102,11 @@ class BinderTest {
 
     @Test
     void comparesAsDoublesWhenTypeSafetyIsOff() {
-        var project = (Relation.Project) playground
+        var project = (Project) playground
                 .set(Settings.TYPE_SAFETY.name(), "false")
                 .bind("SELECT 1 FROM a JOIN b ON v = b.k")
                 .root();
-        assertThat(Expressions.toSql(((Relation.Join) project.input()).condition()))
+        assertThat(Expressions.toSql(((Join) project.input()).condition()))
                 .isEqualTo("CAST(a.v AS double) = CAST(b.k AS double)");
     }
 
