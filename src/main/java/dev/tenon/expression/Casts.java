@@ -40,7 +40,7 @@ public final class Casts {
             return true;
         }
         if (from.isNested() || to.isNested() || to.kind() == Type.Kind.VOID) {
-            return false;
+            return NestedTypes.canCast(from, to);
         }
         return from.isText() || to.isText() || (isQuantity(from) && isQuantity(to)) || (isTime(from) && isTime(to));
     }
@@ -73,6 +73,9 @@ public final class Casts {
         }
         if (from.kind() == Type.Kind.VOID) {
             return Vectors.allNull(to, vector.size());
+        }
+        if (from.isNested()) {
+            return NestedTypes.cast(vector, from, to);
         }
         if (to.layout() == Type.Layout.BYTES) {
             return fit(toText(vector, from), to);

@@ -63,6 +63,9 @@ public final class Coercions {
         if (first.kind() == Type.Kind.VOID) {
             return Optional.of(second);
         }
+        if (first.isNested()) {
+            return NestedTypes.common(first, second, Coercions::withinFamily);
+        }
         if (first.isNumeric() && second.isNumeric()) {
             return Optional.of(widerNumber(first, second));
         }
@@ -102,6 +105,9 @@ public final class Coercions {
 
     /** Whether a value that both types can hold has the same words or bytes in each. */
     public static boolean isHeldAlike(Type first, Type second) {
+        if (first.isNested()) {
+            return NestedTypes.allParts(first, second, Coercions::isHeldAlike);
+        }
         return (first.isIntegral() && second.isIntegral())
                 || (first.isText() && second.isText())
                 || (first.kind() == second.kind()
@@ -113,9 +119,7 @@ public final class Coercions {
     public static List<Expression> comparable(Expression first, Expression second, Settings settings) {
         Expression right = inTypeOfOther(respelled(second, first), first.type());
         Expression left = inTypeOfOther(respelled(first, second), right.type());
-        if (left.type().isNested() || right.type().isNested()) {
-            throw cannotCompare(left, right, ". Compare their fields or elements instead.");
-        }
+
         Type type = forComparison(left.type(), right.type())
                 .orElseThrow(() -> cannotCompare(left, right, ". CAST one of them, or both, to a common type."));
         if ((isLossy(left.type(), right.type()) || isLossy(right.type(), left.type()))
@@ -125,6 +129,9 @@ public final class Coercions {
                     right,
                     " safely: both would become double, which can make different values equal. CAST one to the"
                             + " other's type, or " + settings.waiverOf(Settings.TYPE_SAFETY) + ".");
+        }
+        if (type.isNested() && (losesPlaces(left.type(), type) || losesPlaces(right.type(), type))) {
+            throw cannotCompare(left, right, " exactly: their decimals have no common type. CAST those of one.");
         }
         int scale = Math.max(left.type().scale(), right.type().scale());
         return type.kind() == Type.Kind.DECIMAL && type.scale() < scale
@@ -182,18 +189,19 @@ public final class Coercions {
         return isHeldAlike(value.type(), type) ? value : cast(value, type);
     }
 
-    private static boolean isLossy(Type exact, Type other) {
-        return (exact.kind() == Type.Kind.BIGINT && (other.isText() || other.kind() == Type.Kind.DOUBLE))
-                || (exact.kind() == Type.Kind.DECIMAL && other.isText());
+    private static boolean losesPlaces(Type from, Type to) {
+        return from.isNested()
+                ? !NestedTypes.allParts(from, to, (one, other) -> !losesPlaces(one, other))
+                : to.kind() == Type.Kind.DECIMAL && to.scale() < from.scale();
     }
 
-    /** Returns the value, unless its type cannot be compared, and so cannot do what is wanted of it. */
-    public static Expression requireComparable(Expression value, String wanted) {
-        if (value.type().isNested()) {
-            throw TenonException.usage(Expressions.toSql(value) + " has the nested type " + value.type()
-                    + ", which cannot " + wanted + ". Use its fields or elements.");
+    private static boolean isLossy(Type exact, Type other) {
+        if (exact.isNested() && other.isNested()) {
+            return !NestedTypes.allParts(exact, other, (one, another) -> !isLossy(one, another));
         }
-        return value;
+
+        return (exact.kind() == Type.Kind.BIGINT && (other.isText() || other.kind() == Type.Kind.DOUBLE))
+                || (exact.kind() == Type.Kind.DECIMAL && other.isText());
     }
 
     private static TenonException cannotCompare(Expression left, Expression right, String rest) {

@@ -5,6 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One vector per member, each as long as this one. The members of a NULL row mean nothing. */
 public record StructVector(int size, List<Vector> members, boolean @Nullable [] nulls) implements Vector {
+    /** A member, which is NULL too where the struct is. */
+    public Vector member(int index) {
+        Vector member = members.get(index);
+        return member.withNulls(Nulls.either(member.nulls(), nulls));
+    }
+
     @Override
     public StructVector gather(int[] rows, int offset, int count) {
         return new StructVector(

@@ -174,6 +174,13 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
         return layout() == Layout.LIST || layout() == Layout.STRUCT;
     }
 
+    /** Whether two values can be equal and yet be told apart, as 0.0 and -0.0 can, or maps with their entries in another order. */
+    public boolean hasUnlikeEquals() {
+        return isFloatingPoint()
+                || kind == Kind.MAP
+                || children.stream().anyMatch(child -> child.type().hasUnlikeEquals());
+    }
+
     /** The type as Hive writes it. */
     @Override
     public String toString() {

@@ -53,7 +53,7 @@ public final class BasicAggregates {
     }
 
     private static Expression resolveExtreme(AggregateFunction function, Invocation given, Group group) {
-        Expression value = Coercions.requireComparable(given.expect(1).get(0), "be given to " + given.name());
+        Expression value = given.expect(1).get(0);
         return group.withDuplicates().aggregate(function, value.type(), List.of(value));
     }
 

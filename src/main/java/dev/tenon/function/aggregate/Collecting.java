@@ -1,6 +1,5 @@
 package dev.tenon.function.aggregate;
 
-import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Input;
 import dev.tenon.function.define.Accumulator;
@@ -39,9 +38,7 @@ public final class Collecting {
                 call -> new Lists(call.resultType().elementType(), distinct));
         return Definition.of(function, name + "(a): " + result, (given, group) -> {
             Expression value = given.expect(1).type(0).equals(Type.VOID) ? given.text(0) : given.get(0);
-            if (distinct) {
-                Coercions.requireComparable(value, "be given to " + name);
-            }
+
             Type type = Type.array(value.type());
             return given.call(
                     "coalesce",

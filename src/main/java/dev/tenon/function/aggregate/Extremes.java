@@ -19,7 +19,7 @@ final class Extremes {
             case LONG -> new OfWords(sign, type.isFloatingPoint());
             case PAIR -> new OfPairs(sign);
             case BYTES -> new OfBytes(sign);
-            case LIST, STRUCT -> throw new IllegalArgumentException("No order of " + type);
+            case LIST, STRUCT -> new NestedExtremes(type, sign);
         };
     }
 

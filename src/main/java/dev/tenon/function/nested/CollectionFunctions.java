@@ -18,7 +18,6 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.LongVector;
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Type;
@@ -27,7 +26,6 @@ import dev.tenon.vector.Vectors;
 import dev.tenon.vector.key.KeyFormat;
 import dev.tenon.vector.key.Keys;
 import dev.tenon.vector.key.Ordering;
-import dev.tenon.vector.key.SortKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -35,6 +33,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Makes arrays and structs, and searches and takes apart collections. */
 public final class CollectionFunctions {
@@ -65,11 +64,22 @@ public final class CollectionFunctions {
                     CollectionFunctions::compileContains),
             Definition.of(
                     "sort_array",
-                    "sort_array(a): an array of primitive values in ascending order, with NULL first",
+                    "sort_array(a): an array in ascending order, with NULL first",
                     Traits.STRICT,
                     CollectionFunctions::resolveSort,
-                    (call, arguments) -> input -> sorted(call.type().elementType(), (ListVector)
-                            arguments.get(0).evaluate(input))),
+                    (call, arguments) -> input -> sorted(
+                            call.type().elementType(),
+                            Elements.packed(arguments.get(0).evaluate(input)))),
+            Definition.shorthand(
+                    "struct",
+                    "struct(a, b, ...): a struct with the fields col1, col2 and so on",
+                    given -> struct(given, given.expect(1, Invocation.ANY).arguments())),
+            Definition.of(
+                    "map",
+                    "map(key, value, ...): a map; of a key that repeats, the last value counts",
+                    Traits.LENIENT,
+                    CollectionFunctions::resolveMap,
+                    (call, arguments) -> input -> map(call.type(), arguments, input)),
             mapPart("map_keys", "keys", 0),
             mapPart("map_values", "values", 1));
 
@@ -81,7 +91,45 @@ public final class CollectionFunctions {
         return given.returning(Type.array(element), given.each(index -> Coercions.cast(given.get(index), element)));
     }
 
-    private static Vector array(Type type, List<Kernel> arguments, Input input) {
+    private static Expression resolveMap(Invocation given) {
+        if (given.size() % 2 != 0) {
+            throw TenonException.usage("map takes keys and values in pairs, but the last key has no value.");
+        }
+        List<Type> types = Stream.of(0, 1)
+                .map(part -> Conditionals.commonType(given, index -> index % 2 == part))
+                .map(type -> type.equals(Type.VOID) ? Type.STRING : type)
+                .toList();
+        if (types.get(0).isNested()) {
+            throw given.wrong(0, "keys of a primitive type");
+        }
+        return given.returning(
+                Type.map(types.get(0), types.get(1)),
+                given.each(index -> Coercions.cast(given.get(index), types.get(index % 2))));
+    }
+
+    private static Vector map(Type type, List<Kernel> arguments, Input input) {
+        List<Kernel> entries = IntStream.range(0, arguments.size() / 2)
+                .<Kernel>mapToObj(entry -> rows -> new StructVector(
+                        rows.size(),
+                        List.of(
+                                arguments.get(2 * entry).evaluate(rows),
+                                arguments.get(2 * entry + 1).evaluate(rows)),
+                        null))
+                .toList();
+        return Elements.withDistinctKeys(type, array(type, entries, input));
+    }
+
+    /** A struct whose fields are named by their places. */
+    public static Expression struct(Invocation given, List<Expression> members) {
+        List<Expression> arguments = new ArrayList<>();
+        for (Expression member : members) {
+            arguments.add(new Literal(Type.STRING, "col" + (arguments.size() / 2 + 1)));
+            arguments.add(member);
+        }
+        return given.catalog().call("named_struct", arguments, given.settings());
+    }
+
+    private static ListVector array(Type type, List<Kernel> arguments, Input input) {
         int width = arguments.size();
         int size = input.size();
         long[] slices = new long[size];
@@ -149,27 +197,17 @@ public final class CollectionFunctions {
 
     private static Expression resolveSort(Invocation given) {
         Type type = given.expect(1).type(0);
-        if (type.kind() != Type.Kind.ARRAY || type.elementType().isNested()) {
-            throw given.wrong(0, "an array of primitive values");
+        if (type.kind() != Type.Kind.ARRAY) {
+            throw given.wrong(0, "an array");
         }
         return given.returning(type, given.arguments());
     }
 
-    private static Vector sorted(Type element, ListVector stored) {
-        ListVector arrays = stored.packed();
-        Vector elements = arrays.elements();
-        SortKeys keys = new Ordering(List.of(new Ordering.Part(0, element, true)))
-                .keysOf(new Batch(elements.size(), List.of(elements)));
-        int[] order = Rows.range(0, elements.size());
-        for (int row = 0; row < arrays.size(); row++) {
-            int[] own = IntStream.range(arrays.start(row), arrays.start(row) + arrays.length(row))
-                    .boxed()
-                    .sorted((one, other) -> keys.compare(one, keys, other))
-                    .mapToInt(Integer::intValue)
-                    .toArray();
-            System.arraycopy(own, 0, order, arrays.start(row), own.length);
-        }
-        return new ListVector(elements.gather(order, 0, order.length), arrays.slices(), arrays.nulls());
+    private static Vector sorted(Type element, ListVector arrays) {
+        return Elements.sorted(
+                arrays,
+                new Ordering(List.of(new Ordering.Part(0, element, true)))
+                        .keysOf(new Batch(arrays.elements().size(), List.of(arrays.elements()))));
     }
 
     private static Definition.Scalar mapPart(String name, String part, int member) {

@@ -113,8 +113,7 @@ public final class NestedFunctions {
     }
 
     static Vector member(Vector structs, int index) {
-        Vector member = ((StructVector) structs).members().get(index);
-        return member.withNulls(Nulls.either(member.nulls(), structs.nulls()));
+        return ((StructVector) structs).member(index);
     }
 
     private static Expression resolveElement(Invocation given) {

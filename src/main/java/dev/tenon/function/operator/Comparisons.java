@@ -14,6 +14,7 @@ import dev.tenon.vector.Nulls;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.key.NestedKeys;
 import java.util.Arrays;
 import java.util.List;
 
@@ -49,7 +50,8 @@ public final class Comparisons {
     private Comparisons() {}
 
     private static Definition.Scalar operator(String name, String description, int accepted) {
-        return Definition.of(name, description, Traits.STRICT.comparing(), Comparisons::resolve, (call, arguments) -> {
+        return Definition.of(name, description, Traits.STRICT.comparing(), Comparisons::resolve, (call, given) -> {
+            List<Kernel> arguments = spelledOut(call, given);
             boolean floatingPoint = call.argument(0).type().isFloatingPoint();
             Kernel left = arguments.get(0);
             Kernel right = arguments.get(1);
@@ -78,7 +80,18 @@ public final class Comparisons {
                 given.call("<=", operands.get(0), operands.get(2)));
     }
 
-    private static Kernel nullSafeEqual(Call call, List<Kernel> arguments) {
+    /** Nested values are compared as their keys are, with a NULL within them as the greatest value. */
+    private static List<Kernel> spelledOut(Call call, List<Kernel> arguments) {
+        Type type = call.argument(0).type();
+        return type.isNested()
+                ? arguments.stream()
+                        .<Kernel>map(argument -> input -> NestedKeys.of(type, argument.evaluate(input), false))
+                        .toList()
+                : arguments;
+    }
+
+    private static Kernel nullSafeEqual(Call call, List<Kernel> given) {
+        List<Kernel> arguments = spelledOut(call, given);
         boolean floatingPoint = call.argument(0).type().isFloatingPoint();
         return input -> {
             Vector left = arguments.get(0).evaluate(input);

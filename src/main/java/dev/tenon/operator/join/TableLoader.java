@@ -7,6 +7,7 @@ import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.MemoryLedger;
+import dev.tenon.vector.key.KeyFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.List;
 public final class TableLoader {
     private final JoinSpec join;
     private final Side side;
+    private final KeyFormat key;
     private final MemoryLedger memory;
     private final List<Batch> batches = new ArrayList<>();
     private Size size = Size.ZERO;
@@ -23,6 +25,7 @@ public final class TableLoader {
         this.join = join;
         this.side = side;
         this.memory = memory;
+        key = join.keyFormat(side);
     }
 
     /** Takes the batch if it fits, or if it is the first: without one there would be no progress. */
@@ -43,7 +46,12 @@ public final class TableLoader {
     }
 
     private Size with(Batch batch) {
-        return size.plus(new Size(batch.size(), batch.retainedBytes()));
+        long bytes = batch.retainedBytes();
+        for (KeyFormat.Part part : key.parts()) {
+            // The index keeps a nested key a second time, spelled out.
+            bytes += part.type().isNested() ? batch.column(part.position()).logicalBytes() : 0;
+        }
+        return size.plus(new Size(batch.size(), bytes));
     }
 
     /** Starts afresh. The table's memory stays reserved until the next batch comes or the ledger is closed. */
@@ -52,7 +60,7 @@ public final class TableLoader {
                 ? Batch.empty(Expressions.types(join.input(side).columns()))
                 : Batch.concatenate(batches);
         clear();
-        return new JoinTable(rows, join.keyFormat(side));
+        return new JoinTable(rows, key);
     }
 
     /** Gives up on a table, and hands over the rows taken so far. */

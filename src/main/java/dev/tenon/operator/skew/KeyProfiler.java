@@ -24,6 +24,7 @@ public final class KeyProfiler {
             // A NULL that matches would need a filter of its own, and statistics cannot be trusted with NaN.
             if (!part.nullSafe()
                     && !part.type().isFloatingPoint()
+                    && !part.type().isNested()
                     && part.type().kind() != Type.Kind.BINARY) {
                 values.put(index, new ValueSketch(part.type()));
             }

@@ -56,7 +56,7 @@ public record Aggregate(
     public Optional<Map<Column, Expression>> passesFilterOn() {
         Map<Column, Expression> passed = Expressions.definitions(keys, keyExpressions);
         // A term could tell 0.0 from -0.0, which are one group.
-        passed.keySet().removeIf(key -> key.type().isFloatingPoint());
+        passed.keySet().removeIf(key -> key.type().hasUnlikeEquals());
         return grandTotal == null ? Optional.of(passed) : Optional.empty();
     }
 

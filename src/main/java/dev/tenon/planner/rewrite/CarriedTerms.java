@@ -50,7 +50,7 @@ final class CarriedTerms {
     /** Equal values are not always alike: 0.0 equals -0.0, and an INT overflows where a BIGINT does not. */
     private static boolean canCarry(Expression term, Column from, Column to) {
         if (!Expressions.columns(term).equals(Set.of(from))
-                || from.type().isFloatingPoint()
+                || from.type().hasUnlikeEquals()
                 || !term.isDeterministic()
                 || term.canFail()) {
             return false;

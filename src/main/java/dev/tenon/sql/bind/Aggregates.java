@@ -88,10 +88,7 @@ final class Aggregates {
         for (Term term : Stream.concat(
                         grouping.keys().stream(), grouping.sets().stream().flatMap(List::stream))
                 .toList()) {
-            Expression key = terms.comparable(
-                    bound.computeIfAbsent(term, absent -> bindKey(meaning.apply(term))),
-                    term.position(),
-                    "be grouped by");
+            Expression key = bound.computeIfAbsent(term, absent -> bindKey(meaning.apply(term)));
             // A grouping set makes a key NULL in places, so it is another column than the input's.
             keys.computeIfAbsent(
                     key,
@@ -119,9 +116,7 @@ final class Aggregates {
     }
 
     Expression call(Definition.Aggregate function, Position position, List<Expression> arguments, boolean distinct) {
-        if (distinct) {
-            arguments.forEach(argument -> terms.comparable(argument, position, "be made distinct"));
-        }
+
         String argumentText = "(" + (distinct ? "DISTINCT " : "")
                 + (arguments.isEmpty()
                         ? "*"

@@ -37,13 +37,10 @@ record Arranger(TermBinder terms, Settings settings) {
                 .map(term -> new Selection.Output(
                         term.position(),
                         "",
-                        terms.comparable(
-                                (terms.settings().takesPositions(Settings.ORDER_POSITIONS)
-                                                ? numbered(term, arrangement, selected)
-                                                : Optional.<Expression>empty())
-                                        .orElseGet(() -> terms.bind(term, withAliases)),
-                                term.position(),
-                                "be sorted or distributed by")))
+                        (terms.settings().takesPositions(Settings.ORDER_POSITIONS)
+                                        ? numbered(term, arrangement, selected)
+                                        : Optional.<Expression>empty())
+                                .orElseGet(() -> terms.bind(term, withAliases))))
                 .toList();
     }
 
@@ -93,12 +90,7 @@ record Arranger(TermBinder terms, Settings settings) {
         for (Selection.Output output : selection.outputs()) {
             correlation.refuse(output.expression(), output.position());
             if (entries.size() < count) {
-                Column column = terms.columnFor(
-                        selection.distinct()
-                                ? terms.comparable(output.expression(), output.position(), "be made distinct")
-                                : output.expression(),
-                        output.name(),
-                        output.position());
+                Column column = terms.columnFor(output.expression(), output.name(), output.position());
                 projection.put(column, output.expression());
                 entries.add(new Scope.Entry(null, output.name(), column, false));
             } else if (readsJust(seeds.keySet(), output.expression())) {

@@ -31,9 +31,7 @@ record SetBinder(TermBinder terms, @Nullable Scope outer) {
                 left.scope().entries().stream().map(Scope.Entry::name).toList(),
                 List.of(columnsOf(left), columnsOf(right)),
                 List.of(position, position));
-        if (link.operator() != Select.SetOperator.UNION_ALL) {
-            columns.forEach(column -> terms.comparable(column, position, "be made distinct"));
-        }
+
         Relation first = converted(left, columns);
         Relation second = converted(right, columns);
         return switch (link.operator()) {

@@ -126,10 +126,23 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
             join(inner.relation(), inner.correlated(), null, position);
             return where(inner.having(), inner.onlyOutput(position), Literal.NULL, position);
         }
-        Expression value = terms().comparable(ownOutput(inner, position), position, "be the value of a subquery");
+        Expression value = ownOutput(inner, position);
         Aggregation least =
                 Aggregation.of(terms().newColumn(Expressions.toSql(value), value.type()), BasicAggregates.MIN, value);
-        Aggregation greatest = Aggregation.of(terms().newColumn("greatest", value.type()), BasicAggregates.MAX, value);
+        // The least and the greatest of several nested values can be the same one, if the others have NULLs within.
+        Aggregation greatest = value.type().isNested() && inner.distinct()
+                ? Aggregation.of(
+                        terms().newColumn(Expressions.toSql(value), Type.array(value.type())),
+                        terms().functions().aggregate("collect_set"),
+                        value)
+                : Aggregation.of(terms().newColumn("greatest", value.type()), BasicAggregates.MAX, value);
+        Expression differ = greatest.output().type().equals(value.type())
+                ? terms().call(position, "<>", least.output(), greatest.output())
+                : terms().call(
+                                position,
+                                ">",
+                                terms().call(position, "size", greatest.output()),
+                                new Literal(Type.INT, 1L));
         Aggregation rows = countRows();
         Aggregation values = count(terms().call(position, Call.IS_NOT_NULL, value));
         Expression several = !inner.distinct()
@@ -137,7 +150,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
                 : terms().call(
                                 position,
                                 Call.OR,
-                                terms().call(position, "<>", least.output(), greatest.output()),
+                                differ,
                                 terms().call(
                                                 position,
                                                 "between",

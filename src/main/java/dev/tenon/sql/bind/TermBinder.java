@@ -84,11 +84,6 @@ final class TermBinder {
         return column;
     }
 
-    /** Returns the expression, unless its values cannot be compared, and so cannot do what is wanted of them. */
-    Expression comparable(Expression expression, Position position, String wanted) {
-        return position.blame(() -> Coercions.requireComparable(expression, wanted));
-    }
-
     Expression bind(Term term, Context context) {
         parts = 0;
         Expression expression = bind(term, context, 0);

@@ -3,6 +3,7 @@ package dev.tenon.vector.key;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Hashing;
 import dev.tenon.vector.Rows;
+import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +21,10 @@ public final class GroupTable {
     private static final int SLOTS_PER_GROUP = 2;
 
     private final KeyFormat format;
-    private final List<KeyColumn> columns;
+    /** One for each part of the key, as {@link Keys} compares it, and then one for each nested part, as it is. */
+    private final List<GrowingColumn> columns;
+
+    private final List<KeyFormat.Part> nested;
 
     /** The hash's low half above the group's number plus one, or zero. */
     private long[] slots = new long[0];
@@ -29,8 +33,12 @@ public final class GroupTable {
 
     public GroupTable(KeyFormat format) {
         this.format = format;
-        columns =
-                format.parts().stream().map(part -> new KeyColumn(part.type())).toList();
+        nested = format.parts().stream().filter(part -> part.type().isNested()).toList();
+        columns = Stream.concat(
+                        format.parts().stream().map(part -> part.type().isNested() ? Type.BINARY : part.type()),
+                        nested.stream().map(KeyFormat.Part::type))
+                .map(GrowingColumn::new)
+                .toList();
     }
 
     public int size() {
@@ -47,8 +55,10 @@ public final class GroupTable {
         return groupsOf(
                 new Batch(
                         batch.size(),
-                        IntStream.range(0, columns.size())
-                                .mapToObj(keys::column)
+                        Stream.concat(
+                                        IntStream.range(0, format.parts().size())
+                                                .mapToObj(keys::column),
+                                        nested.stream().map(part -> batch.column(part.position())))
                                 .toList()),
                 keys.hashes());
     }
@@ -60,6 +70,8 @@ public final class GroupTable {
         boolean[] differs = new boolean[hashes.length];
         for (int index = 0; index < columns.size(); index++) {
             columns.get(index).append(keys.column(index).gather(founders, 0, founders.length));
+        }
+        for (int index = 0; index < format.parts().size(); index++) {
             Keys.markUnequal(keys.column(index), columns.get(index).view(), groups, differs);
         }
         int[] strays = Rows.where(differs, true);
@@ -111,11 +123,15 @@ public final class GroupTable {
     }
 
     public Stream<Vector> keys(int from, int to) {
-        return columns.stream().map(column -> column.slice(from, to));
+        List<KeyFormat.Part> parts = format.parts();
+        return IntStream.range(0, parts.size())
+                .map(index ->
+                        parts.get(index).type().isNested() ? parts.size() + nested.indexOf(parts.get(index)) : index)
+                .mapToObj(index -> columns.get(index).slice(from, to));
     }
 
     public long bytes() {
         return (long) Long.BYTES * slots.length
-                + columns.stream().mapToLong(KeyColumn::bytes).sum();
+                + columns.stream().mapToLong(GrowingColumn::bytes).sum();
     }
 }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The keys of a batch's rows. This is the one definition of when two keys are the same: the shuffle, the sketches, the
  * spills and the hash table all take hashes and equality from here. Both sides of a join have been cast to one
- * representation; what remains is that -0.0 equals 0.0, that all NaNs are one, and what NULL equals.
+ * representation; what remains is that -0.0 equals 0.0, that all NaNs are one, and what NULL equals. Nested
+ * values are compared as {@link NestedKeys} spells them.
  */
 public final class Keys {
     private static final long NULL_WORD = 0x5BD1E9955BD1E995L;
@@ -34,7 +35,9 @@ public final class Keys {
         for (int index = 0; index < columns.length; index++) {
             KeyFormat.Part part = parts.get(index);
             Vector column = batch.column(part.position());
-            columns[index] = part.type().isFloatingPoint() ? canonical((LongVector) column) : column;
+            columns[index] = part.type().isFloatingPoint()
+                    ? canonical((LongVector) column)
+                    : part.type().isNested() ? NestedKeys.of(part.type(), column, true) : column;
             anyNull = part.nullSafe() ? anyNull : Nulls.either(anyNull, column.nulls());
         }
         size = batch.size();

@@ -10,7 +10,7 @@ import java.util.Arrays;
 
 /**
  * The order of a batch's rows. Rows tie exactly when their {@link Keys} are equal. Strings go by their UTF-8 bytes, and NaN is
- * above all numbers.
+ * above all numbers. A NULL within a nested value goes first or last as a NULL in its place would.
  */
 public final class SortKeys {
     private final Vector[] columns;
@@ -26,7 +26,11 @@ public final class SortKeys {
         for (int index = 0; index < columns.length; index++) {
             Ordering.Part part = ordering.parts().get(index);
             Vector column = batch.column(part.position());
-            columns[index] = part.type().isFloatingPoint() ? asOrderedWords((LongVector) column) : column;
+            columns[index] = part.type().isFloatingPoint()
+                    ? asOrderedWords((LongVector) column)
+                    : part.type().isNested()
+                            ? NestedKeys.of(part.type(), column, part.ascending() == part.nullsFirst())
+                            : column;
             ascending[index] = part.ascending();
             nullsFirst[index] = part.nullsFirst();
         }

@@ -68,19 +68,17 @@ class BinderTest {
             SELECT * FROM a JOIN a => Give one an alias.
             SELECT * FROM a JOIN b ON a.v = b.k => column 31: Cannot compare a.v (string) with b.k (bigint) safely
             SELECT * FROM a JOIN n ON v = d => SET hive.strict.checks.type.safety=false
-            SELECT * FROM n JOIN n m USING (l) => Compare their fields or elements instead.
+            SELECT * FROM n WHERE l = named_struct('a', 1) => Cannot compare
             SELECT * FROM a WHERE k => A condition must be a boolean
             SELECT stddev(k) FROM a => The aggregate function stddev is not supported.
             SELECT row_number() FROM a => The window function row_number is not supported.
             SELECT explode(array(k)) FROM a => The table function explode is not supported.
             SELECT corr(k) FROM a => corr takes 2 arguments, not 1.
-            SELECT collect_set(array(k)) FROM a => which cannot be given to collect_set.
             SELECT v, sum(k) FROM a => column 8: a.v is neither in the GROUP BY nor within an aggregate function.
             SELECT k FROM a WHERE sum(k) > 1 => sum cannot be used here.
             SELECT sum(max(k)) FROM a => max cannot be used here.
             SELECT DISTINCT k FROM a ORDER BY v => only by what is selected
             SELECT k FROM a ORDER BY 2 => There is no column 2.
-            SELECT l FROM n GROUP BY l => cannot be grouped by
             SELECT k FROM a UNION SELECT 1, 2 => There is 1 column before this and 2 after.
             SELECT k FROM a UNION SELECT TRUE => cannot be both
             SELECT grouping(k) FROM a GROUP BY k => needs ROLLUP

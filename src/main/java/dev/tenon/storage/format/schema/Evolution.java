@@ -40,7 +40,7 @@ public record Evolution(String file, String column, Evolution.Conversion convers
             return Optional.of(vector -> vector);
         }
         if (!stored.isNested() && !declared.isNested()) {
-            return isAllowed(stored, declared) && Casts.isPossible(stored, declared)
+            return !stored.isNested() && isAllowed(stored, declared) && Casts.isPossible(stored, declared)
                     ? Optional.of(vector -> conversion.apply(vector, stored, declared))
                     : Optional.empty();
         }

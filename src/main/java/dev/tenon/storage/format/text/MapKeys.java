@@ -18,9 +18,7 @@ final class MapKeys {
     /** The given maps must not share entries. */
     static ListVector distinct(Type type, ListVector maps) {
         Type keyType = type.children().get(0).type();
-        if (keyType.isNested()) {
-            return maps;
-        }
+
         Vector column = ((StructVector) maps.elements()).members().get(0);
         Keys keys = KeyFormat.leading(List.of(keyType)).keysOf(new Batch(column.size(), List.of(column)));
         long[] hashes = keys.hashes();

@@ -1,19 +1,26 @@
 package dev.tenon.vector.key;
 
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.ListVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Slices;
+import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One key column of a {@link GroupTable}: the value of each group, in order of arrival. */
-final class KeyColumn {
+/** Values of any type that are kept in order of arrival, such as the key of each group of a {@link GroupTable}. */
+public final class GrowingColumn {
     private final Type.Layout layout;
 
-    /** A value, the low word of a pair, or a slice of {@link #data}. */
+    /** The elements of lists, or the members of structs. */
+    private final List<GrowingColumn> parts;
+
+    /** A value, the low word of a pair, or a slice of {@link #data} or of the elements. */
     private long[] words = new long[0];
 
     private long[] highWords = new long[0];
@@ -23,11 +30,20 @@ final class KeyColumn {
     private int dataLength;
     private int size;
 
-    KeyColumn(Type type) {
+    public GrowingColumn(Type type) {
         layout = type.layout();
+        parts = switch (layout) {
+            case LONG, PAIR, BYTES -> List.of();
+            case LIST -> List.of(new GrowingColumn(type.elementType()));
+            case STRUCT -> type.memberTypes().stream().map(GrowingColumn::new).toList();
+        };
     }
 
-    void append(Vector values) {
+    public int size() {
+        return size;
+    }
+
+    public void append(Vector values) {
         int count = values.size();
         if (size + count > words.length) {
             int capacity = Math.max(size + count, 2 * size);
@@ -40,8 +56,14 @@ final class KeyColumn {
         } else if (values instanceof PairVector pairs) {
             System.arraycopy(pairs.low(), 0, words, size, count);
             System.arraycopy(pairs.high(), 0, highWords, size, count);
+        } else if (values instanceof BytesVector strings) {
+            appendBytes(strings);
+        } else if (values instanceof ListVector lists) {
+            appendLists(lists.packed());
         } else {
-            appendBytes((BytesVector) values);
+            for (int index = 0; index < parts.size(); index++) {
+                parts.get(index).append(((StructVector) values).members().get(index));
+            }
         }
         boolean[] newNulls = values.nulls();
         if (newNulls != null) {
@@ -49,6 +71,14 @@ final class KeyColumn {
             anyNull = true;
         }
         size += count;
+    }
+
+    private void appendLists(ListVector lists) {
+        GrowingColumn elements = parts.get(0);
+        for (int row = 0; row < lists.size(); row++) {
+            words[size + row] = Slices.of(elements.size + lists.start(row), lists.length(row));
+        }
+        elements.append(lists.elements());
     }
 
     private void appendBytes(BytesVector strings) {
@@ -63,13 +93,16 @@ final class KeyColumn {
         }
     }
 
-    /** The values by group, for {@link Keys} to compare at once. It shares the arrays, so it has spare rows and will change. */
-    Vector view() {
+    /** All values, to be compared or gathered at once. It shares the arrays, so it has spare rows and will change. */
+    public Vector view() {
         return vectorOf(highWords, words, anyNull ? nulls : null);
     }
 
-    /** The values of the groups from {@code from} up to {@code to}. Strings are not copied. */
+    /** The values from {@code from} up to {@code to}. Plain strings are not copied. */
     Vector slice(int from, int to) {
+        if (layout == Type.Layout.LIST || layout == Type.Layout.STRUCT) {
+            return view().gather(Rows.range(from, to - from), 0, to - from).compact();
+        }
         return vectorOf(
                 layout == Type.Layout.PAIR ? Arrays.copyOfRange(highWords, from, to) : highWords,
                 Arrays.copyOfRange(words, from, to),
@@ -81,11 +114,18 @@ final class KeyColumn {
             case LONG -> new LongVector(low, isNull);
             case PAIR -> new PairVector(high, low, isNull);
             case BYTES -> new BytesVector(data, low, isNull);
-            case LIST, STRUCT -> throw new IllegalStateException("A key cannot be nested");
+            case LIST -> new ListVector(parts.get(0).view(), low, isNull);
+            case STRUCT ->
+                new StructVector(
+                        low.length, parts.stream().map(GrowingColumn::view).toList(), isNull);
         };
     }
 
-    long bytes() {
-        return (long) Long.BYTES * (words.length + highWords.length) + nulls.length + data.length;
+    public long bytes() {
+        long bytes = (long) Long.BYTES * (words.length + highWords.length) + nulls.length + data.length;
+        for (GrowingColumn part : parts) {
+            bytes += part.bytes();
+        }
+        return bytes;
     }
 }
