@@ -11,6 +11,8 @@ import dev.tenon.expression.WideDecimals;
 import dev.tenon.function.aggregate.BasicAggregates;
 import dev.tenon.function.aggregate.Collecting;
 import dev.tenon.function.aggregate.Covariances;
+import dev.tenon.function.aggregate.Variances;
+import dev.tenon.function.aggregate.distribution.Distributions;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.FunctionCatalog;
 import dev.tenon.function.nested.CollectionFunctions;
@@ -22,6 +24,7 @@ import dev.tenon.function.operator.Arithmetic;
 import dev.tenon.function.operator.Comparisons;
 import dev.tenon.function.operator.Conditionals;
 import dev.tenon.function.operator.Logic;
+import dev.tenon.function.table.TableFunctions;
 import dev.tenon.function.text.ComposingFunctions;
 import dev.tenon.function.text.EncodingFunctions;
 import dev.tenon.function.text.JsonFunctions;
@@ -29,11 +32,13 @@ import dev.tenon.function.text.PatternFunctions;
 import dev.tenon.function.text.RegularExpressions;
 import dev.tenon.function.text.SearchFunctions;
 import dev.tenon.function.text.TextFunctions;
+import dev.tenon.function.text.UrlFunctions;
 import dev.tenon.function.time.DateArithmetic;
 import dev.tenon.function.time.DateFunctions;
 import dev.tenon.function.time.TimeConversions;
 import dev.tenon.function.time.TimeNumbers;
 import dev.tenon.vector.Type;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -68,6 +73,11 @@ public final class Functions {
         JSON,
         COVARIANCE,
         COLLECTING,
+        VARIANCE,
+        DISTRIBUTION,
+        TABLE,
+        URL,
+        SHORTHAND,
         UNSUPPORTED;
 
         @Override
@@ -96,6 +106,11 @@ public final class Functions {
                 case JSON -> JsonFunctions.DEFINITIONS;
                 case COVARIANCE -> Covariances.DEFINITIONS;
                 case COLLECTING -> Collecting.DEFINITIONS;
+                case VARIANCE -> Variances.DEFINITIONS;
+                case DISTRIBUTION -> Distributions.DEFINITIONS;
+                case TABLE -> TableFunctions.DEFINITIONS;
+                case URL -> UrlFunctions.DEFINITIONS;
+                case SHORTHAND -> Shorthands.DEFINITIONS;
                 case UNSUPPORTED -> UnsupportedFunctions.DEFINITIONS;
             };
         }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tenon.common.Settings;
+import dev.tenon.common.Spelling;
 import dev.tenon.common.Units;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
@@ -203,6 +204,12 @@ public final class Explain {
         @Override
         public List<String> project(Step.Project project) {
             return extended ? List.of("select " + sql(project.expressions().stream())) : List.of();
+        }
+
+        @Override
+        public List<String> generate(Step.Generate generate) {
+            return List.of("make rows by " + Spelling.shortened(generate.call().toSql(), 100)
+                    + (generate.outer() ? ", or one with NULLs" : ""));
         }
 
         @Override

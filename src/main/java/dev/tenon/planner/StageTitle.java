@@ -90,6 +90,11 @@ public final class StageTitle {
         }
 
         @Override
+        public Stream<String> generate(Step.Generate generate) {
+            return Stream.empty();
+        }
+
+        @Override
         public Stream<String> expand(Step.Expand expand) {
             return Stream.empty();
         }

@@ -1,7 +1,9 @@
 package dev.tenon.task;
 
+import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Projection;
 import dev.tenon.operator.Cancellation;
+import dev.tenon.operator.LateralView;
 import dev.tenon.operator.aggregate.Combiner;
 import dev.tenon.operator.join.MatchListener;
 import dev.tenon.operator.join.Prober;
@@ -74,6 +76,20 @@ final class Pipeline {
         @Override
         public Operator expand(Step.Expand expand) {
             return next -> RowSteps.expand(expand, next);
+        }
+
+        @Override
+        public Operator generate(Step.Generate generate) {
+            return next -> {
+                LateralView view = new LateralView(
+                        generate.call(),
+                        Expressions.types(generate.carried()),
+                        generate.outer(),
+                        context.batchRows(),
+                        next);
+                holders.push(view::flush);
+                return view;
+            };
         }
 
         @Override

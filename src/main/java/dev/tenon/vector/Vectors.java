@@ -120,4 +120,26 @@ public final class Vectors {
         return new ListVector(
                 concatenate(parts.stream().map(ListVector::elements).toList()), slices, nulls);
     }
+
+    /** Adds about the {@linkplain Vector#logicalBytes logical size} of each row to its entry. */
+    public static void addRowBytes(Vector vector, long[] bytes) {
+        if (vector instanceof StructVector structs) {
+            structs.members().forEach(member -> addRowBytes(member, bytes));
+        } else if (vector instanceof ListVector stored) {
+            ListVector lists = stored.packed();
+            long[] elements = new long[lists.elements().size()];
+            addRowBytes(lists.elements(), elements);
+            for (int row = 0; row < bytes.length; row++) {
+                bytes[row] += Long.BYTES;
+                for (int index = 0; index < lists.length(row); index++) {
+                    bytes[row] += elements[lists.start(row) + index];
+                }
+            }
+        } else {
+            int width = vector instanceof PairVector ? 2 * Long.BYTES : Long.BYTES;
+            for (int row = 0; row < bytes.length; row++) {
+                bytes[row] += width + (vector instanceof BytesVector strings ? strings.length(row) : 0);
+            }
+        }
+    }
 }

@@ -16,6 +16,7 @@ import dev.tenon.plan.logical.Draw;
 import dev.tenon.plan.logical.Expand;
 import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Generate;
 import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Limit;
 import dev.tenon.plan.logical.Project;
@@ -151,6 +152,11 @@ public final class Playground {
             return Batch.concatenate(expand.projections().stream()
                     .map(projection -> Playground.this.project(projection, expand.input()))
                     .toList());
+        }
+
+        @Override
+        public Batch generate(Generate generate) {
+            throw new UnsupportedOperationException("The playground has no table functions.");
         }
 
         @Override

@@ -97,14 +97,15 @@ with: WITH namedQuery (',' namedQuery)*;
 namedQuery: identifier names? AS '(' query ')';
 
 select: SELECT ('/*+' (hint ','?)* '*/')? (ALL | DISTINCT)? item (',' item)*;
-item: (identifier '.')? '*' | expression alias?;
+item: (identifier '.')? '*' | expression (alias | AS names)?;
 hint: SKEW '(' hotKeys (',' hotKeys)* ')' | IDENTIFIER names?;
 hotKeys: identifier names tuples;
 
 from: FROM relation;
 relation: source join*;
-source: (tableName | '(' (query | relation) ')') (alias names?)?;
-join: ',' source | joinKind? JOIN source (ON expression | USING names)?;
+source: (tableName | '(' (query | relation) ')') (alias names?)? lateralView*;
+join: ',' source | joinKind? JOIN source ((ON expression | USING names) lateralView*)?;
+lateralView: LATERAL VIEW OUTER? function=identifier '(' expressions? ')' plainName? (AS columnNames+=identifier (',' columnNames+=identifier)*)?;
 joinKind: INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI);
 
 // Expressions.
@@ -113,7 +114,8 @@ expression: conjunction (OR conjunction)*;
 conjunction: negation (AND negation)*;
 negation: operators+=(NOT | '!')* value test*;
 test
-    : (operator=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=')
+    : NOT? LIKE (ALL | ANY) '(' expressions ')'                                     # likeSeveral
+    | (operator=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=')
       | NOT? operator=(LIKE | RLIKE | REGEXP)) value                                # comparison
     | NOT? BETWEEN value AND value                                                  # between
     | NOT? IN '(' (query | expressions) ')'                                         # in
@@ -132,9 +134,11 @@ access: '.' word | '[' expression ']';
 primary
     : literal                                                                       # literalTerm
     | identifier                                                                    # name
-    | identifier '(' (star='*' | (ALL | DISTINCT)? expressions (FROM expression)?)? ')'  # function
+    | identifier '(' side=(BOTH | LEADING | TRAILING) characters=expression? FROM text=expression ')'  # trim
+    | identifier '(' (star='*' | (ALL | DISTINCT)? expressions (FROM expression | TO unit=word)?)? ')'
+        (WITHIN GROUP '(' ORDER BY sortItem ')')?  # function
     | INTERVAL (constant | '(' expression ')') identifier (TO identifier)?       # interval
-    | CAST '(' expression AS type ')'                                               # cast
+    | CAST '(' expression AS type (FORMAT string)? ')'                              # cast
     | CASE subject=expression? branch+ (ELSE otherwise=expression)? END             # case
     | EXISTS '(' query ')'                                                          # exists
     | '(' (query | expressions) ')'                                                 # parenthesized
@@ -172,6 +176,7 @@ nonReserved
     | PURGE | REPLACE | ROLLUP | ROW | SCHEMA | SERDE | SERDEPROPERTIES | SETS | SHOW | SKEW | SKEWED | SORTED
     | STATISTICS | STORED | TABLES | TBLPROPERTIES | TEMPORARY | TERMINATED | TIME | TO | TRANSACTIONAL | USE
     | VIEW | ZONE | DEPENDENCY | EXTENDED | OFFSET | TIME_UNIT
+    | ANY | BOTH | LEADING | TRAILING | WITHIN
     ;
 
 ALL: 'ALL'; ANALYZE: 'ANALYZE'; AND: 'AND'; ANTI: 'ANTI'; AS: 'AS'; ASC: 'ASC'; BETWEEN: 'BETWEEN'; BUCKETS: 'BUCKETS';
@@ -195,6 +200,7 @@ TABLE: 'TABLE'; TABLES: 'TABLES'; TABLESAMPLE: 'TABLESAMPLE'; TBLPROPERTIES: 'TB
 TERMINATED: 'TERMINATED'; THEN: 'THEN'; TIME: 'TIME'; TO: 'TO'; TRANSACTIONAL: 'TRANSACTIONAL'; TRUE: 'TRUE';
 UNION: 'UNION'; USE: 'USE'; USING: 'USING'; VALUES: 'VALUES'; VIEW: 'VIEW'; WHEN: 'WHEN'; WHERE: 'WHERE';
 WINDOW: 'WINDOW'; WITH: 'WITH'; ZONE: 'ZONE'; DEPENDENCY: 'DEPENDENCY'; EXTENDED: 'EXTENDED'; OFFSET: 'OFFSET';
+ANY: 'ANY'; BOTH: 'BOTH'; LEADING: 'LEADING'; TRAILING: 'TRAILING'; WITHIN: 'WITHIN';
 TIME_UNIT: ('YEAR' | 'MONTH' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND') 'S'?;
 
 INTEGER: DIGITS;

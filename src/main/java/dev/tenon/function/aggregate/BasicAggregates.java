@@ -64,7 +64,7 @@ public final class BasicAggregates {
         return count(given, group, given.arguments());
     }
 
-    private static Expression count(Invocation given, Group group, List<Expression> arguments) {
+    static Expression count(Invocation given, Group group, List<Expression> arguments) {
         boolean everyRow = !group.isDistinct()
                 && arguments.stream()
                         .allMatch(argument -> argument instanceof Literal literal && literal.value() != null);
@@ -74,7 +74,7 @@ public final class BasicAggregates {
                 new Literal(Type.BIGINT, 0L));
     }
 
-    private static Type numberType(Invocation given) {
+    static Type numberType(Invocation given) {
         Type type = given.expect(1).type(0);
         if (!type.isNumeric() && !type.isText() && !type.equals(Type.VOID)) {
             throw TenonException.usage(given.name() + " needs a number, but " + Expressions.toSql(given.get(0))
@@ -104,13 +104,13 @@ public final class BasicAggregates {
                 SUM, Type.decimal(Type.MAX_PRECISION, given.type(0).scale()), given.arguments());
     }
 
-    /** Texts are made distinct before they become numbers, so each goes along with its number. */
-    private static List<Expression> asDouble(Invocation given, Group group) {
+    /** Values are made distinct before they become doubles, so each goes along with its double. */
+    static List<Expression> asDouble(Invocation given, Group group) {
         Expression number = Coercions.cast(given.get(0), Type.DOUBLE);
-        return group.isDistinct() && given.type(0).isText() ? List.of(number, given.get(0)) : List.of(number);
+        return group.isDistinct() && !given.type(0).isFloatingPoint() ? List.of(number, given.get(0)) : List.of(number);
     }
 
-    private static Expression resolveMean(Invocation given, Group group) {
+    static Expression resolveMean(Invocation given, Group group) {
         Type type = numberType(given);
         boolean exact = type.isIntegral() || type.kind() == Type.Kind.DECIMAL;
         Expression count = count(given, group, exact ? given.arguments() : asDouble(given, group));

@@ -1,9 +1,14 @@
 package dev.tenon.function.aggregate;
 
+import dev.tenon.common.TenonException;
+import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
 import dev.tenon.function.define.Accumulator;
 import dev.tenon.function.define.AggregateFunction;
 import dev.tenon.function.define.Definition;
+import dev.tenon.function.define.Group;
+import dev.tenon.function.define.Invocation;
 import dev.tenon.value.Words;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.LongVector;
@@ -32,39 +37,86 @@ public final class Covariances {
     private static final int SQUARES_B = 5;
 
     public static final List<Definition> DEFINITIONS = List.of(
-            entry(
-                    "covar_pop",
-                    "the covariance of a population",
-                    (rows, products, squaresA, squaresB) -> products / rows),
+            entry("covar_pop", "the covariance of a population", state -> state.products / state.rows),
             entry(
                     "covar_samp",
                     "the covariance of a sample; NULL for one row",
-                    (rows, products, squaresA, squaresB) -> rows < 2 ? null : products / (rows - 1)),
+                    state -> state.rows < 2 ? null : state.products / (state.rows - 1)),
             entry(
                     "corr",
                     "Pearson's correlation; NULL if a or b does not vary",
-                    (rows, products, squaresA, squaresB) -> squaresA == 0 || squaresB == 0
+                    state -> state.squaresA == 0 || state.squaresB == 0
                             ? null
-                            : products / Math.sqrt(squaresA) / Math.sqrt(squaresB)));
+                            : state.products / Math.sqrt(state.squaresA) / Math.sqrt(state.squaresB)),
+            entry(
+                    "regr_slope",
+                    "the slope of the line that best predicts a from b; NULL if b does not vary",
+                    state -> state.squaresB == 0 ? null : state.products / state.squaresB),
+            entry(
+                    "regr_intercept",
+                    "the a that is predicted where b is 0; NULL if b does not vary",
+                    state -> state.squaresB == 0 ? null : state.meanA - state.products / state.squaresB * state.meanB),
+            entry(
+                    "regr_r2",
+                    "the share of a's variance that b explains; NULL if b does not vary, else 1 if a does not",
+                    Covariances::determination),
+            entry("regr_sxx", "the sum of the squares of b's deviations from its mean", State::squaresB),
+            entry("regr_syy", "the sum of the squares of a's deviations from its mean", State::squaresA),
+            entry("regr_sxy", "the sum of the products of the two deviations", State::products),
+            derived(
+                    "regr_count",
+                    "their number",
+                    (given, group) -> BasicAggregates.count(given, group, given.arguments())),
+            derived("regr_avgx", "the mean of b", (given, group) -> meanBeside(given, group, 1)),
+            derived("regr_avgy", "the mean of a", (given, group) -> meanBeside(given, group, 0)));
+
+    private record State(double rows, double meanA, double meanB, double products, double squaresA, double squaresB) {}
 
     private interface Formula {
         @Nullable
-        Double apply(double rows, double products, double squaresA, double squaresB);
+        Double apply(State state);
     }
 
     private Covariances() {}
 
+    private static @Nullable Double determination(State state) {
+        if (state.squaresB == 0) {
+            return null;
+        }
+        return state.squaresA == 0 ? 1 : state.products * state.products / state.squaresA / state.squaresB;
+    }
+
+    private static Definition derived(String name, String result, Definition.GroupResolver resolver) {
+        return new Definition.Aggregate(
+                List.of(name),
+                describe(name, result),
+                (given, group) -> resolver.resolve(given.with(given.expect(2).each(given::number)), group),
+                null);
+    }
+
+    private static Expression meanBeside(Invocation given, Group group, int index) {
+        if (group.isDistinct()) {
+            throw TenonException.usage(given.name() + " takes no DISTINCT. Make the pairs distinct in a subquery.");
+        }
+        Expression paired =
+                given.call(Call.IF, given.call(Call.IS_NULL, given.get(1 - index)), Literal.NULL, given.get(index));
+        return BasicAggregates.resolveMean(given.with(List.of(paired)), group);
+    }
+
+    private static String describe(String name, String result) {
+        return name + "(a, b): over a group's rows that have both, " + result;
+    }
+
     private static Definition entry(String name, String result, Formula formula) {
         AggregateFunction function =
                 new AggregateFunction(name, call -> false, call -> STATE, call -> new Moments(formula));
-        return Definition.of(
-                function, name + "(a, b): over a group's rows that have both, " + result, (given, group) -> {
-                    List<Expression> arguments = new ArrayList<>(
-                            given.expect(2).each(index -> given.as(index, Type.DOUBLE, Type::isNumeric, "a number")));
-                    // Numbers that differ may be the same double.
-                    arguments.addAll(group.isDistinct() ? given.arguments() : List.of());
-                    return group.aggregate(function, Type.DOUBLE, arguments);
-                });
+        return Definition.of(function, describe(name, result), (given, group) -> {
+            List<Expression> arguments = new ArrayList<>(
+                    given.expect(2).each(index -> given.as(index, Type.DOUBLE, Type::isNumeric, "a number")));
+            // Numbers that differ may be the same double.
+            arguments.addAll(group.isDistinct() ? given.arguments() : List.of());
+            return group.aggregate(function, Type.DOUBLE, arguments);
+        });
     }
 
     private static final class Moments extends Accumulator {
@@ -125,8 +177,13 @@ public final class Covariances {
             long[] words = new long[to - from];
             boolean[] nulls = new boolean[words.length];
             for (int group = from; group < to; group++) {
-                Double result = formula.apply(
-                        kept[ROWS][group], kept[PRODUCTS][group], kept[SQUARES_A][group], kept[SQUARES_B][group]);
+                Double result = formula.apply(new State(
+                        kept[ROWS][group],
+                        kept[MEAN_A][group],
+                        kept[MEAN_B][group],
+                        kept[PRODUCTS][group],
+                        kept[SQUARES_A][group],
+                        kept[SQUARES_B][group]));
                 nulls[group - from] = result == null;
                 words[group - from] = result == null ? 0 : Words.of(result.doubleValue());
             }

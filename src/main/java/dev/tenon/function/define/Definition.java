@@ -23,6 +23,7 @@ public sealed interface Definition {
             Function<Scalar, T> ofScalar,
             Function<Aggregate, T> ofAggregate,
             Function<Contextual, T> ofContextual,
+            Function<Table, T> ofTable,
             Function<Unsupported, T> ofUnsupported);
 
     /** The signature. It checks the arguments, casts them to what the code works on, and decides the result's type. */
@@ -46,6 +47,7 @@ public sealed interface Definition {
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
                 Function<Contextual, T> ofContextual,
+                Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
             return ofScalar.apply(this);
         }
@@ -71,6 +73,7 @@ public sealed interface Definition {
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
                 Function<Contextual, T> ofContextual,
+                Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
             return ofAggregate.apply(this);
         }
@@ -79,6 +82,32 @@ public sealed interface Definition {
     /** The signature of an aggregate. It answers with an expression over results that it asks of the group. */
     interface GroupResolver {
         Expression resolve(Invocation invocation, Group group);
+    }
+
+    /** The signature of a table function. It may answer with a call of another. */
+    interface TableResolver {
+        TableCall resolve(Invocation invocation);
+    }
+
+    /**
+     * A function that makes any number of rows of each row.
+     *
+     * @param function absent where the resolver answers in terms of another table function
+     */
+    record Table(
+            List<String> names,
+            String description,
+            TableResolver resolver,
+            @Nullable TableFunction function) implements Definition {
+        @Override
+        public <T> T match(
+                Function<Scalar, T> ofScalar,
+                Function<Aggregate, T> ofAggregate,
+                Function<Contextual, T> ofContextual,
+                Function<Table, T> ofTable,
+                Function<Unsupported, T> ofUnsupported) {
+            return ofTable.apply(this);
+        }
     }
 
     /** A function whose value does not follow from its arguments. The binder makes it a constant or a column of the plan. */
@@ -96,6 +125,7 @@ public sealed interface Definition {
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
                 Function<Contextual, T> ofContextual,
+                Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
             return ofContextual.apply(this);
         }
@@ -120,6 +150,7 @@ public sealed interface Definition {
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
                 Function<Contextual, T> ofContextual,
+                Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
             return ofUnsupported.apply(this);
         }
@@ -137,6 +168,10 @@ public sealed interface Definition {
 
     static Aggregate of(AggregateFunction function, String description, GroupResolver resolver) {
         return new Aggregate(List.of(function.name()), description, resolver, function);
+    }
+
+    static Table of(TableFunction function, String description, TableResolver resolver) {
+        return new Table(List.of(function.name()), description, resolver, function);
     }
 
     static Scalar of(String name, String description, Traits traits, Resolver resolver, Implementation implementation) {

@@ -85,6 +85,10 @@ public final class FunctionCatalog {
         return requireNonNull(((Definition.Aggregate) get(name)).function(), name);
     }
 
+    public TableFunction table(String name) {
+        return requireNonNull(((Definition.Table) get(name)).function(), name);
+    }
+
     /** Whether a call makes its query group rows. */
     public boolean isAggregate(String name) {
         return find(name)
@@ -92,6 +96,7 @@ public final class FunctionCatalog {
                         scalar -> false,
                         aggregate -> true,
                         contextual -> false,
+                        table -> false,
                         unsupported -> unsupported.kind() == Definition.Unsupported.Kind.AGGREGATE))
                 .isPresent();
     }

@@ -6,6 +6,7 @@ import dev.tenon.common.Units;
 import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
 import dev.tenon.vector.Type;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -69,6 +70,19 @@ public record Invocation(FunctionCatalog catalog, String name, List<Expression> 
 
     public Expression textOrBinary(int index) {
         return type(index).equals(Type.BINARY) ? get(index) : text(index);
+    }
+
+    /** The value of an argument that must be a constant of that class, as {@link Values} represents it. */
+    public <T> T constant(int index, Class<T> kind, String wanted) {
+        if (get(index) instanceof Literal literal && kind.isInstance(literal.value())) {
+            return kind.cast(literal.value());
+        }
+        throw wrong(index, wanted);
+    }
+
+    /** The same function of other arguments. */
+    public Invocation with(List<Expression> others) {
+        return new Invocation(catalog, name, others, settings);
     }
 
     public List<Expression> each(IntFunction<Expression> conversion) {

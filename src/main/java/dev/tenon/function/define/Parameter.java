@@ -48,8 +48,7 @@ public enum Parameter {
             if (arguments.size() < parameters.length) {
                 arguments.add(last);
             }
-            return signature(result, parameters)
-                    .resolve(new Invocation(given.catalog(), given.name(), arguments, given.settings()));
+            return signature(result, parameters).resolve(given.with(arguments));
         };
     }
 }

@@ -13,6 +13,7 @@ import dev.tenon.function.define.Rowwise;
 import dev.tenon.vector.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -43,6 +44,15 @@ public final class JsonFunctions {
     }
 
     private JsonFunctions() {}
+
+    /** The members of an object by their names, as {@code get_json_object} gives them. */
+    public static Function<String, @Nullable String> members(String json) {
+        JsonElement parsed = JsonText.parse(json);
+        return name -> {
+            JsonElement member = parsed instanceof JsonObject object ? object.get(name) : null;
+            return member == null || member.isJsonNull() ? null : JsonText.plain(member);
+        };
+    }
 
     private static @Nullable List<Step> steps(String path) {
         if (!path.startsWith("$")) {

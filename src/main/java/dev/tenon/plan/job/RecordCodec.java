@@ -9,6 +9,7 @@ import com.esotericsoftware.kryo.util.Pool;
 import dev.tenon.expression.Routine;
 import dev.tenon.function.Functions;
 import dev.tenon.function.define.AggregateFunction;
+import dev.tenon.function.define.TableFunction;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.WildcardType;
@@ -117,7 +118,8 @@ public final class RecordCodec {
                 || !classes.add(type)
                 || type.isEnum()
                 || type == Routine.class
-                || type == AggregateFunction.class) {
+                || type == AggregateFunction.class
+                || type == TableFunction.class) {
             return;
         }
         if (type.isRecord()) {
@@ -142,7 +144,8 @@ public final class RecordCodec {
         kryo.register(Map.class, new Entries());
         classes.stream().filter(type -> !type.isInterface()).forEach(kryo::register);
         kryo.register(Routine.class, new ByName<>(Routine::name, Functions::routine));
-        kryo.register(AggregateFunction.class, new ByName<>(AggregateFunction::name, Functions.CATALOG::aggregate));
+        kryo.register(TableFunction.class, new ByName<>(TableFunction::name, Functions.CATALOG::table));
+        kryo.register(AggregateFunction.class, new Aggregates());
         return kryo;
     }
 
@@ -164,6 +167,23 @@ public final class RecordCodec {
         @Override
         public T read(Kryo kryo, Input input, Class<? extends T> type) {
             return find.apply(input.readString());
+        }
+    }
+
+    private static final class Aggregates extends Serializer<AggregateFunction> {
+        @Override
+        public void write(Kryo kryo, Output output, AggregateFunction function) {
+            output.writeString(function.name());
+            output.writeVarInt(function.parameters().size(), true);
+            function.parameters().forEach(output::writeDouble);
+        }
+
+        @Override
+        public AggregateFunction read(Kryo kryo, Input input, Class<? extends AggregateFunction> type) {
+            AggregateFunction function = Functions.CATALOG.aggregate(input.readString());
+            return function.with(Arrays.stream(input.readDoubles(input.readVarInt(true)))
+                    .boxed()
+                    .toList());
         }
     }
 

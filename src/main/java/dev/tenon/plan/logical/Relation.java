@@ -44,6 +44,8 @@ public sealed interface Relation permits Relation.Leaf, Relation.Unary, Union, J
 
         R expand(Expand expand);
 
+        R generate(Generate generate);
+
         R draw(Draw draw);
 
         R aggregate(Aggregate aggregate);
@@ -122,7 +124,8 @@ public sealed interface Relation permits Relation.Leaf, Relation.Unary, Union, J
     }
 
     /** A node with one input. The planner's rules go by what it says of itself here. */
-    sealed interface Unary extends Relation permits Filter, Forbid, Project, Expand, Draw, Aggregate, Sort, Limit {
+    sealed interface Unary extends Relation
+            permits Filter, Forbid, Project, Expand, Generate, Draw, Aggregate, Sort, Limit {
         Relation input();
 
         Relation over(Relation input);

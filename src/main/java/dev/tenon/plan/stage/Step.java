@@ -2,6 +2,7 @@ package dev.tenon.plan.stage;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.function.define.TableCall;
 import dev.tenon.plan.Side;
 import dev.tenon.vector.key.Ordering;
 import java.util.List;
@@ -21,6 +22,8 @@ public sealed interface Step {
         R project(Project project);
 
         R expand(Expand expand);
+
+        R generate(Generate generate);
 
         R forbid(Forbid forbid);
 
@@ -88,6 +91,24 @@ public sealed interface Step {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.expand(this);
+        }
+    }
+
+    /** Applies a table function. Batches come in with the {@code carried} columns, and then the call's arguments. */
+    record Generate(List<Column> carried, TableCall call, boolean outer) implements Step {
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return call.function().independent();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.generate(this);
         }
     }
 

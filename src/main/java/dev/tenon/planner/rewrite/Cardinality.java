@@ -11,6 +11,7 @@ import dev.tenon.plan.logical.Draw;
 import dev.tenon.plan.logical.Expand;
 import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Generate;
 import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Limit;
 import dev.tenon.plan.logical.Project;
@@ -49,6 +50,8 @@ final class Cardinality {
             return Math.max(1, whole && range < tableRows ? range : tableRows);
         }
     }
+
+    private static final double TYPICAL_LIST_BYTES = 80;
 
     private final Map<Table, TableFiles> files;
     private final IdentityHashMap<Relation, Double> rows = new IdentityHashMap<>();
@@ -106,6 +109,11 @@ final class Cardinality {
         @Override
         public Double expand(Expand expand) {
             return rows(expand.input()) * expand.projections().size();
+        }
+
+        @Override
+        public Double generate(Generate generate) {
+            return rows(generate.input()) * Math.max(1, generate.call().rowsPerRow(TYPICAL_LIST_BYTES));
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.Size;
+import dev.tenon.plan.logical.Generate;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
 import java.util.LinkedHashMap;
@@ -38,6 +39,26 @@ public record Estimate(double rows, Map<Column, Double> widths, long fileBytes, 
         Expressions.definitions(columns, expressions)
                 .forEach((column, expression) -> projected.put(column, widthOf(expression)));
         return new Estimate(rows, projected, fileBytes, measured);
+    }
+
+    /** For what a table function makes of these rows, whose columns are the carried ones and then its arguments. */
+    Estimate generated(List<Column> carried, Generate generate) {
+        double argumentBytes = widths.values().stream()
+                .skip(carried.size())
+                .mapToDouble(Double::doubleValue)
+                .sum();
+        double fanout = Math.max(1, generate.call().rowsPerRow(argumentBytes));
+        Map<Column, Double> generated = new LinkedHashMap<>();
+        carried.forEach(column -> generated.put(column, widthOf(column)));
+        for (Column column : generate.made()) {
+            generated.put(
+                    column,
+                    widthOf(
+                            column.type(),
+                            () -> Long.BYTES
+                                    + argumentBytes / fanout / generate.made().size()));
+        }
+        return new Estimate(rows * fanout, generated, fileBytes, false);
     }
 
     Estimate withRows(double atMost) {

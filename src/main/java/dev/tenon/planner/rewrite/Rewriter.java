@@ -16,6 +16,7 @@ import dev.tenon.plan.logical.Draw;
 import dev.tenon.plan.logical.Expand;
 import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Generate;
 import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Limit;
 import dev.tenon.plan.logical.Project;
@@ -145,6 +146,11 @@ public final class Rewriter {
         }
 
         @Override
+        public Node generate(Generate generate) {
+            return lowerGenerate(generate, needed);
+        }
+
+        @Override
         public Node draw(Draw draw) {
             Node input = lower(draw.input(), needed);
             List<Column> columns = Stream.concat(input.columns().stream(), Stream.of(draw.column()))
@@ -194,6 +200,22 @@ public final class Rewriter {
                 .projected(kept, projections.get(0))
                 .withRows(input.estimate().rows() * projections.size());
         return new Node.Transform(input, new Step.Expand(input.columns(), projections), kept, estimate);
+    }
+
+    private Node lowerGenerate(Generate generate, Set<Column> needed) {
+        List<Column> carried = only(needed, generate.input().columns());
+        List<Expression> operands =
+                Stream.concat(carried.stream(), generate.expressions().stream()).toList();
+        List<Column> columns = new ArrayList<>(carried);
+        generate.expressions()
+                .forEach(argument ->
+                        columns.add(new Column(--keyColumns, Expressions.toSql(argument), argument.type())));
+        Node input = project(lower(generate.input(), withColumnsOf(operands, Set.of())), columns, operands);
+        return new Node.Transform(
+                input,
+                new Step.Generate(carried, generate.call(), generate.outer()),
+                Stream.concat(carried.stream(), generate.made().stream()).toList(),
+                input.estimate().generated(carried, generate));
     }
 
     private Node lowerAggregate(Aggregate all, Set<Column> needed) {

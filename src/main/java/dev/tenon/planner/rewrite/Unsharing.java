@@ -9,6 +9,7 @@ import dev.tenon.plan.logical.Draw;
 import dev.tenon.plan.logical.Expand;
 import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Generate;
 import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Limit;
 import dev.tenon.plan.logical.Project;
@@ -154,6 +155,15 @@ final class Unsharing {
                     of(expand.input()),
                     columns(expand.columns()),
                     expand.projections().stream().map(this::expressions).toList());
+        }
+
+        @Override
+        public Relation generate(Generate generate) {
+            return new Generate(
+                    of(generate.input()),
+                    generate.call().with(expressions(generate.expressions())),
+                    columns(generate.made()),
+                    generate.outer());
         }
 
         @Override

@@ -3,9 +3,11 @@ package dev.tenon.sql.bind;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.function.define.TableCall;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Draw;
 import dev.tenon.plan.logical.Forbid;
+import dev.tenon.plan.logical.Generate;
 import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Position;
@@ -59,6 +61,15 @@ final class Additions {
             values.put(term, known);
         }
         return known;
+    }
+
+    void generate(TableCall call, List<Column> made, boolean outer, Position position) {
+        Addition addition = (input, rewrite) -> {
+            List<Expression> arguments = call.arguments().stream().map(rewrite).toList();
+            arguments.forEach(argument -> new Correlation(input).refuse(argument, position));
+            return new Generate(input, call.with(arguments), made, outer);
+        };
+        entries.add(new Entry(addition, Set.copyOf(made), Set.of()));
     }
 
     Column draw(Column column, long seed) {

@@ -95,7 +95,7 @@ public final class Binder {
         if (select.body() instanceof Select.Enclosed enclosed) {
             return header(enclosed.query(), definitions);
         }
-        if (select.body() instanceof Select.Block block) {
+        if (select.body() instanceof Select.Block block && !new LateralViews(terms).isSelected(block.items())) {
             return Header.of(
                     block.items(),
                     block.from() == null
@@ -231,6 +231,11 @@ public final class Binder {
         if (from instanceof From.Subquery subquery) {
             return named(
                     renamed(nested(subquery.query(), definitions, outer), subquery.columns()), subquery.alias(), outer);
+        }
+        if (from instanceof From.Lateral view) {
+            namedQueries.count(view.call().position());
+            return new LateralViews(terms)
+                    .bind(view, from(view.input(), definitions, outer), new Additions(this, definitions));
         }
         // A long list of joins leans to the left, so it is walked in a loop.
         Deque<From.Join> joins = new ArrayDeque<>();

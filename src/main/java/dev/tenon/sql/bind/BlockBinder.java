@@ -51,7 +51,12 @@ final class BlockBinder {
         if (block.grouping() != null) {
             aggregates.groupBy(block.grouping(), this::key);
         }
-        block.items().forEach(this::select);
+        LateralViews views = new LateralViews(terms);
+        if (views.isSelected(block.items())) {
+            outputs.addAll(views.select(block.items().get(0), groups));
+        } else {
+            block.items().forEach(this::select);
+        }
         Expression having = block.having() == null
                 ? Literal.TRUE
                 : terms.condition(
@@ -130,6 +135,10 @@ final class BlockBinder {
     }
 
     private void select(Select.Item item) {
+        if (item instanceof Select.Columns columns) {
+            throw LateralViews.misplacedNames(columns);
+        }
+
         if (item instanceof Select.Star star) {
             if (block.from() == null) {
                 throw star.position().error("* needs a table. Add a FROM clause.");

@@ -236,6 +236,11 @@ final class TermBinder {
                                     distinct);
                         },
                         contextual -> bindContextual(contextual, apply, context, depth),
+                        table -> {
+                            throw position.error(apply.function()
+                                    + " makes rows, so it must be the whole select list. Beside other columns, use LATERAL VIEW "
+                                    + apply.function() + "(...) t AS name.");
+                        },
                         unsupported -> {
                             throw position.error(unsupported.description());
                         });

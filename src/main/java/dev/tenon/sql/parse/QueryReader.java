@@ -13,6 +13,7 @@ import dev.tenon.sql.syntax.From;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.TableName;
+import dev.tenon.sql.syntax.Term;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -149,6 +150,10 @@ final class QueryReader {
     }
 
     private Select.Item item(ItemContext node) {
+        if (node.names() != null) {
+            return new Select.Columns(terms().read(node.expression()), tokens.names(node.names()));
+        }
+
         return node.expression() == null
                 ? new Select.Star(tokens.at(node), node.identifier() == null ? null : tokens.name(node.identifier()))
                 : new Select.Single(
@@ -157,15 +162,32 @@ final class QueryReader {
 
     /** As in Hive, a comma is a join like any other, and joins are taken from left to right. */
     private From relation(RelationContext node) {
-        From result = source(node.source());
+        From result = withViews(source(node.source()), node.source().lateralView());
         for (JoinContext join : node.join()) {
             result = new From.Join(
                     tokens.at(join),
                     joinType(join.joinKind()),
                     result,
-                    source(join.source()),
+                    withViews(source(join.source()), join.source().lateralView()),
                     join.expression() == null ? null : terms().read(join.expression()),
                     tokens.names(join.names()));
+            result = withViews(result, join.lateralView());
+        }
+        return result;
+    }
+
+    private From withViews(From input, List<HiveQlParser.LateralViewContext> views) {
+        From result = input;
+        for (HiveQlParser.LateralViewContext view : views) {
+            result = new From.Lateral(
+                    result,
+                    new Term.Apply(
+                            tokens.at(view.function),
+                            tokens.name(view.function).text(),
+                            terms().list(view.expressions())),
+                    view.OUTER() != null,
+                    view.plainName() == null ? null : tokens.name(view.plainName()),
+                    view.columnNames.stream().map(tokens::name).toList());
         }
         return result;
     }

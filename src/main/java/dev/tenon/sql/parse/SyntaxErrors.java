@@ -32,14 +32,14 @@ final class SyntaxErrors {
     /** Clauses that are not supported, as they look around the place where the parser stopped, which is marked @. */
     private enum Clause {
         WINDOW("@ (OVER|WINDOW|QUALIFY)", "A window function (OVER)"),
-        LATERAL_VIEW("@ LATERAL", "LATERAL VIEW"),
+        LATERAL_QUERY("LATERAL @ \\(", "A LATERAL subquery"),
         SAMPLE("@ TABLESAMPLE", "TABLESAMPLE"),
         NATURAL("@ NATURAL", "NATURAL JOIN"),
         RIGHT_SEMI("RIGHT @ (SEMI|ANTI)", "A RIGHT SEMI or RIGHT ANTI join"),
         TRANSFORM("\\) @ USING '", "TRANSFORM"),
         QUANTIFIER("[=<>] @ ALL|(ANY|SOME) (@ )?\\( (@ )?SELECT", "A comparison with ALL, ANY or SOME"),
         RECURSIVE("WITH RECURSIVE @", "WITH RECURSIVE"),
-        PATTERNS("LIKE @ ALL", "LIKE ALL"),
+
         TABLE_STAR("\\( \\w+ \\. @ \\* \\)", "table.* as an argument"),
         LIST_BUCKETING("AS DIRECTORIES @", "STORED AS DIRECTORIES"),
 

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -30,6 +31,23 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
 
     private static final List<String> FIELDS =
             List.of("year", "quarter", "month", "week", "day", "dayofweek", "hour", "minute", "second");
+
+    private static final List<String> FLOORS =
+            List.of("year", "quarter", "month", "week", "day", "hour", "minute", "second");
+
+    /** The types whose name, as that of a function, casts to them. */
+    private static final Map<String, Type> CASTS = Map.ofEntries(
+            Map.entry("boolean", Type.BOOLEAN),
+            Map.entry("tinyint", Type.TINYINT),
+            Map.entry("smallint", Type.SMALLINT),
+            Map.entry("int", Type.INT),
+            Map.entry("bigint", Type.BIGINT),
+            Map.entry("float", Type.FLOAT),
+            Map.entry("double", Type.DOUBLE),
+            Map.entry("string", Type.STRING),
+            Map.entry("binary", Type.BINARY),
+            Map.entry("date", Type.DATE),
+            Map.entry("timestamp", Type.TIMESTAMP));
 
     private final Tokens tokens;
     private final QueryReader queries;
@@ -81,6 +99,11 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
         Token start = node.getStart();
         if (node instanceof HiveQlParser.ComparisonContext comparison) {
             return apply(start, lower(comparison.operator), subject, value(comparison.value()));
+        }
+        if (node instanceof HiveQlParser.LikeSeveralContext like) {
+            List<Term> arguments = list(like.expressions());
+            arguments.add(0, subject);
+            return new Term.Apply(tokens.at(start), like.ALL() == null ? "likeany" : "likeall", arguments);
         }
         if (node instanceof HiveQlParser.BetweenContext between) {
             return apply(start, "between", subject, value(between.value(0)), value(between.value(1)));
@@ -198,17 +221,55 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
             throw tokens.at(node).unsupported("A comparison with " + function.toUpperCase(Locale.ROOT));
         }
         List<Term> arguments = list(node.expressions());
+        if (node.FROM() != null && function.equals("trim") && arguments.size() == 1) {
+            return apply(node.getStart(), function, read(node.expression()), arguments.get(0));
+        }
+        if (node.unit != null) {
+            if (!function.equals("floor")
+                    || !FLOORS.contains(tokens.name(node.unit).text())) {
+                throw tokens.at(node.unit)
+                        .error("TO belongs in floor(t TO unit), with one of " + String.join(", ", FLOORS) + ".");
+            }
+            return new Term.Apply(
+                    tokens.at(node), "floor_" + tokens.name(node.unit).text(), arguments);
+        }
+        if (node.sortItem() != null) {
+            arguments = withinGroup(function, arguments, node.sortItem());
+        }
         if (node.FROM() != null) {
             return extract(function, arguments, node);
         }
-        if (function.equals("date") && arguments.size() == 1 && node.DISTINCT() == null) {
-            return new Term.Cast(tokens.at(node), arguments.get(0), Type.DATE);
+        if (CASTS.containsKey(function) && arguments.size() == 1 && node.DISTINCT() == null) {
+            return new Term.Cast(tokens.at(node), arguments.get(0), CASTS.get(function));
         }
         if (function.equals("count") && arguments.isEmpty() && node.star == null) {
             throw tokens.at(node).error("count needs an argument. Write count(*) for the number of rows.");
         }
         Term.Apply call = new Term.Apply(tokens.at(node), function, arguments);
         return node.DISTINCT() == null ? call : new Term.Distinct(call);
+    }
+
+    /** The value that is ordered, the fraction, and whether the order is descending. */
+    private List<Term> withinGroup(String function, List<Term> arguments, HiveQlParser.SortItemContext order) {
+        if (!Set.of("percentile_cont", "percentile_disc").contains(function) || arguments.size() != 1) {
+            throw tokens.at(order)
+                    .error("WITHIN GROUP is supported only after percentile_cont(p) and percentile_disc(p).");
+        }
+        return List.of(
+                read(order.expression()),
+                arguments.get(0),
+                new Term.Constant(tokens.at(order), order.DESC() == null ? Literal.FALSE : Literal.TRUE));
+    }
+
+    @Override
+    public Term visitTrim(HiveQlParser.TrimContext node) {
+        if (!tokens.name(node.identifier()).text().equals("trim")) {
+            throw tokens.at(node.side).error("BOTH, LEADING and TRAILING belong in trim.");
+        }
+        String function = node.BOTH() != null ? "trim" : node.LEADING() != null ? "ltrim" : "rtrim";
+        return node.characters == null
+                ? apply(node.getStart(), function, read(node.text))
+                : apply(node.getStart(), function, read(node.text), read(node.characters));
     }
 
     private Term extract(String function, List<Term> arguments, HiveQlParser.FunctionContext node) {
@@ -249,7 +310,17 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
 
     @Override
     public Term visitCast(HiveQlParser.CastContext node) {
-        return new Term.Cast(tokens.at(node), read(node.expression()), new TypeReader(tokens).read(node.type()));
+        Term value = read(node.expression());
+        Type type = new TypeReader(tokens).read(node.type());
+        if (node.FORMAT() == null) {
+            return new Term.Cast(tokens.at(node), value, type);
+        }
+        return apply(
+                node.getStart(),
+                "cast_format",
+                value,
+                new Term.Constant(tokens.at(node.string()), new Literal(Type.STRING, tokens.string(node.string()))),
+                new Term.Constant(tokens.at(node), new Literal(type, null)));
     }
 
     @Override

@@ -13,6 +13,14 @@ public sealed interface From {
     /** {@code columns} rename those of the query, if there are any. */
     record Subquery(Select query, @Nullable Name alias, List<Name> columns) implements From {}
 
+    /** The rows of {@code input}, each beside what a table function makes of it. {@code columns} rename the function's, if there are any. */
+    record Lateral(
+            From input,
+            Term.Apply call,
+            boolean outer,
+            @Nullable Name alias,
+            List<Name> columns) implements From {}
+
     /** At most one of {@code on} and {@code using} is given. */
     record Join(
             Position position,

@@ -56,6 +56,9 @@ public record Select(Position position, List<Named> with, Body body, Arrangement
 
     public record Single(Term term, @Nullable Name alias) implements Item {}
 
+    /** A table function with names for its columns, as in {@code explode(m) AS (k, v)}. */
+    public record Columns(Term term, List<Name> names) implements Item {}
+
     /** ROLLUP and CUBE are spelled out as {@code sets}. A plain GROUP BY has none. */
     public record Grouping(List<Term> keys, List<List<Term>> sets) {}
 

@@ -60,7 +60,6 @@ class BinderTest {
             SELECT * FROM orders => There is no table orders. Define it with CREATE EXTERNAL TABLE, or with --table orders=PATH.
             SELECT * FROM sales.a => There is no database sales. There is no metastore, so say CREATE DATABASE sales first.
             SELECT my_udf(k) FROM a => There is no function my_udf. SHOW FUNCTIONS lists
-            SELECT k LIKE ANY ('a%', '%b') FROM a => A comparison with ANY is not supported.
             SELECT k + 30 days FROM a => add_interval
             SELECT * FROM aa => column 15: There is no table aa. Did you mean a?
             SELECT k FROM a, b => The column k is ambiguous. Write a.k or b.k.
@@ -70,9 +69,9 @@ class BinderTest {
             SELECT * FROM a JOIN n ON v = d => SET hive.strict.checks.type.safety=false
             SELECT * FROM n WHERE l = named_struct('a', 1) => Cannot compare
             SELECT * FROM a WHERE k => A condition must be a boolean
-            SELECT stddev(k) FROM a => The aggregate function stddev is not supported.
+            SELECT ngrams(k) FROM a => The aggregate function ngrams is not supported.
             SELECT row_number() FROM a => The window function row_number is not supported.
-            SELECT explode(array(k)) FROM a => The table function explode is not supported.
+            SELECT replicate_rows(k) FROM a => The table function replicate_rows is not supported.
             SELECT corr(k) FROM a => corr takes 2 arguments, not 1.
             SELECT v, sum(k) FROM a => column 8: a.v is neither in the GROUP BY nor within an aggregate function.
             SELECT k FROM a WHERE sum(k) > 1 => sum cannot be used here.

@@ -90,14 +90,13 @@ class ParserTest {
     @CsvSource(delimiterString = " => ", quoteCharacter = '#', textBlock = """
             SELECT k FROM t MINUS ALL SELECT 2 => MINUS ALL
             SELECT rank() OVER (ORDER BY k) FROM t => A window function (OVER)
-            SELECT * FROM t LATERAL VIEW explode(a) e AS x => LATERAL VIEW
+            SELECT * FROM t LATERAL (SELECT 1) e => A LATERAL subquery
             SELECT * FROM t NATURAL JOIN u => NATURAL JOIN
             SELECT TRANSFORM(k) USING 'cat' FROM t => TRANSFORM
             SELECT * FROM (SELECT * FROM t LIMIT 1, 2) s => LIMIT with an offset, in a subquery or a statement that writes,
             INSERT INTO u SELECT * FROM t LIMIT 2 OFFSET 1 => LIMIT with an offset, in a subquery or a statement that writes,
             CREATE TABLE u AS SELECT * FROM t LIMIT 1, 2 => LIMIT with an offset, in a subquery or a statement that writes,
             SELECT count(t.*) FROM t => table.* as an argument
-            SELECT k LIKE ALL ('a%', '%b') FROM t => LIKE ALL
             CREATE TABLE t (k int) SKEWED BY (k) ON (1) STORED AS DIRECTORIES STORED AS ORC => STORED AS DIRECTORIES
             quit => QUIT
             SELECT /*+ COALESCE(a) */ 1 => The hint COALESCE
