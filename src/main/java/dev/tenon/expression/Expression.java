@@ -30,7 +30,8 @@ public sealed interface Expression permits Column, Literal, Call {
         return match(
                 column -> false,
                 literal -> false,
-                call -> call.traits().canFail().test(call)
-                        || call.arguments().stream().anyMatch(Expression::canFail));
+                call -> !call.function().equals(MayHold.NAME)
+                        && (call.traits().canFail().test(call)
+                                || call.arguments().stream().anyMatch(Expression::canFail)));
     }
 }

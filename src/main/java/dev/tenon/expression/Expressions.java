@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Takes expressions apart and puts them together. */
 public final class Expressions {
@@ -21,6 +22,29 @@ public final class Expressions {
                     .toList();
         }
         return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
+    }
+
+    /** Its {@link #conjuncts}, with what all arms of an OR share taken out, since that may well be a join's key. */
+    public static List<Expression> factors(Expression condition) {
+        return conjuncts(condition).stream().flatMap(Expressions::factored).toList();
+    }
+
+    /** {@code (a AND b) OR (a AND c)} is {@code a AND (b OR c)}. */
+    private static Stream<Expression> factored(Expression term) {
+        if (!(term instanceof Call call) || !call.function().equals(Call.OR)) {
+            return Stream.of(term);
+        }
+        Set<Expression> common = new LinkedHashSet<>(conjuncts(call.argument(0)));
+        call.arguments().forEach(alternative -> common.retainAll(Set.copyOf(conjuncts(alternative))));
+        if (common.isEmpty()) {
+            return Stream.of(term);
+        }
+        List<Expression> rests = call.arguments().stream()
+                .map(alternative -> and(conjuncts(alternative).stream()
+                        .filter(part -> !common.contains(part))
+                        .toList()))
+                .toList();
+        return Stream.concat(common.stream(), conjuncts(Evaluator.fold(or(rests))).stream());
     }
 
     public static Expression and(List<Expression> terms) {

@@ -6,6 +6,7 @@ import dev.tenon.expression.Casts;
 import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.MayHold;
 import dev.tenon.expression.Routine;
 import dev.tenon.expression.WideDecimals;
 import dev.tenon.function.aggregate.BasicAggregates;
@@ -143,9 +144,9 @@ public final class Functions {
         return test(Call.NOT, List.of(test(Call.IN, arguments)));
     }
 
-    /** The routine that a call from another process names. The conversions are in no catalog, since SQL cannot name them. */
+    /** The routine that a call from another process names. Those that SQL cannot name are in no catalog. */
     public static Routine routine(String name) {
-        return Stream.of(Casts.CAST, WideDecimals.RESCALE, TimeNumbers.CONVERT)
+        return Stream.of(Casts.CAST, WideDecimals.RESCALE, TimeNumbers.CONVERT, MayHold.ROUTINE)
                 .filter(conversion -> conversion.name().equals(name))
                 .findFirst()
                 .orElseGet(() -> CATALOG.routine(name));

@@ -37,24 +37,40 @@ class GeneratedQueriesTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void agreesWithDuckDb(int seed) throws SQLException {
-        compare(seed, QUERIES_PER_SEED, QueryGenerator::orderedQuery);
+        compare(seed, QUERIES_PER_SEED, random -> Spellings.of(new QueryGenerator(random).orderedQuery()));
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void sharedPlansAndUnionsAgreeWithDuckDb(int seed) throws SQLException {
-        compare(seed, 2, QueryGenerator::sharingQuery);
+        compare(seed, 2, random -> Spellings.of(new QueryGenerator(random).sharingQuery()));
     }
 
-    private void compare(int seed, int queries, Function<QueryGenerator, String> kind) throws SQLException {
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void correlatedSubqueriesAgreeWithDuckDb(int seed) throws SQLException {
+        compare(seed, Integer.getInteger("n", 6), random -> {
+            long own = random.nextLong();
+            return new Spellings(new SubqueryGenerator(own, false).query(), new SubqueryGenerator(own, true).query());
+        });
+    }
+
+    private record Spellings(String ours, String theirs) {
+        static Spellings of(String sql) {
+            return new Spellings(sql, sql);
+        }
+    }
+
+    private void compare(int seed, int queries, Function<Random, Spellings> kind) throws SQLException {
         Random random = new Random(seed);
         try (DuckDb duckDb = new DuckDb()) {
             for (String table : QueryGenerator.TABLES) {
                 write(table, random, duckDb);
             }
             for (int count = 0; count < queries; count++) {
-                String sql = kind.apply(new QueryGenerator(random));
-                List<String> expected = duckDb.run(sql);
+                Spellings query = kind.apply(random);
+                String sql = query.ours();
+                List<String> expected = duckDb.run(query.theirs());
                 assertThat(Run.with(tables).run(sql).rows()).as(sql).isEqualTo(expected);
                 assertThat(Run.with(tables)
                                 .set("tenon.planner.rules=false")

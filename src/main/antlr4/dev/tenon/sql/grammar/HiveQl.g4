@@ -115,6 +115,7 @@ conjunction: negation (AND negation)*;
 negation: operators+=(NOT | '!')* value test*;
 test
     : NOT? LIKE (ALL | ANY) '(' expressions ')'                                     # likeSeveral
+    | operator=('=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=') (ALL | ANY | SOME) '(' query ')'  # quantified
     | (operator=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=')
       | NOT? operator=(LIKE | RLIKE | REGEXP)) value                                # comparison
     | NOT? BETWEEN value AND value                                                  # between
@@ -176,7 +177,7 @@ nonReserved
     | PURGE | REPLACE | ROLLUP | ROW | SCHEMA | SERDE | SERDEPROPERTIES | SETS | SHOW | SKEW | SKEWED | SORTED
     | STATISTICS | STORED | TABLES | TBLPROPERTIES | TEMPORARY | TERMINATED | TIME | TO | TRANSACTIONAL | USE
     | VIEW | ZONE | DEPENDENCY | EXTENDED | OFFSET | TIME_UNIT
-    | ANY | BOTH | LEADING | TRAILING | WITHIN
+    | ANY | SOME | BOTH | LEADING | TRAILING | WITHIN
     ;
 
 ALL: 'ALL'; ANALYZE: 'ANALYZE'; AND: 'AND'; ANTI: 'ANTI'; AS: 'AS'; ASC: 'ASC'; BETWEEN: 'BETWEEN'; BUCKETS: 'BUCKETS';
@@ -200,7 +201,7 @@ TABLE: 'TABLE'; TABLES: 'TABLES'; TABLESAMPLE: 'TABLESAMPLE'; TBLPROPERTIES: 'TB
 TERMINATED: 'TERMINATED'; THEN: 'THEN'; TIME: 'TIME'; TO: 'TO'; TRANSACTIONAL: 'TRANSACTIONAL'; TRUE: 'TRUE';
 UNION: 'UNION'; USE: 'USE'; USING: 'USING'; VALUES: 'VALUES'; VIEW: 'VIEW'; WHEN: 'WHEN'; WHERE: 'WHERE';
 WINDOW: 'WINDOW'; WITH: 'WITH'; ZONE: 'ZONE'; DEPENDENCY: 'DEPENDENCY'; EXTENDED: 'EXTENDED'; OFFSET: 'OFFSET';
-ANY: 'ANY'; BOTH: 'BOTH'; LEADING: 'LEADING'; TRAILING: 'TRAILING'; WITHIN: 'WITHIN';
+ANY: 'ANY'; SOME: 'SOME'; BOTH: 'BOTH'; LEADING: 'LEADING'; TRAILING: 'TRAILING'; WITHIN: 'WITHIN';
 TIME_UNIT: ('YEAR' | 'MONTH' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND') 'S'?;
 
 INTEGER: DIGITS;

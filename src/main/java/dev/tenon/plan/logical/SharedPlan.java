@@ -47,11 +47,24 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
 
     /** Why to store the subquery of an IN or a NOT IN, which is read once for its values and again for its NULLs. */
     public static Optional<String> reasonForSubquery(Relation relation) {
+        return reasonForTwoReaders(
+                relation, "the subquery joins or groups, and is read for its values and again for its NULLs");
+    }
+
+    /** Why to store rows that give a subquery the values that it depends on, and are then joined to it. */
+    public static Optional<String> reasonForOuterRows(Relation relation) {
+        return reasonForTwoReaders(relation, "these rows are joined or grouped, and a subquery reads them too");
+    }
+
+    private static Optional<String> reasonForTwoReaders(Relation relation, String ifCostly) {
+        if (relation instanceof Shared) {
+            return Optional.empty();
+        }
         if (relation.canVary()) {
             return Optional.of(VARIES);
         }
         return relation.parts().stream().anyMatch(part -> part instanceof Join || part instanceof Aggregate)
-                ? Optional.of("the subquery joins or groups, and is read for its values and again for its NULLs")
+                ? Optional.of(ifCostly)
                 : Optional.empty();
     }
 

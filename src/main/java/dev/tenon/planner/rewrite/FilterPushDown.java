@@ -1,10 +1,10 @@
 package dev.tenon.planner.rewrite;
 
-import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.MayHold;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Filter;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * matching, so its terms must not pass into a side whose unmatched rows are kept.
  *
  * <p>A term that is not deterministic stays where it is. One that can fail stays above whatever drops rows before it, unless it
- * is what joins two sides.
+ * is what joins two sides. A copy that {@linkplain MayHold never fails} goes ahead of it.
  */
 final class FilterPushDown {
     /** A term that repeats a computed column could double in size at every subquery that it passes. */
@@ -96,13 +96,15 @@ final class FilterPushDown {
             Expression inlined = definitions == null || !definitions.keySet().containsAll(Expressions.columns(term))
                     ? null
                     : Expressions.substitute(term, definitions);
-            if (inlined != null
-                    && inlined.isDeterministic()
-                    && (above.isEmpty() || !inlined.canFail())
-                    && size(inlined) <= size(term) + MAX_GROWTH_PER_PROJECTION) {
-                below.addAll(termsOf(inlined));
-            } else {
+            if (inlined == null
+                    || !inlined.isDeterministic()
+                    || size(inlined) > size(term) + MAX_GROWTH_PER_PROJECTION) {
                 above.add(term);
+            } else if (inlined.canFail() && !above.isEmpty()) {
+                above.add(term);
+                below.addAll(termsOf(MayHold.of(inlined)));
+            } else {
+                below.addAll(termsOf(inlined));
             }
         }
         return filtered(relation.over(push(relation.input(), below)), above);
@@ -127,15 +129,18 @@ final class FilterPushDown {
             }
         }
         for (Expression term : where) {
-            if (term.canFail() && (sides.readsOnly(Side.LEFT, term) || sides.readsOnly(Side.RIGHT, term))) {
-                above.add(term);
-            } else if (sides.readsOnly(Side.LEFT, term) && !type.keepsUnmatched(Side.RIGHT)) {
-                // A side is padded when the other side's unmatched rows are kept.
-                left.add(term);
-            } else if (sides.readsOnly(Side.RIGHT, term) && !type.keepsUnmatched(Side.LEFT)) {
-                right.add(term);
-            } else {
+            // A side is padded when the other side's unmatched rows are kept.
+            Side side = Stream.of(Side.values())
+                    .filter(each -> sides.readsOnly(each, term) && !type.keepsUnmatched(each.other()))
+                    .findFirst()
+                    .orElse(null);
+            if (side == null) {
                 (type == JoinType.INNER ? on : above).add(term);
+            } else if (term.canFail() && !(type.emitsPairs() && type.keepsUnmatched(side) && above.isEmpty())) {
+                above.add(term);
+                side.of(left, right).add(MayHold.of(term));
+            } else {
+                side.of(left, right).add(term);
             }
         }
         Join settled = new Join(
@@ -162,37 +167,20 @@ final class FilterPushDown {
                 termsOf(Expressions.impliedFor(
                                 join.condition(), Set.copyOf(join.input(side).columns())))
                         .stream()
-                        .filter(term -> !term.canFail())
+                        .map(MayHold::of)
                         .toList(),
                 carried.to(side, join, concatenate(others, terms)));
     }
 
     private static List<Expression> termsOf(Expression condition) {
-        return Expressions.conjuncts(Evaluator.fold(condition)).stream()
-                .flatMap(FilterPushDown::factored)
-                .toList();
-    }
-
-    /** {@code (a AND b) OR (a AND c)} is {@code a AND (b OR c)}, where {@code a} may well be a join's key. */
-    private static Stream<Expression> factored(Expression term) {
-        if (!(term instanceof Call call) || !call.function().equals(Call.OR)) {
-            return Stream.of(term);
-        }
-        Set<Expression> common = new LinkedHashSet<>(Expressions.conjuncts(call.argument(0)));
-        call.arguments().forEach(alternative -> common.retainAll(Set.copyOf(Expressions.conjuncts(alternative))));
-        if (common.isEmpty()) {
-            return Stream.of(term);
-        }
-        List<Expression> rests = call.arguments().stream()
-                .map(alternative -> Expressions.and(Expressions.conjuncts(alternative).stream()
-                        .filter(part -> !common.contains(part))
-                        .toList()))
-                .toList();
-        return Stream.concat(common.stream(), Expressions.conjuncts(Evaluator.fold(Expressions.or(rests))).stream());
+        return Expressions.factors(Evaluator.fold(condition));
     }
 
     private static Relation filtered(Relation relation, List<Expression> terms) {
-        return Filter.of(relation, terms.stream().distinct().toList());
+        Set<Expression> kept = new LinkedHashSet<>(terms);
+        // Beside the term itself, its copy is of no use.
+        terms.stream().filter(Expression::canFail).map(MayHold::of).forEach(kept::remove);
+        return Filter.of(relation, List.copyOf(kept));
     }
 
     private static List<Expression> concatenate(List<Expression> first, List<Expression> second) {

@@ -4,6 +4,7 @@ import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.MayHold;
 import dev.tenon.storage.table.ColumnSummary;
 import dev.tenon.vector.Type;
 import java.util.LinkedHashMap;
@@ -44,6 +45,7 @@ record Selectivity(Function<Expression, Optional<Cardinality.Origin>> origins) {
         return switch (call.function()) {
             case Call.OR ->
                 Math.min(1, call.arguments().stream().mapToDouble(this::of).sum());
+            case MayHold.NAME -> of(call.argument(0));
             case Call.NOT -> 1 - of(call.argument(0));
             case Call.EQUAL, Call.NULL_SAFE_EQUAL -> equal(call.argument(0), call.argument(1));
             case "<>" -> 1 - equal(call.argument(0), call.argument(1));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.MayHold;
 import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Shared;
@@ -70,9 +71,10 @@ final class SharedFilters {
         });
     }
 
+    /** A term that can fail must not fail on the rows of other readers, nor ahead of the terms that guard it. */
     private Relation narrowed(SharedPlan plan) {
         Set<Expression> conditions = requireNonNull(asked.get(plan)).stream()
-                .map(SharedFilters::movable)
+                .map(MayHold::of)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         if (conditions.contains(Literal.TRUE)) {
             return plan.relation();
@@ -92,17 +94,12 @@ final class SharedFilters {
             Leaves.forEach(
                     pushDown.apply(new Filter(relation, condition)),
                     (leaf, pushed) -> kept.computeIfAbsent(leaf, unused -> new LinkedHashSet<>())
-                            .add(movable(pushed)));
+                            .add(MayHold.of(pushed)));
         }
         return Leaves.map(relation, leaf -> {
             Set<Expression> any = requireNonNull(kept.get(leaf));
             return any.contains(Literal.TRUE) ? leaf : new Filter(leaf, Expressions.or(List.copyOf(any)));
         });
-    }
-
-    /** A term that can fail must not meet the rows of other readers, nor get ahead of the terms that guard it. */
-    private static Expression movable(Expression condition) {
-        return termsOf(condition, term -> !term.canFail());
     }
 
     private static Expression termsOf(Expression condition, Predicate<Expression> chosen) {

@@ -3,24 +3,10 @@ package dev.tenon.planner.rewrite;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.plan.logical.Aggregate;
-import dev.tenon.plan.logical.Aggregation;
-import dev.tenon.plan.logical.Draw;
-import dev.tenon.plan.logical.Expand;
-import dev.tenon.plan.logical.Filter;
-import dev.tenon.plan.logical.Forbid;
-import dev.tenon.plan.logical.Generate;
-import dev.tenon.plan.logical.Join;
-import dev.tenon.plan.logical.Limit;
-import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
-import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Restatement;
 import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
-import dev.tenon.plan.logical.SingleRow;
-import dev.tenon.plan.logical.Sort;
-import dev.tenon.plan.logical.SortKey;
-import dev.tenon.plan.logical.Union;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -74,7 +60,7 @@ final class Unsharing {
     }
 
     /** One reader's, with columns of its own throughout. */
-    private final class Copy implements Relation.Visitor<Relation> {
+    private final class Copy {
         private final Map<Integer, Column> renamed = new HashMap<>();
         private final boolean keepsColumns;
 
@@ -90,7 +76,7 @@ final class Unsharing {
         Relation of(Relation relation) {
             copiedNodes++;
             if (!staysShared(relation)) {
-                return relation.accept(this);
+                return relation.mapInputs(this::of).accept(new Restatement(this::column, this::expression));
             }
             SharedPlan plan = varying.get(relation);
             if (plan == null) {
@@ -113,100 +99,6 @@ final class Unsharing {
         private Expression expression(Expression expression) {
             List<Column> read = List.copyOf(Expressions.columns(expression));
             return Expressions.substitute(expression, Expressions.definitions(read, columns(read)));
-        }
-
-        private List<Expression> expressions(List<Expression> expressions) {
-            return expressions.stream().map(this::expression).toList();
-        }
-
-        @Override
-        public Relation scan(Scan scan) {
-            return new Scan(scan.table(), columns(scan.columns()), scan.positions());
-        }
-
-        @Override
-        public Relation singleRow(SingleRow row) {
-            return new SingleRow();
-        }
-
-        @Override
-        public Relation shared(Shared shared) {
-            return new Shared(shared.plan(), columns(shared.columns()));
-        }
-
-        @Override
-        public Relation filter(Filter filter) {
-            return new Filter(of(filter.input()), expression(filter.condition()));
-        }
-
-        @Override
-        public Relation forbid(Forbid forbid) {
-            return new Forbid(of(forbid.input()), expression(forbid.condition()), forbid.message());
-        }
-
-        @Override
-        public Relation project(Project project) {
-            return new Project(of(project.input()), columns(project.columns()), expressions(project.expressions()));
-        }
-
-        @Override
-        public Relation expand(Expand expand) {
-            return new Expand(
-                    of(expand.input()),
-                    columns(expand.columns()),
-                    expand.projections().stream().map(this::expressions).toList());
-        }
-
-        @Override
-        public Relation generate(Generate generate) {
-            return new Generate(
-                    of(generate.input()),
-                    generate.call().with(expressions(generate.expressions())),
-                    columns(generate.made()),
-                    generate.outer());
-        }
-
-        @Override
-        public Relation draw(Draw draw) {
-            throw new IllegalStateException("Random numbers stay shared");
-        }
-
-        @Override
-        public Relation aggregate(Aggregate aggregate) {
-            return new Aggregate(
-                    of(aggregate.input()),
-                    columns(aggregate.keys()),
-                    expressions(aggregate.keyExpressions()),
-                    aggregate.aggregations().stream()
-                            .map(each -> new Aggregation(
-                                    column(each.output()), each.call(), expressions(each.arguments()), each.phase()))
-                            .toList(),
-                    aggregate.grandTotal());
-        }
-
-        @Override
-        public Relation sort(Sort sort) {
-            return new Sort(
-                    of(sort.input()),
-                    columns(sort.distribution()),
-                    sort.keys().stream()
-                            .map(key -> new SortKey(column(key.column()), key.ascending(), key.nullsFirst()))
-                            .toList());
-        }
-
-        @Override
-        public Relation limit(Limit limit) {
-            throw new IllegalStateException("The rows of a LIMIT stay shared");
-        }
-
-        @Override
-        public Relation union(Union union) {
-            return new Union(union.inputs().stream().map(this::of).toList(), columns(union.columns()));
-        }
-
-        @Override
-        public Relation join(Join join) {
-            return new Join(join.type(), of(join.left()), of(join.right()), expression(join.condition()));
         }
     }
 }

@@ -1,22 +1,29 @@
 package dev.tenon.sql.bind;
 
+import dev.tenon.common.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
 import dev.tenon.function.define.TableCall;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Draw;
+import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Forbid;
 import dev.tenon.plan.logical.Generate;
 import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.plan.logical.Union;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Term;
+import dev.tenon.sql.unnest.Unnester;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -34,8 +41,9 @@ final class Additions {
     }
 
     /** The columns that an addition reads and gives decide the side of a join on which it is made. */
-    private record Entry(Addition addition, Set<Column> gives, Set<Column> reads) {}
+    private record Entry(Addition addition, Set<Column> gives, Set<Column> reads, boolean varies) {}
 
+    private final Binder binder;
     private final Subqueries subqueries;
     private final List<Entry> entries = new ArrayList<>();
 
@@ -43,6 +51,7 @@ final class Additions {
     private final IdentityHashMap<Term, Expression> values = new IdentityHashMap<>();
 
     Additions(Binder binder, Definitions definitions) {
+        this.binder = binder;
         subqueries = new Subqueries(binder, definitions, this);
     }
 
@@ -50,8 +59,10 @@ final class Additions {
         return subqueries;
     }
 
-    boolean isEmpty() {
-        return entries.isEmpty();
+    /** Whether an expression reads any of the columns. */
+    boolean areReadBy(Expression expression) {
+        Set<Column> read = Expressions.columns(expression);
+        return entries.stream().anyMatch(entry -> !Collections.disjoint(entry.gives(), read));
     }
 
     Expression once(Term term, Supplier<Expression> value) {
@@ -63,26 +74,23 @@ final class Additions {
         return known;
     }
 
-    void generate(TableCall call, List<Column> made, boolean outer, Position position) {
-        Addition addition = (input, rewrite) -> {
-            List<Expression> arguments = call.arguments().stream().map(rewrite).toList();
-            arguments.forEach(argument -> new Correlation(input).refuse(argument, position));
-            return new Generate(input, call.with(arguments), made, outer);
-        };
-        entries.add(new Entry(addition, Set.copyOf(made), Set.of()));
+    void generate(TableCall call, List<Column> made, boolean outer) {
+        Addition addition = (input, rewrite) -> new Generate(
+                input, call.with(call.arguments().stream().map(rewrite).toList()), made, outer);
+        entries.add(
+                new Entry(addition, Set.copyOf(made), Set.of(), !call.function().independent()));
     }
 
     Column draw(Column column, long seed) {
-        entries.add(new Entry((input, rewrite) -> new Draw(input, column, seed), Set.of(column), Set.of()));
+        entries.add(new Entry((input, rewrite) -> new Draw(input, column, seed), Set.of(column), Set.of(), true));
         return column;
     }
 
-    /** Joins at most one row of {@code right} to each row. {@code several} is TRUE where the subquery had more. */
-    void join(JoinType type, Relation right, Expression condition, @Nullable Expression several, Position position) {
+    /** Adds the one row of a subquery to each row. {@code several} is TRUE where that stands for more. */
+    void join(Relation subquery, @Nullable Expression several, Position position) {
+        Unnester unnester = binder.unnester();
         Addition addition = (input, rewrite) -> {
-            Expression on = rewrite.apply(condition);
-            new Correlation(input, right).refuse(on, position);
-            Relation joined = new Join(type, input, right, on);
+            Relation joined = position.blame(() -> unnester.add(input, unnester.restate(subquery, rewrite)));
             return several == null
                     ? joined
                     : new Forbid(
@@ -92,7 +100,29 @@ final class Additions {
                                             "This subquery stands for one value, but it has several rows. Aggregate them, or narrow its WHERE.")
                                     .getMessage());
         };
-        entries.add(new Entry(addition, Set.copyOf(right.columns()), Expressions.columns(condition)));
+        entries.add(new Entry(
+                addition,
+                Set.copyOf(subquery.columns()),
+                unnester.outerColumns(subquery),
+                subquery.parts().stream().anyMatch(Relation::varies)));
+    }
+
+    /**
+     * The rows that meet a condition. The terms that need no addition come first, so that a subquery is computed for few rows, and
+     * not for a cross product. Those of them that read an enclosing query come last, so that the rest can be shared.
+     */
+    Relation filter(Relation input, List<Expression> conditions) {
+        List<Expression> own = new ArrayList<>();
+        List<Expression> correlated = new ArrayList<>();
+        List<Expression> late = new ArrayList<>();
+        for (Expression condition : conditions) {
+            boolean mixed = binder.terms().readsOuter(condition) || areReadBy(condition);
+            for (Expression term : mixed ? Expressions.factors(condition) : List.of(condition)) {
+                boolean waits = areReadBy(term) || (term.canFail() && !late.isEmpty());
+                (waits ? late : binder.terms().readsOuter(term) ? correlated : own).add(term);
+            }
+        }
+        return Filter.of(addTo(Filter.of(Filter.of(input, own), correlated)), late);
     }
 
     Relation addTo(Relation input) {
@@ -107,27 +137,76 @@ final class Additions {
         return relation;
     }
 
-    /** For an ON clause. Each addition goes to the side whose columns it is used with, so that a key stays a key. */
-    Join addTo(Join join) {
+    /**
+     * For an ON clause. Each addition goes to the side whose columns it is used with, so that a key stays a key. Absent if one of them
+     * reads both sides.
+     */
+    Optional<Relation> addToSides(Join join) {
         Relation left = join.left();
         Relation right = join.right();
         for (Entry entry : entries) {
-            Set<Column> partners = new HashSet<>(entry.reads());
-            partners.removeAll(entry.gives());
-            if (partners.isEmpty()) {
-                partners = neighbours(
-                        join.condition(),
-                        entry.gives(),
-                        Set.copyOf(Stream.concat(join.left().columns().stream(), join.right().columns().stream())
-                                .toList()));
-            }
+            Set<Column> reads = new HashSet<>(entry.reads());
+            reads.removeIf(binder.terms()::readsOuter);
+            Set<Column> partners = !reads.isEmpty()
+                    ? reads
+                    : neighbours(
+                            join.condition(),
+                            entry.gives(),
+                            Set.copyOf(Stream.concat(join.left().columns().stream(), join.right().columns().stream())
+                                    .toList()));
             if (!partners.isEmpty() && right.columns().containsAll(partners)) {
                 right = entry.addition().addTo(right, UnaryOperator.identity());
-            } else {
+            } else if (left.columns().containsAll(reads)) {
                 left = entry.addition().addTo(left, UnaryOperator.identity());
+            } else {
+                return Optional.empty();
             }
         }
-        return new Join(join.type(), left, right, join.condition());
+        return Optional.of(new Join(join.type(), left, right, join.condition()));
+    }
+
+    /** For an ON clause that is decided pair by pair: one side is a subquery of the other, with the clause for its WHERE. */
+    Relation addToPairs(Join join, Position position) {
+        List<Expression> terms = List.of(join.condition());
+        return switch (join.type()) {
+            case INNER -> filter(new Join(JoinType.INNER, join.left(), join.right(), Literal.TRUE), terms);
+            case LEFT, SEMI, ANTI -> lookUp(join.type(), join.left(), filter(join.right(), terms));
+            case RIGHT -> lookUp(JoinType.LEFT, join.right(), filter(join.left(), terms));
+            case FULL -> fullJoin(join, position);
+        };
+    }
+
+    private Relation lookUp(JoinType type, Relation rows, Relation partners) {
+        return binder.unnester().join(type, rows, partners, Literal.TRUE);
+    }
+
+    /** A left join, and the right rows that have no partner. Both must find the same pairs. */
+    private Relation fullJoin(Join join, Position position) {
+        Supplier<TenonException> varying = () -> position.error(
+                "A subquery that reads both sides of a FULL JOIN is not supported where LIMIT or rand() could make the join's pairs"
+                        + " vary. Store those rows first with CREATE TEMPORARY TABLE.");
+        List<Expression> terms = List.of(join.condition());
+        Relation left = binder.unnester().repeatable(join.left()).orElseThrow(varying);
+        Relation right = binder.unnester().repeatable(join.right()).orElseThrow(varying);
+        if (entries.stream().anyMatch(Entry::varies)) {
+            throw varying.get();
+        }
+        Relation kept = lookUp(JoinType.LEFT, left, filter(right, terms));
+        Relation unmatched = lookUp(JoinType.ANTI, right, filter(left, terms));
+        List<Column> columns = join.columns();
+        List<Expression> padded = columns.stream()
+                .<Expression>map(column -> right.columns().contains(column) ? column : new Literal(column.type(), null))
+                .toList();
+        return new Union(List.of(branch(kept, List.copyOf(columns)), branch(unmatched, padded)), columns);
+    }
+
+    private Relation branch(Relation rows, List<Expression> values) {
+        return new Project(
+                rows,
+                values.stream()
+                        .map(value -> binder.terms().newColumn(Expressions.toSql(value), value.type()))
+                        .toList(),
+                values);
     }
 
     /** Those of {@code inputs} in the smallest part of an expression that has any of them beside an added column. */

@@ -116,7 +116,13 @@ final class Aggregates {
     }
 
     Expression call(Definition.Aggregate function, Position position, List<Expression> arguments, boolean distinct) {
-
+        List<Column> read = arguments.stream()
+                .flatMap(argument -> Expressions.columns(argument).stream())
+                .toList();
+        if (!read.isEmpty() && read.stream().allMatch(terms::readsOuter)) {
+            throw position.error("An aggregate of nothing but an outer query's columns is not supported in a subquery."
+                    + " Compute it in that query's FROM clause.");
+        }
         String argumentText = "(" + (distinct ? "DISTINCT " : "")
                 + (arguments.isEmpty()
                         ? "*"
@@ -178,20 +184,9 @@ final class Aggregates {
         return bits;
     }
 
-    /** {@code moreKeys} are those by which a correlated subquery is joined. */
-    Relation build(Relation input, Map<Column, Expression> moreKeys, Position position) {
-        Correlation correlation = new Correlation(input);
-        Stream.concat(
-                        keys.keySet().stream(),
-                        measures.keySet().stream().flatMap(measure -> measure.arguments().stream()))
-                .forEach(expression -> correlation.refuse(expression, position));
-        if (setNumber != null && !moreKeys.isEmpty()) {
-            throw position.unsupported(
-                    "ROLLUP, CUBE or GROUPING SETS in a subquery that refers to the query around it");
-        }
+    Relation build(Relation input) {
         Map<Column, Expression> all = new LinkedHashMap<>();
         keys.forEach((expression, column) -> all.put(column, expression));
-        all.putAll(moreKeys);
         return new GroupPlan(terms, all, List.copyOf(sets), setNumber, measures).over(input);
     }
 

@@ -75,20 +75,15 @@ record Arranger(TermBinder terms, Settings settings) {
 
     /** The selection's outputs end with what {@link #bind} gave. */
     Binder.Bound finish(Selection selection, Select.Arrangement arrangement, Position position, @Nullable Scope outer) {
-        if (!selection.correlated().isEmpty()) {
-            throw Correlation.unsupported(position);
-        }
         int count = selection.outputs().size()
                 - arrangement.distribution().size()
                 - arrangement.order().size();
-        Correlation correlation = new Correlation(selection.relation());
         Map<Column, Expression> projection = new LinkedHashMap<>();
         List<Scope.Entry> entries = new ArrayList<>();
         List<Column> arranging = new ArrayList<>();
         Map<Column, Long> seeds = selection.distinct() ? unselectedDraws(selection, count) : Map.of();
         Map<Column, Expression> random = new LinkedHashMap<>();
         for (Selection.Output output : selection.outputs()) {
-            correlation.refuse(output.expression(), output.position());
             if (entries.size() < count) {
                 Column column = terms.columnFor(output.expression(), output.name(), output.position());
                 projection.put(column, output.expression());

@@ -6,11 +6,11 @@ import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.From;
@@ -18,6 +18,7 @@ import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
+import dev.tenon.sql.unnest.Unnester;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -54,6 +55,7 @@ public final class Binder {
     private final IdentityHashMap<From, Bound> shared = new IdentityHashMap<>();
 
     private final NamedQueries namedQueries;
+    private @Nullable Unnester unnester;
 
     private Binder(Namespace namespace, Settings settings) {
         this.namespace = namespace;
@@ -121,9 +123,21 @@ public final class Binder {
         return terms;
     }
 
-    /** The rows of a subquery that the plan is to read more than once. */
-    Relation repeated(Relation subquery) {
-        return namedQueries.repeated(subquery);
+    Unnester unnester() {
+        if (unnester == null) {
+            unnester = new Unnester(new Unnester.Identifiers() {
+                @Override
+                public Column newColumn(String name, Type type) {
+                    return terms.newColumn(name, type);
+                }
+
+                @Override
+                public Shared share(Relation relation, String reason) {
+                    return namedQueries.share(relation, reason);
+                }
+            });
+        }
+        return unnester;
     }
 
     private Bound use(Select.Named definition, Definitions visible, Position position) {
@@ -162,20 +176,25 @@ public final class Binder {
                     new ArrayList<>(Selection.of(body, select.position()).outputs());
             outputs.addAll(
                     Arranger.bind(arrangement, List.copyOf(outputs), terms, new Context(body.scope(), additions)));
-            selection = new Selection(additions.addTo(body.relation()), outputs, false, List.of(), false, Literal.TRUE);
+            selection = new Selection(additions.addTo(body.relation()), outputs, false);
         }
         return new Arranger(terms, settings).finish(selection, arrangement, select.position(), outer);
     }
 
     /** For a subquery within an expression. If only its {@code existence} matters, a positive LIMIT does not. */
     Selection subquery(Select select, Definitions definitions, Scope outer, boolean existence) {
+        return terms.inSubquery(() -> selection(select, definitions, outer, existence));
+    }
+
+    private Selection selection(Select select, Definitions definitions, Scope outer, boolean existence) {
         OptionalLong limit = select.arrangement().limit();
-        if (limit.isEmpty() || (existence && limit.getAsLong() > 0)) {
+        if (limit.isEmpty()
+                || (existence && limit.getAsLong() > 0 && select.arrangement().offset() == 0)) {
             if (select.body() instanceof Select.Block block) {
                 return block(block, Select.Arrangement.NONE, definitions.with(select.with()), outer);
             }
             if (select.body() instanceof Select.Enclosed enclosed) {
-                return subquery(enclosed.query(), definitions.with(select.with()), outer, existence);
+                return selection(enclosed.query(), definitions.with(select.with()), outer, existence);
             }
         }
         return Selection.of(nested(select, definitions, outer), select.position());
@@ -191,7 +210,7 @@ public final class Binder {
         }
         if (body instanceof Select.Values values) {
             namedQueries.count(values.rows().get(0).position());
-            return sets.values(values, new Context(new Scope(List.of(), null), new Additions(this, definitions)));
+            return sets.values(values, new Context(new Scope(List.of(), outer), new Additions(this, definitions)));
         }
         Select.Chain chain = (Select.Chain) body;
         Bound result = body(chain.first(), definitions, outer);

@@ -13,9 +13,7 @@ import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Term;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -32,7 +30,6 @@ final class BlockBinder {
     /** For what is computed from the groups, if there are any. */
     private final Context groups;
 
-    private final List<Expression> correlated = new ArrayList<>();
     private final List<Selection.Output> outputs = new ArrayList<>();
 
     BlockBinder(Binder binder, Select.Block block, Binder.Bound from, Definitions definitions) {
@@ -68,8 +65,7 @@ final class BlockBinder {
         if (block.having() != null) {
             throw block.having().position().error("HAVING needs a GROUP BY or an aggregate function. Use WHERE.");
         }
-        return new Selection(
-                groups.additions().addTo(rows), outputs, block.distinct(), correlated, false, Literal.TRUE);
+        return new Selection(groups.additions().addTo(rows), outputs, block.distinct());
     }
 
     private Relation where() {
@@ -84,14 +80,7 @@ final class BlockBinder {
                 tests.add(context.additions().subqueries().filter(test, context));
             }
         }
-        Relation rows = context.additions().addTo(from.relation());
-        Correlation correlation = new Correlation(rows);
-        conditions.stream()
-                .filter(correlation::isIn)
-                .flatMap(condition -> Expressions.conjuncts(condition).stream())
-                .forEach(correlated::add);
-        conditions.removeIf(correlation::isIn);
-        rows = Filter.of(rows, conditions);
+        Relation rows = context.additions().filter(from.relation(), conditions);
         for (UnaryOperator<Relation> test : tests) {
             rows = test.apply(rows);
         }
@@ -108,7 +97,9 @@ final class BlockBinder {
 
     /** A key with rand() or a subquery is known by how it is written, since binding it again would give another column. */
     private Optional<Expression> keyWithAdditions(Term term) {
-        return aggregates.keyLike(term).filter(key -> new Correlation(from.relation()).isIn(key));
+        return aggregates
+                .keyLike(term)
+                .filter(key -> aggregates.rows().additions().areReadBy(key));
     }
 
     /** A number or an alias names an item. Hive takes a number for a constant, and so does this if the item aggregates. */
@@ -182,12 +173,8 @@ final class BlockBinder {
     private Selection grouped(Relation rows, Expression having) {
         Position position = block.position();
         Set<Column> input = Set.copyOf(rows.columns());
-        Map<Column, Expression> moreKeys = new LinkedHashMap<>();
-        List<Expression> overKeys = new Correlation(rows).groupBy(correlated, moreKeys, terms, position);
         Relation relation = groups.additions()
-                .addTo(
-                        aggregates.build(rows, moreKeys, position),
-                        expression -> aggregates.overGroups(expression, input, position));
+                .addTo(aggregates.build(rows), expression -> aggregates.overGroups(expression, input, position));
         List<Selection.Output> results = outputs.stream()
                 .map(output -> new Selection.Output(
                         output.position(),
@@ -198,20 +185,6 @@ final class BlockBinder {
                 having,
                 input,
                 block.having() == null ? position : block.having().position());
-        if (block.grouping() == null && !correlated.isEmpty()) {
-            if (!groups.additions().isEmpty()) {
-                throw position.unsupported(
-                        "A subquery or rand() among the aggregates of a subquery that refers to the query around it");
-            }
-            return new Selection(relation, results, false, overKeys, true, condition);
-        }
-        new Correlation(relation).refuse(condition, position);
-        return new Selection(
-                Filter.of(relation, Expressions.conjuncts(condition)),
-                results,
-                block.distinct(),
-                overKeys,
-                false,
-                Literal.TRUE);
+        return new Selection(Filter.of(relation, Expressions.conjuncts(condition)), results, block.distinct());
     }
 }

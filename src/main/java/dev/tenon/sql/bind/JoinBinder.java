@@ -12,6 +12,7 @@ import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.bind.Binder.Bound;
 import dev.tenon.sql.syntax.From;
 import dev.tenon.sql.syntax.Name;
+import dev.tenon.sql.syntax.Term;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,11 +31,13 @@ record JoinBinder(TermBinder terms, From.Join join, Bound left, Bound right) {
             return using();
         }
         Scope both = scope(bothSides().toList());
-        Join joined = joined(Literal.TRUE);
-        if (join.on() != null) {
-            joined = additions.addTo(joined(terms.condition(join.on(), new Context(both, additions))));
-            new Correlation(joined.left(), joined.right())
-                    .refuse(joined.condition(), join.on().position());
+        Relation joined = joined(Literal.TRUE);
+        Term on = join.on();
+        if (on != null) {
+            Join plain = joined(terms.condition(on, new Context(both, additions)));
+            joined = additions
+                    .addToSides(plain)
+                    .orElseGet(() -> on.position().blame(() -> additions.addToPairs(plain, on.position())));
         }
         return new Bound(joined, join.type().emitsPairs() ? both : left.scope());
     }

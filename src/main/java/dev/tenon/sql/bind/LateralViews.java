@@ -34,8 +34,7 @@ record LateralViews(TermBinder terms) {
                     .error("There is a table " + alias.text() + " here already. Give this view another alias.");
         }
         Made made = call(view.call(), new Context(input.scope(), additions), alias, view.columns());
-        additions.generate(
-                made.call(), made.columns(), view.outer(), view.call().position());
+        additions.generate(made.call(), made.columns(), view.outer());
         return new Binder.Bound(
                 additions.addTo(input.relation()),
                 new Scope(
@@ -63,7 +62,7 @@ record LateralViews(TermBinder terms) {
             throw misplacedNames(named);
         }
         Made made = call(apply, context, null, named.names());
-        context.additions().generate(made.call(), made.columns(), false, apply.position());
+        context.additions().generate(made.call(), made.columns(), false);
         return made.entries().stream()
                 .map(entry -> new Selection.Output(apply.position(), entry.name(), entry.column()))
                 .toList();

@@ -107,11 +107,9 @@ final class NamedQueries {
         hiddenNamesMet++;
     }
 
-    /** The rows of a subquery that the plan is to read more than once. */
-    Relation repeated(Relation subquery) {
-        return SharedPlan.reasonForSubquery(subquery)
-                .<Relation>map(reason -> SharedPlan.share(plans++, subquery, reason, false))
-                .orElse(subquery);
+    /** The first reader of a plan that has no name. */
+    Shared share(Relation relation, String reason) {
+        return SharedPlan.share(plans++, relation, reason, false);
     }
 
     /** Counts a table or a SELECT. */

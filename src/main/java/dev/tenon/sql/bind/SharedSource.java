@@ -1,5 +1,7 @@
 package dev.tenon.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -11,6 +13,7 @@ import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
+import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Sort;
@@ -18,6 +21,10 @@ import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -114,7 +121,22 @@ public record SharedSource(Relation source, List<Query> queries) {
     }
 
     private Relation replaced(Relation relation, Relation scan) {
-        return relation == source ? scan : relation.mapInputs(input -> replaced(input, scan));
+        return replaced(relation, scan, new HashMap<>());
+    }
+
+    /** A correlated subquery may have put the source into a shared plan. */
+    private Relation replaced(Relation relation, Relation scan, Map<SharedPlan, SharedPlan> plans) {
+        if (relation == source) {
+            return scan;
+        }
+        if (relation instanceof Shared reader) {
+            if (!plans.containsKey(reader.plan())) {
+                plans.put(
+                        reader.plan(), reader.plan().over(replaced(reader.plan().relation(), scan, plans)));
+            }
+            return new Shared(requireNonNull(plans.get(reader.plan())), reader.columns());
+        }
+        return relation.mapInputs(input -> replaced(input, scan, plans));
     }
 
     private List<Column> storedColumns() {
@@ -129,12 +151,20 @@ public record SharedSource(Relation source, List<Query> queries) {
     }
 
     /** The relations of a query that are not part of the source. */
-    private List<Relation> readers(Relation relation) {
-        return relation == source
-                ? List.of()
-                : Stream.concat(
-                                Stream.of(relation),
-                                relation.inputs().stream().flatMap(input -> readers(input).stream()))
-                        .toList();
+    private List<Relation> readers(Relation root) {
+        List<Relation> readers = new ArrayList<>();
+        Set<SharedPlan> seen = new HashSet<>();
+        Deque<Relation> waiting = new ArrayDeque<>(List.of(root));
+        while (!waiting.isEmpty()) {
+            Relation relation = waiting.pop();
+            if (relation != source) {
+                readers.add(relation);
+                waiting.addAll(relation.inputs());
+                if (relation instanceof Shared reader && seen.add(reader.plan())) {
+                    waiting.add(reader.plan().relation());
+                }
+            }
+        }
+        return readers;
     }
 }

@@ -1,31 +1,32 @@
 package dev.tenon.sql.bind;
 
 import dev.tenon.expression.Call;
+import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.Functions;
 import dev.tenon.function.aggregate.BasicAggregates;
+import dev.tenon.function.define.AggregateFunction;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Aggregate;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Filter;
-import dev.tenon.plan.logical.Join;
+import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Term;
 import dev.tenon.vector.Type;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the subqueries of expressions into joins. EXISTS and IN that must hold for a row become semi or anti joins. Any other
- * subquery is aggregated by the columns that correlate it, and joined so that each outer row meets at most one row.
+ * Says what the subqueries of expressions mean as joins. EXISTS and IN that must hold for a row are semi or anti joins. Any other
+ * subquery is summed up in one row, which is added to the outer row. Either may read that row, and {@link Unnester} sees to that.
  */
 record Subqueries(Binder binder, Definitions definitions, Additions additions) {
     /** EXISTS or IN, under any number of NOTs. */
@@ -39,7 +40,21 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
                 inner = apply.arguments().get(0);
                 negated = !negated;
             }
-            return inner instanceof Term.Subquery subquery ? new Test(subquery, negated) : null;
+            return inner instanceof Term.Subquery subquery
+                            && subquery.comparison().equals(Call.EQUAL)
+                    ? new Test(subquery, negated)
+                    : null;
+        }
+    }
+
+    /** A subquery that aggregates without GROUP BY. It has one row, unless its HAVING drops that. */
+    private record Totals(Aggregate row, Expression having) {
+        static @Nullable Totals of(Selection inner) {
+            Relation rows = inner.relation() instanceof Filter filter ? filter.input() : inner.relation();
+            return rows instanceof Aggregate aggregate && aggregate.keys().isEmpty()
+                    ? new Totals(
+                            aggregate, inner.relation() instanceof Filter filter ? filter.condition() : Literal.TRUE)
+                    : null;
         }
     }
 
@@ -50,67 +65,45 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
                 ? null
                 : terms().bind(test.subquery().value(), context);
         Selection inner = binder.subquery(test.subquery().query(), definitions, context.scope(), value == null);
-        if (inner.totals()) {
-            Expression holds = ofTotals(inner, value, position);
-            return rows -> {
-                new Correlation(rows).refuse(holds, position);
-                return new Filter(rows, test.negated() ? terms().call(position, Call.NOT, holds) : holds);
-            };
+        Totals totals = Totals.of(inner);
+        if (totals != null && binder.unnester().isCorrelated(inner.relation())) {
+            Expression holds = testOf(totals, inner, test.subquery(), value);
+            return rows -> new Filter(rows, test.negated() ? terms().call(position, Call.NOT, holds) : holds);
         }
-        List<Expression> conditions = new ArrayList<>(inner.correlated());
-        if (value != null) {
-            Expression equal = terms().call(position, Call.EQUAL, value, inner.onlyOutput(position));
-            conditions.add(test.negated() ? terms().call(position, Call.IS_NOT_FALSE, equal) : equal);
-        }
-        return rows -> {
-            new Correlation(rows, inner.relation()).refuse(Expressions.and(conditions), position);
-            return new Join(
-                    test.negated() ? JoinType.ANTI : JoinType.SEMI,
-                    rows,
-                    inner.relation(),
-                    Expressions.and(conditions));
-        };
+        Expression equal =
+                value == null ? Literal.TRUE : terms().call(position, Call.EQUAL, value, inner.onlyOutput(position));
+        Expression condition =
+                value != null && test.negated() ? terms().call(position, Call.IS_NOT_FALSE, equal) : equal;
+        return rows -> position.blame(() -> binder.unnester()
+                .join(test.negated() ? JoinType.ANTI : JoinType.SEMI, rows, inner.relation(), condition));
     }
 
-    /** The value of {@code value IN (query)}, or of EXISTS where there is no value. */
+    /** The value of a comparison with ANY row of a query, or of EXISTS where there is no value. */
     Expression test(Term.Subquery subquery, @Nullable Expression value, Scope scope) {
         Position position = subquery.position();
         Selection inner = binder.subquery(subquery.query(), definitions, scope, value == null);
-        if (inner.totals()) {
-            return ofTotals(inner, value, position);
+        Totals totals = Totals.of(inner);
+        if (totals != null) {
+            return testOf(totals, inner, subquery, value);
         }
-        Aggregation rows = countRows();
         if (value == null) {
-            summarize(inner.relation(), inner.correlated(), List.of(rows), null, position);
-            return terms().call(position, Call.IS_NOT_NULL, rows.output());
+            return exists(inner.relation(), position);
         }
-        Expression member = ownOutput(inner, position);
-        Expression equal = terms().call(position, Call.EQUAL, value, member);
         // The operands as they are compared: text may be NULL only as a number.
-        List<Expression> operands =
-                equal instanceof Call call && call.function().equals(Call.EQUAL)
-                        ? call.arguments()
-                        : List.of(equal, equal);
-        Aggregation nulls = count(terms().call(position, Call.IS_NULL, operands.get(1)));
-        Aggregation matches = countRows();
-        Relation members = binder.repeated(inner.relation());
-        summarize(members, inner.correlated(), List.of(nulls), null, position);
-        summarize(
-                members,
-                Stream.concat(inner.correlated().stream(), Stream.of(equal)).toList(),
-                List.of(matches),
-                null,
-                position);
-
-        Expression unknown = terms().call(
-                        position,
-                        Call.OR,
-                        terms().call(position, Call.IS_NULL, operands.get(0)),
-                        terms().call(position, ">", nulls.output(), new Literal(Type.BIGINT, 0L)));
+        Expression output = inner.onlyOutput(position);
+        List<Expression> operands = position.blame(() -> Coercions.comparable(value, output, terms().settings()));
+        Expression left = operands.get(0);
+        Expression member = operands.get(1);
+        Aggregation nulls = count(Functions.test(Call.IS_NULL, List.of(member)));
+        Expression found = subquery.comparison().equals(Call.EQUAL)
+                ? findEqual(left, member, inner.relation(), nulls, position)
+                : findByExtremes(left, subquery.comparison(), member, inner.relation(), nulls, position);
+        Expression unknown =
+                Expressions.or(List.of(terms().call(position, Call.IS_NULL, left), exceeds(nulls.output(), 0)));
         return terms().call(
                         position,
                         Call.CASE,
-                        terms().call(position, Call.IS_NOT_NULL, matches.output()),
+                        found,
                         Literal.TRUE,
                         terms().call(position, Call.IS_NULL, nulls.output()),
                         Literal.FALSE,
@@ -119,69 +112,97 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
                         Literal.FALSE);
     }
 
+    private Expression exists(Relation rows, Position position) {
+        Aggregation count = countRows();
+        summarize(rows, List.of(count), position);
+        return terms().call(position, Call.IS_NOT_NULL, count.output());
+    }
+
+    /** Read a second time, the members have the equality as a key. Otherwise each must be compared with every value. */
+    private Expression findEqual(
+            Expression value, Expression member, Relation rows, Aggregation nulls, Position position) {
+        Expression equal = Functions.test(Call.EQUAL, List.of(value, member));
+        Optional<Relation> members = binder.unnester().repeatable(rows);
+        if (members.isPresent()) {
+            summarize(members.get(), List.of(nulls), position);
+            return exists(new Filter(members.get(), equal), position);
+        }
+        Aggregation matches = count(equal);
+        summarize(rows, List.of(nulls, matches), position);
+        return exceeds(matches.output(), 0);
+    }
+
+    /** A value is less than some member if it is less than the greatest, and so on. */
+    private Expression findByExtremes(
+            Expression value,
+            String comparison,
+            Expression member,
+            Relation rows,
+            Aggregation nulls,
+            Position position) {
+        Aggregation least = extreme(BasicAggregates.MIN, member);
+        Aggregation greatest = extreme(BasicAggregates.MAX, member);
+        summarize(rows, List.of(nulls, least, greatest), position);
+        List<Aggregation> deciding = comparison.equals("<>")
+                ? List.of(least, greatest)
+                : List.of(comparison.startsWith("<") ? greatest : least);
+        return Expressions.or(deciding.stream()
+                .<Expression>map(extreme -> Functions.test(comparison, List.of(value, extreme.output())))
+                .toList());
+    }
+
     Expression scalar(Term.Scalar subquery, Scope scope) {
         Position position = subquery.position();
         Selection inner = binder.subquery(subquery.query(), definitions, scope, false);
-        if (inner.totals()) {
-            join(inner.relation(), inner.correlated(), null, position);
-            return where(inner.having(), inner.onlyOutput(position), Literal.NULL, position);
+        Expression value = inner.onlyOutput(position);
+        Totals totals = Totals.of(inner);
+        if (totals != null) {
+            return valueOf(totals, value, Literal.NULL, position);
         }
-        Expression value = ownOutput(inner, position);
         Aggregation least =
                 Aggregation.of(terms().newColumn(Expressions.toSql(value), value.type()), BasicAggregates.MIN, value);
-        // The least and the greatest of several nested values can be the same one, if the others have NULLs within.
-        Aggregation greatest = value.type().isNested() && inner.distinct()
-                ? Aggregation.of(
-                        terms().newColumn(Expressions.toSql(value), Type.array(value.type())),
-                        terms().functions().aggregate("collect_set"),
-                        value)
-                : Aggregation.of(terms().newColumn("greatest", value.type()), BasicAggregates.MAX, value);
-        Expression differ = greatest.output().type().equals(value.type())
-                ? terms().call(position, "<>", least.output(), greatest.output())
-                : terms().call(
-                                position,
-                                ">",
-                                terms().call(position, "size", greatest.output()),
-                                new Literal(Type.INT, 1L));
+        Aggregation greatest = extreme(BasicAggregates.MAX, value);
         Aggregation rows = countRows();
-        Aggregation values = count(terms().call(position, Call.IS_NOT_NULL, value));
+        Aggregation nulls = count(terms().call(position, Call.IS_NULL, value));
         Expression several = !inner.distinct()
-                ? terms().call(position, ">", rows.output(), new Literal(Type.BIGINT, 1L))
-                : terms().call(
-                                position,
-                                Call.OR,
-                                differ,
-                                terms().call(
-                                                position,
-                                                "between",
-                                                values.output(),
-                                                new Literal(Type.BIGINT, 1L),
-                                                terms().call(
-                                                                position,
-                                                                "-",
-                                                                rows.output(),
-                                                                new Literal(Type.BIGINT, 1L))));
-        summarize(inner.relation(), inner.correlated(), List.of(least, greatest, rows, values), several, position);
+                ? exceeds(rows.output(), 1)
+                : Expressions.or(List.of(
+                        terms().call(position, "<>", least.output(), greatest.output()),
+                        Expressions.and(List.of(
+                                exceeds(nulls.output(), 0),
+                                terms().call(position, "<", nulls.output(), rows.output())))));
+        additions.join(
+                Aggregate.of(inner.relation(), Map.of(), List.of(least, greatest, rows, nulls)), several, position);
         return least.output();
     }
 
-    private Expression ofTotals(Selection inner, @Nullable Expression value, Position position) {
-        join(inner.relation(), inner.correlated(), null, position);
-        return where(
-                inner.having(),
-                value == null ? Literal.TRUE : terms().call(position, Call.EQUAL, value, inner.onlyOutput(position)),
-                Literal.FALSE,
-                position);
+    private Expression testOf(Totals totals, Selection inner, Term.Subquery subquery, @Nullable Expression value) {
+        Position position = subquery.position();
+        Expression holds = value == null
+                ? Literal.TRUE
+                : terms().call(position, subquery.comparison(), value, inner.onlyOutput(position));
+        return valueOf(totals, holds, Literal.FALSE, position);
     }
 
-    private Expression where(Expression having, Expression value, Literal otherwise, Position position) {
-        return having.equals(Literal.TRUE) ? value : terms().call(position, Call.IF, having, value, otherwise);
+    /** What reads nothing of the outer row is computed once, before it is added to all of them. */
+    private Expression valueOf(Totals totals, Expression value, Literal withoutRow, Position position) {
+        Expression result = totals.having().equals(Literal.TRUE)
+                ? value
+                : terms().call(position, Call.IF, totals.having(), value, withoutRow);
+        Column column = terms().newColumn(Expressions.toSql(value), result.type());
+        Relation computed = new Project(totals.row(), List.of(column), List.of(result));
+        boolean correlated = binder.unnester().isCorrelated(computed);
+        additions.join(correlated ? totals.row() : computed, null, position);
+        return correlated ? result : column;
     }
 
-    private static Expression ownOutput(Selection inner, Position position) {
-        Expression output = inner.onlyOutput(position);
-        new Correlation(inner.relation()).refuse(output, position);
-        return output;
+    private static Expression exceeds(Column count, long number) {
+        return Functions.test(">", List.of(count, new Literal(Type.BIGINT, number)));
+    }
+
+    private Aggregation extreme(AggregateFunction function, Expression value) {
+        String name = function.name() + "(" + Expressions.toSql(value) + ")";
+        return Aggregation.of(terms().newColumn(name, value.type()), function, value);
     }
 
     private Aggregation countRows() {
@@ -193,25 +214,8 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
     }
 
     /** The aggregations are NULL for an outer row that meets no rows. */
-    private void summarize(
-            Relation rows,
-            List<Expression> conditions,
-            List<Aggregation> aggregations,
-            @Nullable Expression several,
-            Position position) {
-        Map<Column, Expression> keys = new LinkedHashMap<>();
-        List<Expression> overKeys = new Correlation(rows).groupBy(conditions, keys, terms(), position);
-        join(Aggregate.of(rows, keys, aggregations), overKeys, several, position);
-    }
-
-    private void join(Relation groups, List<Expression> conditions, @Nullable Expression several, Position position) {
-        // Without conditions there is exactly one group.
-        additions.join(
-                conditions.isEmpty() ? JoinType.INNER : JoinType.LEFT,
-                groups,
-                Expressions.and(conditions),
-                several,
-                position);
+    private void summarize(Relation rows, List<Aggregation> aggregations, Position position) {
+        additions.join(Aggregate.of(rows, Map.of(), aggregations), null, position);
     }
 
     private TermBinder terms() {

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Resolves the names and types of one query's expressions, and gives out its columns' identifiers. */
@@ -42,6 +43,10 @@ final class TermBinder {
     private final Map<Column, Integer> depths = new HashMap<>();
 
     private int columnCount;
+
+    /** Within a subquery, the columns that were given out before it began are those of the queries around it. */
+    private int firstOwnColumn;
+
     private int parts;
 
     TermBinder(Settings settings) {
@@ -74,9 +79,23 @@ final class TermBinder {
         return column;
     }
 
-    /** The column that holds an expression's value: a new one, unless the expression is a column. */
+    <T> T inSubquery(Supplier<T> binding) {
+        int before = firstOwnColumn;
+        firstOwnColumn = columnCount;
+        T bound = binding.get();
+        firstOwnColumn = before;
+        return bound;
+    }
+
+    /** Whether an expression reads a query around the one that is being bound. */
+    boolean readsOuter(Expression expression) {
+        return firstOwnColumn > 0
+                && Expressions.columns(expression).stream().anyMatch(column -> column.id() < firstOwnColumn);
+    }
+
+    /** The column that holds an expression's value: a new one, unless the expression is a column of this query. */
     Column columnFor(Expression expression, String name, Position position) {
-        if (expression instanceof Column column) {
+        if (expression instanceof Column column && !readsOuter(column)) {
             return column;
         }
         Column column = newColumn(name, expression.type());

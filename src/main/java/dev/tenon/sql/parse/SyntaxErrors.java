@@ -37,7 +37,7 @@ final class SyntaxErrors {
         NATURAL("@ NATURAL", "NATURAL JOIN"),
         RIGHT_SEMI("RIGHT @ (SEMI|ANTI)", "A RIGHT SEMI or RIGHT ANTI join"),
         TRANSFORM("\\) @ USING '", "TRANSFORM"),
-        QUANTIFIER("[=<>] @ ALL|(ANY|SOME) (@ )?\\( (@ )?SELECT", "A comparison with ALL, ANY or SOME"),
+        QUANTIFIER("[=<>] ALL \\( @", "ALL with a list of values"),
         RECURSIVE("WITH RECURSIVE @", "WITH RECURSIVE"),
 
         TABLE_STAR("\\( \\w+ \\. @ \\* \\)", "table.* as an argument"),

@@ -105,12 +105,15 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
             arguments.add(0, subject);
             return new Term.Apply(tokens.at(start), like.ALL() == null ? "likeany" : "likeall", arguments);
         }
+        if (node instanceof HiveQlParser.QuantifiedContext quantified) {
+            return quantified(subject, quantified);
+        }
         if (node instanceof HiveQlParser.BetweenContext between) {
             return apply(start, "between", subject, value(between.value(0)), value(between.value(1)));
         }
         if (node instanceof HiveQlParser.InContext in) {
             if (in.query() != null) {
-                return new Term.Subquery(tokens.at(start), subject, queries.nested(in.query()));
+                return new Term.Subquery(tokens.at(start), subject, Call.EQUAL, queries.nested(in.query()));
             }
             List<Term> arguments = list(in.expressions());
             if (subject instanceof Term.Several row) {
@@ -125,6 +128,22 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
         return is.what != null
                 ? apply(start, "is" + lower(is.what), subject)
                 : apply(start, Call.NOT, apply(start, Call.NULL_SAFE_EQUAL, subject, value(is.value())));
+    }
+
+    /** A comparison holds for ALL rows unless its opposite holds for ANY. */
+    private Term quantified(Term subject, HiveQlParser.QuantifiedContext node) {
+        String opposite = switch (node.operator.getText()) {
+            case "=", "==" -> "<>";
+            case "<>", "!=" -> Call.EQUAL;
+            case "<" -> ">=";
+            case "<=" -> ">";
+            case ">" -> "<=";
+            default -> "<";
+        };
+        String own = node.operator.getText().replace("==", Call.EQUAL).replace("!=", "<>");
+        boolean all = node.ALL() != null;
+        Term any = new Term.Subquery(tokens.at(node), subject, all ? opposite : own, queries.nested(node.query()));
+        return all ? apply(node.getStart(), Call.NOT, any) : any;
     }
 
     private static Term sameRow(Term.Several row, Term other) {
@@ -218,7 +237,7 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
             throw tokens.at(node.star).error("* as an argument is not supported. List the columns.");
         }
         if (function.equals("any") || function.equals("some")) {
-            throw tokens.at(node).unsupported("A comparison with " + function.toUpperCase(Locale.ROOT));
+            throw tokens.at(node).unsupported(function.toUpperCase(Locale.ROOT) + " with a list of values");
         }
         List<Term> arguments = list(node.expressions());
         if (node.FROM() != null && function.equals("trim") && arguments.size() == 1) {
@@ -338,7 +357,7 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
 
     @Override
     public Term visitExists(HiveQlParser.ExistsContext node) {
-        return new Term.Subquery(tokens.at(node), null, queries.nested(node.query()));
+        return new Term.Subquery(tokens.at(node), null, Call.EQUAL, queries.nested(node.query()));
     }
 
     @Override

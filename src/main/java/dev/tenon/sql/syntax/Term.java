@@ -115,8 +115,8 @@ public sealed interface Term {
         }
     }
 
-    /** {@code value IN (query)}, or {@code EXISTS (query)} where there is no value. */
-    record Subquery(Position position, @Nullable Term value, Select query) implements Term {
+    /** {@code value comparison ANY (query)}, which with {@code =} is IN. Without a value it is {@code EXISTS (query)}. */
+    record Subquery(Position position, @Nullable Term value, String comparison, Select query) implements Term {
         @Override
         public <T> T accept(Visitor<T> visitor) {
             return visitor.subquery(this);

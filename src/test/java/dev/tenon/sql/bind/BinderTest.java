@@ -83,12 +83,10 @@ class BinderTest {
             SELECT grouping(k) FROM a GROUP BY k => needs ROLLUP
             SELECT INTERVAL 1 DAY => An interval is not supported here.
             SELECT rand(k) FROM a => must be a constant
-            SELECT (SELECT max(w) FROM b WHERE b.k < a.k) FROM a => only by equalities
+            SELECT (SELECT max(v) FROM b) FROM a => An aggregate of nothing but an outer query's columns
+            SELECT k FROM a GROUP BY k HAVING EXISTS (SELECT 1 FROM b WHERE w < v) => a.v is neither in the GROUP BY
+            SELECT 1 FROM a FULL JOIN b ON rand() < 0.5 AND v + w IN (SELECT d FROM n) => reads both sides of a FULL JOIN
             SELECT * FROM a WHERE k IN (SELECT * FROM b) => must select one column, not 2.
-            SELECT * FROM a WHERE k IN (SELECT k FROM b WHERE w = v LIMIT 1) => outer query is not supported
-            SELECT * FROM a WHERE EXISTS (SELECT 1 FROM (SELECT * FROM b WHERE w = v) s) => outer query is not supported
-            SELECT * FROM a WHERE EXISTS (SELECT 1 FROM b JOIN n ON w = v) => outer query is not supported
-            SELECT * FROM a WHERE EXISTS (SELECT 1 FROM b WHERE EXISTS (SELECT 1 FROM n WHERE d = a.k)) => outer query is not
             SELECT /*+ SKEW(a(k, v) (1)) */ * FROM a => This key has 1 value for 2 columns.
             """)
     void explainsMistakes(String sql, String message) {
