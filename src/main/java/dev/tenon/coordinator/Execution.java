@@ -3,6 +3,7 @@ package dev.tenon.coordinator;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
+import dev.tenon.expression.Column;
 import dev.tenon.operator.join.JoinTable;
 import dev.tenon.plan.Counters;
 import dev.tenon.plan.Size;
@@ -16,6 +17,7 @@ import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
 import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
@@ -27,6 +29,8 @@ import dev.tenon.planner.StagePlanner;
 import dev.tenon.planner.StageTitle;
 import dev.tenon.planner.rewrite.Rewriter;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,6 +53,7 @@ final class Execution {
     private final Map<StageId, Measurement> measured = new HashMap<>();
     private final Map<Integer, HotKeys> hotKeys = new HashMap<>();
     private final Map<Integer, List<JobResult.JoinTask>> joinTasks = new HashMap<>();
+    private final List<TaskResult.WindowKey> windowKeys = new ArrayList<>();
     private StageGraph graph;
     private Counters counters = Counters.ZERO;
 
@@ -100,6 +105,7 @@ final class Execution {
                     .add(new JobResult.JoinTask(
                             task.isFollowUpOf(rows.join()), rows.rowsIn(), rows.rowsOut(), result.millis()));
         }
+        windowKeys.addAll(result.windowKeys());
         task.stage().addWinner(task, result);
         if (task.stage().isFinished()) {
             startReadyStages();
@@ -222,6 +228,26 @@ final class Execution {
                 .orElse(List.of());
     }
 
+    private JobResult.WindowSummary summaryOf(WindowSpec window) {
+        List<JobResult.HotPartition> keys = new ArrayList<>();
+        windowKeys.stream()
+                .filter(key -> key.window() == window.number())
+                .sorted(Comparator.comparingLong(TaskResult.WindowKey::rows).reversed())
+                .limit(TaskResult.WindowKey.MOST)
+                .forEach(key -> keys.add(new JobResult.HotPartition(
+                        job.settings().get(Settings.REDACT_KEYS)
+                                ? Collections.nCopies(key.key().size(), "redacted " + (keys.size() + 1))
+                                : key.key(),
+                        key.rows())));
+        int ranges = stages.values().stream()
+                .filter(stage -> stage.definition().sink() instanceof Sink.ToPiece piece
+                        && piece.window().number() == window.number())
+                .mapToInt(StageRun::tasks)
+                .sum();
+        return new JobResult.WindowSummary(
+                window.partitionColumns().stream().map(Column::name).toList(), List.copyOf(keys), ranges);
+    }
+
     JobResult result(
             WorkerSize worker, int failedAttempts, List<String> warnings, History history, List<Attempt> running) {
         List<JobResult.JoinSummary> joins = graph.joins().stream()
@@ -243,6 +269,12 @@ final class Execution {
                 counters,
                 failedAttempts,
                 joins,
+                graph.windows().stream().map(this::summaryOf).toList(),
+                graph.stages().stream()
+                        .filter(stage -> stages.containsKey(stage.id()))
+                        .map(stage -> new JobResult.StageSummary(
+                                StageTitle.of(stage), stage(stage.id()).winners()))
+                        .toList(),
                 Stream.concat(warnings.stream(), counters.oddities().warnings().stream())
                         .toList(),
                 new Profile(figures, history.containers(), history.attempts(running), plan));

@@ -11,6 +11,7 @@ import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.StoredRows;
 import dev.tenon.plan.task.TaskResult;
+import dev.tenon.plan.task.WindowPiece;
 import dev.tenon.plan.task.Work;
 import dev.tenon.planner.Measurement;
 import dev.tenon.planner.WriteTaskPlanner;
@@ -35,9 +36,10 @@ final class StageOutput {
     private final Set<List<Literal>> writtenPartitions = new HashSet<>();
     private final Map<Task, List<ShuffleFile>> shuffleFiles = new LinkedHashMap<>();
     private final Map<ShuffleFile, Task> producers = new HashMap<>();
-    /** These two are in the order in which the tasks were planned, which is the order of sorted rows. */
+    /** These three are in the order in which the tasks were planned, which is the order of sorted rows. */
     private final Map<Task, List<BlockRange>> ranges = new LinkedHashMap<>();
 
+    private final Map<Task, Optional<WindowPiece>> pieces = new LinkedHashMap<>();
     private final Map<Task, List<WrittenFile>> writtenFiles = new LinkedHashMap<>();
     private final Map<WrittenFile, List<WrittenFile>> merged = new HashMap<>();
     private int fileCount;
@@ -70,6 +72,9 @@ final class StageOutput {
     void expect(Task task) {
         ranges.put(task, List.of());
         writtenFiles.put(task, List.of());
+        if (sink instanceof Sink.ToPiece) {
+            pieces.put(task, Optional.empty());
+        }
     }
 
     void add(Task task, TaskResult.Output output) {
@@ -88,6 +93,10 @@ final class StageOutput {
                             .flatMap(key -> key.ranges().stream())
                             .toList());
             keys.merge(shuffled.keys());
+            Optional.ofNullable(shuffled.sample()).ifPresent(sample::merge);
+        } else if (output instanceof TaskResult.Pieced pieced) {
+            pieces.put(task, Optional.ofNullable(pieced.piece()));
+            size = pieced.piece() == null ? size : size.plus(pieced.piece().size());
         } else if (output instanceof TaskResult.Collected collected) {
             addRanges(task, BlockRange.slice(collected.ranges(), 0, limit() - size.rows()));
             keys.merge(collected.keys());
@@ -200,6 +209,10 @@ final class StageOutput {
                 .toList();
     }
 
+    List<WindowPiece> pieces() {
+        return pieces.values().stream().flatMap(Optional::stream).toList();
+    }
+
     List<Size> partitionSizes() {
         return IntStream.range(0, partitionRows.length)
                 .mapToObj(partition -> new Size(partitionRows[partition], partitionBytes[partition]))
@@ -212,6 +225,6 @@ final class StageOutput {
 
     Measurement measurement() {
         return new Measurement(
-                size, keys.rowsPerKey(size.rows()), keys.profile().values(), sample.rows());
+                size, keys.rowsPerKey(size.rows()), keys.profile().values(), sample.rows(), partitionSizes());
     }
 }

@@ -2,6 +2,7 @@ package dev.tenon.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.plan.job.JobResult;
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
@@ -33,6 +34,7 @@ final class StageRun {
     private final Map<RowsKey, BitSet> matches = new HashMap<>();
     private final Map<Task, Integer> numbers = new HashMap<>();
     private final List<ShuffleJoinRun> shuffleJoins = new ArrayList<>();
+    private final List<JobResult.StageTask> winners = new ArrayList<>();
     private int tasks;
     private int wins;
     private int lostOutputs;
@@ -75,6 +77,7 @@ final class StageRun {
     /** Takes the result of a task's first success. */
     void addWinner(Task task, TaskResult result) {
         output.add(task, result.output());
+        winners.add(new JobResult.StageTask(result.traffic(), result.millis()));
         if (definition.sink() instanceof Sink.Shuffle shuffle) {
             execution.hotKeys(shuffle).addProducer(shuffle.side(), (TaskResult.Shuffled) result.output());
         }
@@ -139,6 +142,10 @@ final class StageRun {
 
     List<ShuffleJoinRun> shuffleJoins() {
         return shuffleJoins;
+    }
+
+    List<JobResult.StageTask> winners() {
+        return List.copyOf(winners);
     }
 
     int tasks() {

@@ -1,6 +1,7 @@
 package dev.tenon.coordinator;
 
 import dev.tenon.common.Settings;
+import dev.tenon.common.Units;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
@@ -15,6 +16,7 @@ import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.StoredRows;
+import dev.tenon.plan.task.WindowPiece;
 import dev.tenon.plan.task.Work;
 import dev.tenon.planner.GroupTaskPlanner;
 import dev.tenon.planner.Parallelism;
@@ -158,6 +160,49 @@ final class Waves {
                             () -> new Work.AggregatePartitions(
                                     groups.aggregate(), rows.shuffleFiles(), partitions, sizes.size()),
                             List.of()))
+                    .toList());
+        }
+
+        @Override
+        public List<Wave> windows(Source.Windows windows) {
+            StageOutput rows = stage.input(windows.stage());
+            return List.of(() ->
+                    GroupTaskPlanner.cold(windows.hot(), rows.partitionSizes(), settings, resources).stream()
+                            .map(partitions -> task(
+                                    () -> new Work.WindowPartitions(
+                                            windows.window(),
+                                            windows.leaders(),
+                                            rows.shuffleFiles(),
+                                            partitions,
+                                            windows.line()),
+                                    List.of()))
+                            .toList());
+        }
+
+        /** Tasks divide the files among them, and where those are too few, the rows of each file. */
+        @Override
+        public List<Wave> spread(Source.Spread spread) {
+            StageOutput rows = stage.input(spread.stage());
+            int groups = Math.min(spread.tasks(), rows.shuffleFiles().size());
+            int shares = (int) Units.divideRoundingUp(spread.tasks(), groups);
+            return List.of(() -> IntStream.range(0, groups * shares)
+                    .mapToObj(index -> task(
+                            () -> new Work.ReadShare(
+                                    rows.filesOf(new WriteTaskPlanner.Part(0, index % groups, groups))
+                                            .files(),
+                                    spread.partitions(),
+                                    index / groups,
+                                    shares),
+                            List.of()))
+                    .toList());
+        }
+
+        @Override
+        public List<Wave> pieces(Source.Pieces source) {
+            List<WindowPiece> pieces = stage.input(source.stage()).pieces();
+            return List.of(() -> IntStream.range(0, pieces.size())
+                    .mapToObj(own ->
+                            task(() -> new Work.WindowOfPiece(source.window(), pieces, own, source.line()), List.of()))
                     .toList());
         }
 

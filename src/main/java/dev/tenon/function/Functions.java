@@ -38,6 +38,8 @@ import dev.tenon.function.time.DateArithmetic;
 import dev.tenon.function.time.DateFunctions;
 import dev.tenon.function.time.TimeConversions;
 import dev.tenon.function.time.TimeNumbers;
+import dev.tenon.function.window.OtherRows;
+import dev.tenon.function.window.Ranks;
 import dev.tenon.vector.Type;
 import java.net.URL;
 import java.util.ArrayList;
@@ -79,6 +81,8 @@ public final class Functions {
         TABLE,
         URL,
         SHORTHAND,
+        RANK,
+        OTHER_ROW,
         UNSUPPORTED;
 
         @Override
@@ -112,6 +116,8 @@ public final class Functions {
                 case TABLE -> TableFunctions.DEFINITIONS;
                 case URL -> UrlFunctions.DEFINITIONS;
                 case SHORTHAND -> Shorthands.DEFINITIONS;
+                case RANK -> Ranks.DEFINITIONS;
+                case OTHER_ROW -> OtherRows.DEFINITIONS;
                 case UNSUPPORTED -> UnsupportedFunctions.DEFINITIONS;
             };
         }

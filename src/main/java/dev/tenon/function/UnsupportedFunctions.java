@@ -5,12 +5,10 @@ import dev.tenon.function.define.Definition.Unsupported.Kind;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Hive's aggregate, window and table functions that Tenon refuses, so that it can say so and offers no other spelling. */
+/** Hive's aggregate and table functions that Tenon refuses, so that it can say so and offers no other spelling. */
 final class UnsupportedFunctions {
     static final List<Definition> DEFINITIONS = Stream.of(
                     entries(Kind.AGGREGATE, "ngrams", "context_ngrams", "bloom_filter"),
-                    entries(Kind.WINDOW, "row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile"),
-                    entries(Kind.WINDOW, "lag", "lead", "first_value", "last_value"),
                     entries(
                             Kind.TABLE,
                             "replicate_rows",

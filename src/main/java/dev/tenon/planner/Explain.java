@@ -14,6 +14,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.logical.Aggregation;
+import dev.tenon.plan.logical.WindowCall;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Sink;
@@ -21,6 +22,7 @@ import dev.tenon.plan.stage.Source;
 import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
 import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
@@ -127,6 +129,42 @@ public final class Explain {
         }
 
         @Override
+        public List<String> windows(Source.Windows windows) {
+            WindowSpec window = windows.window();
+            String skew = window.uncuttable()
+                    .map(call ->
+                            "each partition stays in one task, and spills if it must, because every part of it would need all the values that "
+                                    + sql(call.output()) + " gathers")
+                    .orElse((window.partitionKeys() == 0
+                                    ? "its one partition, if it is large, is"
+                                    : "a partition that is hot is")
+                            + " cut into ranges for many tasks");
+            List<Column> order = window.sortColumns()
+                    .subList(window.partitionKeys(), window.sortColumns().size());
+            return List.of(
+                    "window " + window.number() + ": "
+                            + sql(window.calls().stream().map(WindowCall::output))
+                            + (window.partitionKeys() == 0
+                                    ? ""
+                                    : " for each " + sql(window.partitionColumns().stream()))
+                            + (order.isEmpty() ? "" : " in the order of " + sql(order.stream())) + ", from stage "
+                            + graph.number(windows.stage()),
+                    "  " + skew);
+        }
+
+        @Override
+        public List<String> spread(Source.Spread spread) {
+            return List.of("read " + Units.count(spread.partitions().size(), "hot partition") + " of stage "
+                    + graph.number(spread.stage()));
+        }
+
+        @Override
+        public List<String> pieces(Source.Pieces pieces) {
+            return List.of(
+                    "window " + pieces.window().number() + " for the ranges of stage " + graph.number(pieces.stage()));
+        }
+
+        @Override
         public List<String> shuffleJoin(Source.ShuffleJoin shuffled) {
             return describe(shuffled.join(), "");
         }
@@ -138,6 +176,11 @@ public final class Explain {
 
         @Override
         public List<String> branches(Source.Branches union) {
+            if (union.isOneWindow()) {
+                return union.branches().stream()
+                        .flatMap(branch -> describe(branch.source(), branch.steps()))
+                        .toList();
+            }
             List<String> lines = new ArrayList<>();
             int number = 0;
             for (Source.Branch branch : union.branches()) {
@@ -242,6 +285,11 @@ public final class Explain {
         }
 
         @Override
+        public List<String> keepLeaders(Step.KeepLeaders keep) {
+            return List.of("keep each key's rows up to rank " + keep.leaders().count());
+        }
+
+        @Override
         public List<String> sort(Step.Sort sort) {
             return List.of("sort");
         }
@@ -316,6 +364,17 @@ public final class Explain {
         @Override
         public String toRanges(Sink.ToRanges ranges) {
             return "shuffle into " + Units.count(ranges.partitions(), "partition");
+        }
+
+        @Override
+        public String toWindows(Sink.ToWindows windows) {
+            return "shuffle into " + Units.count(windows.partitions(), "partition") + " for window "
+                    + windows.window().number();
+        }
+
+        @Override
+        public String toPiece(Sink.ToPiece piece) {
+            return "store each range, with a summary for the others";
         }
 
         @Override

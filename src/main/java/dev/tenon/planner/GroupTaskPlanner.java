@@ -5,9 +5,10 @@ import dev.tenon.plan.Resources;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.AggregateSpec;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Packs the measured partitions of an aggregation's shuffle into tasks. */
+/** Packs the measured partitions of the shuffle of an aggregation or a window into tasks. */
 public final class GroupTaskPlanner {
     private GroupTaskPlanner() {}
 
@@ -18,6 +19,25 @@ public final class GroupTaskPlanner {
                         || aggregate.grandTotalIn(partition, sizes.size()).isPresent())
                 .boxed()
                 .toList();
+        return pack(partitions, sizes, settings, resources);
+    }
+
+    /** All partitions with rows, but for the {@code hot} ones. */
+    public static List<List<Integer>> cold(
+            List<Integer> hot, List<Size> sizes, Settings settings, Resources resources) {
+        Set<Integer> leftOut = Set.copyOf(hot);
+        return pack(
+                IntStream.range(0, sizes.size())
+                        .boxed()
+                        .filter(partition -> sizes.get(partition).rows() > 0 && !leftOut.contains(partition))
+                        .toList(),
+                sizes,
+                settings,
+                resources);
+    }
+
+    private static List<List<Integer>> pack(
+            List<Integer> partitions, List<Size> sizes, Settings settings, Resources resources) {
         long bytes = sizes.stream().mapToLong(Size::bytes).sum();
         return Packing.pack(
                 partitions,

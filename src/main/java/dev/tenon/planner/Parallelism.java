@@ -10,7 +10,7 @@ import dev.tenon.plan.task.TaskSpec;
 /** How many tasks and partitions an amount of work gets, and where the line between hot and cold keys lies. */
 public final class Parallelism {
     /** Less than this is not worth starting a task for. */
-    private static final long LEAST_TASK_BYTES = 16 * Units.MB;
+    static final long LEAST_TASK_BYTES = 16 * Units.MB;
 
     /** Join tasks take several partitions each, so that they can be evened out by measured size. */
     private static final int PARTITIONS_PER_TASK = 4;
@@ -76,6 +76,10 @@ public final class Parallelism {
         if (join.nestedLoop() || !settings.get(Settings.SKEW_JOIN)) {
             return TaskSpec.Diversion.NEVER;
         }
+        return line(rows, tasks, settings);
+    }
+
+    static long line(long rows, int tasks, Settings settings) {
         long given = settings.get(Settings.SKEW_KEY);
         return given != Settings.AUTOMATIC
                 ? given

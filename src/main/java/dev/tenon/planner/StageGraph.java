@@ -4,6 +4,7 @@ import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
+import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.plan.task.MemoryNeed;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.Set;
  *
  * @param stages each after those that it waits for; the last is the result
  * @param joins by ascending number
+ * @param windows likewise
  * @param estimates of each stage's output, as they were before anything ran
  * @param reasons why each stage that is shared is so
  * @param needs those of all the stages
@@ -21,6 +23,7 @@ import java.util.Set;
 public record StageGraph(
         List<Stage> stages,
         List<PlannedJoin> joins,
+        List<WindowSpec> windows,
         Map<StageId, Size> estimates,
         Map<StageId, String> reasons,
         Set<MemoryNeed> needs) {

@@ -20,6 +20,7 @@ import dev.tenon.plan.stage.Source;
 import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
 import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.plan.task.MemoryNeed;
 import dev.tenon.planner.rewrite.Node;
 import dev.tenon.vector.key.KeyFormat;
@@ -88,6 +89,7 @@ public final class StagePlanner {
         private final Map<StageId, String> reasons = new HashMap<>();
         private final Set<MemoryNeed> needs = new HashSet<>();
         private final Map<Integer, StageGraph.PlannedJoin> joins = new TreeMap<>();
+        private final Map<Integer, WindowSpec> windows = new TreeMap<>();
         /** Whether a LIMIT above may stop an outer or anti join before all files have been read and checked. */
         private boolean stopsEarly;
 
@@ -106,6 +108,7 @@ public final class StagePlanner {
             return new StageGraph(
                     List.copyOf(stages),
                     List.copyOf(joins.values()),
+                    List.copyOf(windows.values()),
                     Map.copyOf(estimates),
                     Map.copyOf(reasons),
                     Set.copyOf(needs));
@@ -190,6 +193,54 @@ public final class StagePlanner {
                     new Sink.ByKey(spec.keyFormat(), partitions));
             return Flow.from(
                     new Source.Groups(combined, spec), JoinTable.peakBytes(node.likelySize()) / partitions, combined);
+        }
+
+        /** One shuffle. Only the partitions that it shows to be hot are shuffled again, by ranges, and stored as sorted pieces. */
+        @Override
+        public Flow window(Node.Window node) {
+            WindowSpec window = node.spec();
+            windows.put(window.number(), window);
+            long bytes = node.input().estimate().size().bytes();
+            long sortBytes = ExternalSort.peakBytes(node.likelySize());
+            int partitions = window.partitionKeys() == 0
+                    ? 1
+                    : Parallelism.partitions(Parallelism.joinTasks(bytes, 1, settings, resources), sortBytes);
+            Flow rows = flow(node.input());
+            StageId shuffle = add(
+                    new StageId(node.id(), StageId.Role.WINDOW_SHUFFLE),
+                    node.input(),
+                    node.leaders() == null ? rows : rows.then(new Step.KeepLeaders(node.leaders()), 0),
+                    new Sink.ToWindows(window, partitions));
+
+            Measurement measurement = measured.get(shuffle);
+            Size size = measurement == null ? Size.ZERO : measurement.size();
+            long line = Parallelism.line(
+                    size.rows(), Parallelism.joinTasks(size.bytes(), 1, settings, resources), settings);
+            WindowCuts cuts = measurement == null
+                    ? null
+                    : WindowCuts.of(window, measurement, settings, resources).orElse(null);
+            long heldBytes = sortBytes(node.likelySize(), partitions);
+            Flow cold = Flow.from(
+                    new Source.Windows(
+                            shuffle, window, node.leaders(), cuts == null ? List.of() : cuts.partitions(), line),
+                    heldBytes,
+                    shuffle);
+            if (cuts == null) {
+                return cold;
+            }
+            StageId ranges = add(
+                    new StageId(node.id(), StageId.Role.SORT_SHUFFLE),
+                    node.input(),
+                    Flow.from(new Source.Spread(shuffle, cuts.partitions(), cuts.ranges()), 0, shuffle),
+                    new Sink.ToRanges(window.ordering(), cuts.bounds()));
+            StageId pieces = add(
+                    new StageId(node.id(), StageId.Role.WINDOW_PIECES),
+                    node.input(),
+                    Flow.from(new Source.Partitions(ranges), 0, ranges)
+                            .then(new Step.Sort(window.ordering()), heldBytes),
+                    new Sink.ToPiece(window));
+            return Flow.union(
+                    List.of(cold, Flow.from(new Source.Pieces(pieces, window, line), 0, pieces)), settings, resources);
         }
 
         /** What one task holds of a sort that is cut into at least so many parts. */

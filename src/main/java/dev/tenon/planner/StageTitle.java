@@ -61,6 +61,21 @@ public final class StageTitle {
         }
 
         @Override
+        public Stream<String> windows(Source.Windows windows) {
+            return Stream.of("window " + windows.window().number());
+        }
+
+        @Override
+        public Stream<String> spread(Source.Spread spread) {
+            return Stream.of("read hot keys");
+        }
+
+        @Override
+        public Stream<String> pieces(Source.Pieces pieces) {
+            return Stream.of("window " + pieces.window().number());
+        }
+
+        @Override
         public Stream<String> shuffleJoin(Source.ShuffleJoin shuffled) {
             return Stream.of("join " + shuffled.join().id());
         }
@@ -72,11 +87,13 @@ public final class StageTitle {
 
         @Override
         public Stream<String> branches(Source.Branches union) {
-            Stream<String> first = union.branches().stream()
+            List<String> first = union.branches().stream()
                     .flatMap(branch -> of(branch.source(), branch.steps()))
                     .distinct()
-                    .limit(MOST_WORDS_OF_BRANCHES);
-            return Stream.concat(first, Stream.of("union"));
+                    .limit(MOST_WORDS_OF_BRANCHES)
+                    .toList();
+            boolean isOneWindow = union.isOneWindow();
+            return Stream.concat(first.stream(), isOneWindow ? Stream.empty() : Stream.of("union"));
         }
 
         @Override
@@ -120,6 +137,11 @@ public final class StageTitle {
         }
 
         @Override
+        public Stream<String> keepLeaders(Step.KeepLeaders keep) {
+            return Stream.empty();
+        }
+
+        @Override
         public Stream<String> sort(Step.Sort sort) {
             return Stream.of("sort");
         }
@@ -152,6 +174,16 @@ public final class StageTitle {
         @Override
         public Stream<String> toRanges(Sink.ToRanges ranges) {
             return Stream.of("shuffle");
+        }
+
+        @Override
+        public Stream<String> toWindows(Sink.ToWindows windows) {
+            return Stream.of("shuffle");
+        }
+
+        @Override
+        public Stream<String> toPiece(Sink.ToPiece piece) {
+            return Stream.of("store for window " + piece.window().number());
         }
 
         @Override

@@ -62,6 +62,37 @@ public final class JsonReport {
         for (JobResult.JoinSummary join : result.joins()) {
             write(join, json);
         }
+        json.endArray().name("windows").beginArray();
+        for (JobResult.WindowSummary window : result.windows()) {
+            write(window, json);
+        }
+        json.endArray().name("stages").beginArray();
+        for (JobResult.StageSummary stage : result.stages()) {
+            write(stage, json);
+        }
+        json.endArray().endObject();
+    }
+
+    private static void write(JobResult.WindowSummary window, JsonWriter json) throws IOException {
+        writeTexts(window.partitionBy(), json.beginObject().name("partitionBy"));
+        json.name("ranges").value(window.ranges());
+        json.name("hotKeys").beginArray();
+        for (JobResult.HotPartition key : window.hotKeys()) {
+            writeTexts(key.key(), json.beginObject().name("key"));
+            json.name("rows").value(key.rows()).endObject();
+        }
+        json.endArray().endObject();
+    }
+
+    private static void write(JobResult.StageSummary stage, JsonWriter json) throws IOException {
+        json.beginObject().name("title").value(stage.title());
+        json.name("tasks").beginArray();
+        for (JobResult.StageTask task : stage.tasks()) {
+            json.beginObject().name("rowsIn").value(task.traffic().rowsIn());
+            json.name("rowsOut").value(task.traffic().rowsOut());
+            json.name("bytesIn").value(task.traffic().bytesIn());
+            json.name("millis").value(task.millis()).endObject();
+        }
         json.endArray().endObject();
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tenon.common.Spelling;
 import dev.tenon.plan.job.JobResult;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A hot key as people read it: short, and unable to drive a terminal. */
@@ -11,8 +12,12 @@ public final class KeyText {
     private KeyText() {}
 
     public static String of(JobResult.HotKey key) {
-        String columns = key.key().stream().map(KeyText::printable).collect(joining(", "));
-        return key.key().size() == 1 ? columns : "(" + columns + ")";
+        return of(key.key());
+    }
+
+    static String of(List<@Nullable String> key) {
+        String columns = key.stream().map(KeyText::printable).collect(joining(", "));
+        return key.size() == 1 ? columns : "(" + columns + ")";
     }
 
     static String printable(@Nullable String value) {

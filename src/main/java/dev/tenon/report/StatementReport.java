@@ -36,6 +36,8 @@ public record StatementReport(
                 result.counters(),
                 result.failedAttempts(),
                 result.joins(),
+                result.windows(),
+                result.stages(),
                 result.warnings(),
                 new Profile(profile.stages(), List.of(), List.of(), profile.plan()));
         return new StatementReport(

@@ -1,5 +1,6 @@
 package dev.tenon.report;
 
+import dev.tenon.common.Spelling;
 import dev.tenon.common.Units;
 import dev.tenon.plan.job.JobResult;
 import java.util.ArrayList;
@@ -17,6 +18,9 @@ public final class Summary {
         lines.add(headline(statement));
         for (int index = 0; index < result.joins().size(); index++) {
             describe(index + 1, result.joins().get(index), lines);
+        }
+        for (int index = 0; index < result.windows().size(); index++) {
+            describe(index + 1, result.windows().get(index), lines);
         }
         if (result.counters().localSpillBytes() > 0) {
             lines.add("  " + Units.bytes((double) result.counters().localSpillBytes())
@@ -47,6 +51,25 @@ public final class Summary {
         }
         return "on YARN as " + statement.outcome().applicationId() + " with containers of "
                 + statement.result().worker().memoryMb() + " MB";
+    }
+
+    private static void describe(int number, JobResult.WindowSummary window, List<String> lines) {
+        List<JobResult.HotPartition> keys = window.hotKeys();
+        if (keys.isEmpty() && window.ranges() == 0) {
+            return;
+        }
+        lines.add("  window " + number
+                + (window.partitionBy().isEmpty()
+                        ? ""
+                        : ", for each " + Spelling.quoted(String.join(", ", window.partitionBy())))
+                + (window.ranges() == 0 ? "" : ": cut into ranges for " + Units.count(window.ranges(), "task")));
+        keys.stream()
+                .limit(MAX_KEYS)
+                .forEach(key ->
+                        lines.add("    hot key " + KeyText.of(key.key()) + ": " + Units.count(key.rows(), "row")));
+        if (keys.size() > MAX_KEYS) {
+            lines.add("    and more hot keys, which --report lists");
+        }
     }
 
     private static void describe(int number, JobResult.JoinSummary join, List<String> lines) {

@@ -34,6 +34,11 @@ final class LocalSpills implements LocalDisk, Closeable {
 
     @Override
     public GroupedFile create() {
+        return new GroupedFile(createPlain(), context.buffer(BufferPlan::spill), context.blockRows());
+    }
+
+    @Override
+    public BlockFile createPlain() {
         String directory = context.spec().settings().get(Settings.SPILL_TO_SCRATCH)
                 ? context.spec().scratch()
                 : "file:"
@@ -43,7 +48,7 @@ final class LocalSpills implements LocalDisk, Closeable {
         String path = directory + "/spill-" + context.name() + "-" + created++;
         BlockFile file = new BlockFile(path, context.configuration(), context.encoder());
         live.put(file, path);
-        return new GroupedFile(file, context.buffer(BufferPlan::spill), context.blockRows());
+        return file;
     }
 
     @Override

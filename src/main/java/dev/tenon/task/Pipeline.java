@@ -9,6 +9,7 @@ import dev.tenon.operator.join.MatchListener;
 import dev.tenon.operator.join.Prober;
 import dev.tenon.operator.sort.ExternalSort;
 import dev.tenon.operator.sort.FirstRows;
+import dev.tenon.operator.window.LeadingRows;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.task.bucket.BucketProbe;
@@ -123,6 +124,16 @@ final class Pipeline {
                         next);
                 holders.push(first::flush);
                 return first;
+            };
+        }
+
+        @Override
+        public Operator keepLeaders(Step.KeepLeaders keep) {
+            return next -> {
+                LeadingRows leading = new LeadingRows(
+                        keep.leaders(), context.buffer(BufferPlan::reduction), context.batchRows(), next);
+                holders.push(leading::flush);
+                return leading;
             };
         }
 

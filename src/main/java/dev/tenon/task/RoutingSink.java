@@ -1,5 +1,6 @@
 package dev.tenon.task;
 
+import dev.tenon.operator.sort.KeySample;
 import dev.tenon.operator.sort.Ranges;
 import dev.tenon.plan.stage.FileGroups;
 import dev.tenon.plan.stage.Sink;
@@ -20,11 +21,23 @@ import java.util.function.UnaryOperator;
 /** A shuffle that is not by a join's keys, and so has no hot ones. */
 final class RoutingSink implements TaskSink {
     private final ShuffleOutput output;
+    private final KeySample sample;
     private final UnaryOperator<Batch> prepare;
     private final Function<Batch, int[]> route;
 
     private RoutingSink(
             TaskContext context, int partitions, UnaryOperator<Batch> prepare, Function<Batch, int[]> route) {
+        this(context, partitions, prepare, route, new KeySample());
+    }
+
+    /** {@code route} may add to the sample. */
+    private RoutingSink(
+            TaskContext context,
+            int partitions,
+            UnaryOperator<Batch> prepare,
+            Function<Batch, int[]> route,
+            KeySample sample) {
+        this.sample = sample;
         output = new ShuffleOutput(context, partitions);
         this.prepare = prepare;
         this.route = route;
@@ -45,12 +58,29 @@ final class RoutingSink implements TaskSink {
     }
 
     static RoutingSink byKey(TaskContext context, Sink.ByKey sink) {
-        return new RoutingSink(context, sink.partitions(), UnaryOperator.identity(), batch -> {
-            long[] hashes = sink.key().keysOf(batch).hashes();
-            int[] targets = new int[hashes.length];
-            Arrays.setAll(targets, row -> Hashing.partition(hashes[row], sink.partitions()));
-            return targets;
-        });
+        return new RoutingSink(
+                context,
+                sink.partitions(),
+                UnaryOperator.identity(),
+                batch -> partitionsOf(sink.key().keysOf(batch).hashes(), sink.partitions()));
+    }
+
+    static RoutingSink toWindows(TaskContext context, Sink.ToWindows sink) {
+        KeyFormat partitionKey = sink.window().partitionKey();
+        KeyFormat sortColumns = sink.window().ordering().key();
+        KeySample sample = new KeySample();
+        Function<Batch, int[]> route = batch -> {
+            long[] hashes = partitionKey.keysOf(batch).hashes();
+            sample.add(sortColumns.keyColumns(batch), hashes);
+            return partitionsOf(hashes, sink.partitions());
+        };
+        return new RoutingSink(context, sink.partitions(), UnaryOperator.identity(), route, sample);
+    }
+
+    private static int[] partitionsOf(long[] hashes, int partitions) {
+        int[] targets = new int[hashes.length];
+        Arrays.setAll(targets, row -> Hashing.partition(hashes[row], partitions));
+        return targets;
     }
 
     static RoutingSink toRanges(TaskContext context, Sink.ToRanges sink) {
@@ -77,6 +107,6 @@ final class RoutingSink implements TaskSink {
 
     @Override
     public TaskResult.Output finish() throws IOException {
-        return output.finish(List.of(), new byte[0], KeyProfile.NONE);
+        return output.finish(List.of(), new byte[0], KeyProfile.NONE, sample.rows());
     }
 }

@@ -5,8 +5,10 @@ import dev.tenon.operator.exchange.ShuffleWriter;
 import dev.tenon.plan.task.KeyProfile;
 import dev.tenon.plan.task.SpilledKey;
 import dev.tenon.plan.task.TaskResult;
+import dev.tenon.vector.Batch;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A scatter in front of a shuffle writer: rows go in with their partitions, and files come out. */
 final class ShuffleOutput {
@@ -30,10 +32,12 @@ final class ShuffleOutput {
         return scatter;
     }
 
-    TaskResult.Shuffled finish(List<SpilledKey> diverted, byte[] frequentKeys, KeyProfile keys) throws IOException {
+    TaskResult.Shuffled finish(List<SpilledKey> diverted, byte[] frequentKeys, KeyProfile keys, @Nullable Batch sample)
+            throws IOException {
         scatter.flush();
         writer.flush();
         context.countShuffled(writer.storedBytes());
-        return new TaskResult.Shuffled(writer.files(), writer.rows(), writer.bytes(), diverted, frequentKeys, keys);
+        return new TaskResult.Shuffled(
+                writer.files(), writer.rows(), writer.bytes(), diverted, frequentKeys, keys, sample);
     }
 }

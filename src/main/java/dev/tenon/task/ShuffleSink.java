@@ -29,6 +29,6 @@ final class ShuffleSink implements TaskSink {
 
     @Override
     public TaskResult.Output finish() throws IOException {
-        return output.finish(spiller.finish(), router.frequentKeys(), profiler.profile());
+        return output.finish(spiller.finish(), router.frequentKeys(), profiler.profile(), null);
     }
 }

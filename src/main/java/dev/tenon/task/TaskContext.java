@@ -65,6 +65,8 @@ final class TaskContext implements Closeable {
     private final Map<RowsKey, MatchBitmap> matches = new HashMap<>();
     private final List<SpilledKey> spilledKeys = new ArrayList<>();
     private final List<TableReader> scans = new ArrayList<>();
+    private final List<TaskResult.WindowKey> windowKeys = new ArrayList<>();
+    private final TrafficCounter traffic = new TrafficCounter();
     private final int shares;
     private int sharesTaken;
     private long shuffleBytes;
@@ -147,7 +149,7 @@ final class TaskContext implements Closeable {
                 batchRows(),
                 configuration());
         scans.add(reader);
-        return own(reader);
+        return traffic.in(own(reader));
     }
 
     long heldByScans() {
@@ -156,6 +158,10 @@ final class TaskContext implements Closeable {
 
     BatchSource read(List<BlockRange> ranges) {
         return rangeReader.source(ranges);
+    }
+
+    BatchCursor open(List<BlockRange> ranges) {
+        return rangeReader.cursor(ranges);
     }
 
     BatchSource read(StoredRows rows) {
@@ -203,6 +209,14 @@ final class TaskContext implements Closeable {
         spilledKeys.addAll(keys);
     }
 
+    void reportHot(List<TaskResult.WindowKey> keys) {
+        windowKeys.addAll(keys);
+    }
+
+    TrafficCounter traffic() {
+        return traffic;
+    }
+
     void countShuffled(long bytes) {
         shuffleBytes += bytes;
     }
@@ -218,7 +232,16 @@ final class TaskContext implements Closeable {
                 job.hashTables().peak(),
                 scans.stream().map(TableReader::oddities).reduce(Oddities.NONE, Oddities::plus));
         List<TaskResult.JoinRows> joinRows = joins.stream().map(JoinTally::rows).toList();
-        return new TaskResult(output, List.copyOf(spilledKeys), bitmaps, joinRows, counters, encoder.digest(), millis);
+        return new TaskResult(
+                output,
+                List.copyOf(spilledKeys),
+                bitmaps,
+                joinRows,
+                List.copyOf(windowKeys),
+                traffic.total(),
+                counters,
+                encoder.digest(),
+                millis);
     }
 
     @Override

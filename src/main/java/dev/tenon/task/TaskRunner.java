@@ -42,7 +42,7 @@ public final class TaskRunner {
                 return context.result(FileSink.merge(context, merge.parts()), millisSince(started));
             }
             TaskSink sink = TaskSink.open(context);
-            Pipeline pipeline = new Pipeline(context, sink);
+            Pipeline pipeline = new Pipeline(context, context.traffic().out(sink));
             try {
                 spec.work().accept(new WorkRunner(context, pipeline));
                 pipeline.finish();

@@ -6,7 +6,7 @@ import dev.tenon.vector.BatchSink;
 import java.io.IOException;
 
 /** The end of a task's pipeline. */
-sealed interface TaskSink extends BatchSink permits ShuffleSink, RoutingSink, CollectSink, FileSink {
+sealed interface TaskSink extends BatchSink permits ShuffleSink, RoutingSink, CollectSink, PieceSink, FileSink {
     static TaskSink open(TaskContext context) {
         return context.spec().sink().accept(new Sink.Visitor<>() {
             @Override
@@ -27,6 +27,16 @@ sealed interface TaskSink extends BatchSink permits ShuffleSink, RoutingSink, Co
             @Override
             public TaskSink toRanges(Sink.ToRanges ranges) {
                 return RoutingSink.toRanges(context, ranges);
+            }
+
+            @Override
+            public TaskSink toWindows(Sink.ToWindows windows) {
+                return RoutingSink.toWindows(context, windows);
+            }
+
+            @Override
+            public TaskSink toPiece(Sink.ToPiece piece) {
+                return new PieceSink(context, piece);
             }
 
             @Override

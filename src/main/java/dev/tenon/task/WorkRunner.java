@@ -7,10 +7,15 @@ import dev.tenon.operator.join.MatchBitmap;
 import dev.tenon.operator.join.PartitionJoin;
 import dev.tenon.operator.skew.KeySpiller;
 import dev.tenon.operator.sort.ExternalSort;
+import dev.tenon.operator.window.LeadingRows;
+import dev.tenon.operator.window.WindowOperator;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.Size;
+import dev.tenon.plan.stage.Leaders;
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.RowsKey;
+import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.Work;
 import dev.tenon.task.bucket.BucketJoin;
 import dev.tenon.vector.Batch;
@@ -29,11 +34,19 @@ final class WorkRunner implements Work.Visitor {
     private final BatchSink pipeline;
 
     private final Pipeline operators;
+    private final TrafficCounter traffic;
+    private final ShuffleReader reader;
 
     WorkRunner(TaskContext context, Pipeline pipeline) {
         this.context = context;
         this.pipeline = pipeline.head();
         operators = pipeline;
+        traffic = context.traffic();
+        reader = new ShuffleReader(context.shuffleStore());
+    }
+
+    private BatchSource partition(List<ShuffleFile> files, int partition) {
+        return traffic.in(reader.partition(files, partition));
     }
 
     @Override
@@ -48,14 +61,12 @@ final class WorkRunner implements Work.Visitor {
 
     @Override
     public void read(Work.Read work) throws IOException {
-        context.read(work.ranges()).readInto(pipeline);
+        traffic.in(context.read(work.ranges())).readInto(pipeline);
     }
 
     @Override
     public void readPartition(Work.ReadPartition work) throws IOException {
-        new ShuffleReader(context.shuffleStore())
-                .partition(work.partition().files(), work.partition().number())
-                .readInto(pipeline);
+        partition(work.partition().files(), work.partition().number()).readInto(pipeline);
     }
 
     @Override
@@ -65,11 +76,10 @@ final class WorkRunner implements Work.Visitor {
 
     @Override
     public void joinBucket(Work.JoinBucket work) throws IOException {
-        ShuffleReader reader = new ShuffleReader(context.shuffleStore());
         Map<Integer, BatchSource> shuffled = new HashMap<>();
         work.shuffled()
                 .forEach((join, files) ->
-                        shuffled.put(join, reader.partition(files, work.task().bucket())));
+                        shuffled.put(join, partition(files, work.task().bucket())));
         BucketJoin.Environment environment = new BucketJoin.Environment(
                 context::scan,
                 shuffled,
@@ -84,18 +94,16 @@ final class WorkRunner implements Work.Visitor {
 
     @Override
     public void sortPartitions(Work.SortPartitions work) throws IOException {
-        ShuffleReader reader = new ShuffleReader(context.shuffleStore());
         MemoryLedger memory = context.takeShares(1);
         for (Work.PartitionFiles partition : work.partitions()) {
             ExternalSort sort = new ExternalSort(work.ordering(), memory, context.localDisk(), context.batchRows());
-            reader.partition(partition.files(), partition.number()).readInto(sort);
+            partition(partition.files(), partition.number()).readInto(sort);
             sort.finish(pipeline);
         }
     }
 
     @Override
     public void aggregatePartitions(Work.AggregatePartitions work) throws IOException {
-        ShuffleReader reader = new ShuffleReader(context.shuffleStore());
         Aggregator aggregator =
                 new Aggregator(work.aggregate(), context.takeShares(1), context.localDisk(), context.batchRows());
         for (int partition : work.partitions()) {
@@ -105,10 +113,55 @@ final class WorkRunner implements Work.Visitor {
                         if (grandTotal.isPresent()) {
                             sink.accept(grandTotal.get());
                         }
-                        reader.partition(work.files(), partition).readInto(sink);
+                        partition(work.files(), partition).readInto(sink);
                     },
                     pipeline);
         }
+    }
+
+    @Override
+    public void windowPartitions(Work.WindowPartitions work) throws IOException {
+        WindowOperator window = new WindowOperator(work.window(), work.line(), context.takeShares(1), pipeline);
+        Leaders leaders = work.leaders();
+        for (int partition : work.partitions()) {
+            BatchSource rows = partition(work.files(), partition);
+            window.sortAndCompute(
+                    leaders == null ? rows : leading(leaders, rows), context.localDisk(), context.batchRows());
+        }
+        context.reportHot(window.hotKeys());
+    }
+
+    /** Each producer has kept its own leaders. Finding those of all is cheaper than sorting the rest. */
+    private BatchSource leading(Leaders leaders, BatchSource rows) {
+        return sink -> {
+            LeadingRows leading =
+                    new LeadingRows(leaders, context.buffer(BufferPlan::reduction), context.batchRows(), sink);
+            rows.readInto(leading);
+            leading.flush();
+        };
+    }
+
+    @Override
+    public void readShare(Work.ReadShare work) throws IOException {
+        for (int partition : work.partitions()) {
+            reader.partition(work.files(), partition).readInto(block -> {
+                int first = block.size() * work.share() / work.of();
+                int end = block.size() * (work.share() + 1) / work.of();
+                if (first < end) {
+                    Batch share = block.slice(first, end - first);
+                    traffic.countIn(Size.of(share));
+                    pipeline.accept(share);
+                }
+            });
+        }
+    }
+
+    @Override
+    public void windowOfPiece(Work.WindowOfPiece work) throws IOException {
+        WindowOperator window = new WindowOperator(work.window(), work.line(), context.takeShares(1), pipeline);
+        window.computePiece(work.pieces(), work.own(), context::open);
+        traffic.countIn(work.pieces().get(work.own()).size());
+        context.reportHot(window.hotKeys());
     }
 
     @Override
@@ -126,13 +179,12 @@ final class WorkRunner implements Work.Visitor {
                 context.spec().sink() instanceof Sink.Write
                         && context.spec().steps().stream()
                                 .allMatch(step -> step instanceof Step.Project || step instanceof Step.Filter));
-        ShuffleReader reader = new ShuffleReader(context.shuffleStore());
         for (Work.Partition partition : work.partitions()) {
             PartitionJoin.run(
                     shared,
                     partition,
-                    tally.counting(reader.partition(work.left(), partition.number())),
-                    tally.counting(reader.partition(work.right(), partition.number())));
+                    tally.counting(partition(work.left(), partition.number())),
+                    tally.counting(partition(work.right(), partition.number())));
         }
         context.reportSpilled(leftSpill.finish());
         context.reportSpilled(rightSpill.finish());
@@ -155,7 +207,7 @@ final class WorkRunner implements Work.Visitor {
     private BlockJoin.Input input(JoinTally tally, Side side, Work.TileSide rows) {
         RowsKey report = rows.report();
         return new BlockJoin.Input(
-                tally.counting(context.read(rows.ranges())),
+                tally.counting(traffic.in(context.read(rows.ranges()))),
                 report == null ? tally.output().leftovers(side) : context.reportMatches(report));
     }
 
@@ -163,7 +215,7 @@ final class WorkRunner implements Work.Visitor {
     public void leftovers(Work.Leftovers work) throws IOException {
         JoinTally tally = context.tally(work.join(), pipeline);
         for (Work.MatchedRows run : work.runs()) {
-            tally.counting(context.read(run.rows()))
+            tally.counting(traffic.in(context.read(run.rows())))
                     .readInto(MatchBitmap.replay(run.matches(), tally.output().leftovers(work.side())));
         }
     }

@@ -15,6 +15,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -141,5 +142,14 @@ public final class ValueText {
 
     private static String quote(String text) {
         return new JsonPrimitive(text).toString();
+    }
+
+    /** The text of each column's first row, or null for a NULL. */
+    public static List<@Nullable String> ofRow(List<Type> types, List<Vector> columns) {
+        List<@Nullable String> texts = new ArrayList<>();
+        for (int index = 0; index < columns.size(); index++) {
+            texts.add(columns.get(index).isNull(0) ? null : format(types.get(index), columns.get(index), 0));
+        }
+        return texts;
     }
 }

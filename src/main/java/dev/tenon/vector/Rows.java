@@ -25,6 +25,14 @@ public final class Rows {
         return count == rows.length ? rows : Arrays.copyOf(rows, count);
     }
 
+    public static long[] plus(long[] numbers, long amount) {
+        long[] sums = new long[numbers.length];
+        for (int index = 0; index < sums.length; index++) {
+            sums[index] = numbers[index] + amount;
+        }
+        return sums;
+    }
+
     public static long[] gather(long[] values, int[] rows, int offset, int count) {
         long[] picked = new long[count];
         for (int index = 0; index < count; index++) {

@@ -169,6 +169,8 @@ final class ModelJoin {
                     List.of(),
                     Map.of(),
                     List.of(),
+                    List.of(),
+                    TaskResult.Traffic.NONE,
                     Counters.ZERO,
                     chunk.offset(),
                     chunk.rows() / rowsPerMilli);
@@ -182,6 +184,8 @@ final class ModelJoin {
                 spilled,
                 Map.of(),
                 List.of(rows),
+                List.of(),
+                TaskResult.Traffic.NONE,
                 Counters.ZERO,
                 0,
                 (rows.rowsIn() + rows.rowsOut()) / rowsPerMilli);
@@ -206,7 +210,8 @@ final class ModelJoin {
         contents.put(file, content);
         Partitioned sizes = partitioned.computeIfAbsent(content, unused -> partition(content, sink.partitions()));
         byte[] sketch = watches ? sketches.computeIfAbsent(seen, this::sketch) : new byte[0];
-        return new TaskResult.Shuffled(List.of(file), sizes.rows(), sizes.bytes(), diverted, sketch, KeyProfile.NONE);
+        return new TaskResult.Shuffled(
+                List.of(file), sizes.rows(), sizes.bytes(), diverted, sketch, KeyProfile.NONE, null);
     }
 
     private Partitioned partition(Content content, int partitions) {

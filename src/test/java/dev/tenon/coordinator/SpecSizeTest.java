@@ -99,7 +99,16 @@ class SpecSizeTest {
             if (!(spec.work() instanceof Work.Scan) || !spec.broadcasts().isEmpty()) {
                 specs.add(spec);
             }
-            TaskResult result = new TaskResult(outputOf(spec), List.of(), Map.of(), List.of(), Counters.ZERO, 0, 1);
+            TaskResult result = new TaskResult(
+                    outputOf(spec),
+                    List.of(),
+                    Map.of(),
+                    List.of(),
+                    List.of(),
+                    TaskResult.Traffic.NONE,
+                    Counters.ZERO,
+                    0,
+                    1);
             commands.addAll(coordinator.handle(new Event.AttemptSucceeded(spec.attempt(), result)));
         }
         return specs;
@@ -116,7 +125,8 @@ class SpecSizeTest {
                     Arrays.stream(rows).map(count -> count * 32).toArray(),
                     List.of(),
                     new byte[0],
-                    KeyProfile.NONE);
+                    KeyProfile.NONE,
+                    null);
         }
         return spec.sink() instanceof Sink.Collect
                 ? new TaskResult.Collected(

@@ -21,7 +21,7 @@ final class SqlCases {
             "hive.auto.convert.join=false mapreduce.job.reduces=12 tenon.batch.rows=3",
             "hive.auto.convert.join=false hive.auto.convert.sortmerge.join=false",
             "tenon.join.strategy=shuffle tenon.planner.rules=false hive.exec.parallel=false",
-            "tenon.join.strategy=shuffle hive.skewjoin.key=2",
+            "tenon.join.strategy=shuffle hive.skewjoin.key=2 mapreduce.job.reduces=5 tenon.batch.rows=2",
             "tenon.join.strategy=shuffle hive.skewjoin.key=2 tenon.hashtable.budget=256k",
             "tenon.hashtable.budget=1 tenon.batch.rows=8 hive.skewjoin.key=5 hive.skewjoin.mapjoin.min.split=1");
 

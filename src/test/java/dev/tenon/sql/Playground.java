@@ -27,6 +27,7 @@ import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.Union;
+import dev.tenon.plan.logical.Window;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.parse.Parser;
@@ -167,6 +168,11 @@ public final class Playground {
         @Override
         public Batch aggregate(Aggregate aggregate) {
             throw new UnsupportedOperationException("The playground does not group.");
+        }
+
+        @Override
+        public Batch window(Window window) {
+            throw new UnsupportedOperationException("The playground has no windows.");
         }
 
         @Override

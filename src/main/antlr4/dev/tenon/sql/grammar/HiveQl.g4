@@ -74,7 +74,8 @@ body
     ;
 row: '(' expressions ')';
 setOperator: kind=(UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)?;
-clauses: (WHERE where=expression)? groupBy? (HAVING having=expression)?;
+clauses: (WHERE where=expression)? groupBy? (HAVING having=expression)? (WINDOW namedWindow (',' namedWindow)*)?
+    (QUALIFY qualify=expression)?;
 groupBy: GROUP BY (expressions (WITH kind=(ROLLUP | CUBE))? groupingSets? | groupingSets | '(' ')');
 groupingSets: GROUPING SETS '(' groupingSet (',' groupingSet)* ')';
 groupingSet: '(' ')' | expression;
@@ -85,6 +86,16 @@ arrangement
 limit: LIMIT (offset=INTEGER ',' count=INTEGER | count=INTEGER (OFFSET offset=INTEGER)?);
 sortItems: sortItem (',' sortItem)*;
 sortItem: expression (ASC | DESC)? (NULLS (FIRST | LAST))?;
+
+namedWindow: identifier AS window;
+window
+    : identifier
+    | '(' identifier?
+        (CLUSTER BY cluster=expressions | ((PARTITION | DISTRIBUTE) BY partitionKeys=expressions)? ((ORDER | SORT) BY sortItems)?)
+        frame? ')'
+    ;
+frame: (ROWS | RANGE) (frameBound | BETWEEN frameBound AND frameBound);
+frameBound: (UNBOUNDED | INTEGER) (PRECEDING | FOLLOWING) | CURRENT ROW;
 
 nextInsert: insert select clauses arrangement;
 insert
@@ -136,14 +147,15 @@ primary
     : literal                                                                       # literalTerm
     | identifier                                                                    # name
     | identifier '(' side=(BOTH | LEADING | TRAILING) characters=expression? FROM text=expression ')'  # trim
-    | identifier '(' (star='*' | (ALL | DISTINCT)? expressions (FROM expression | TO unit=word)?)? ')'
-        (WITHIN GROUP '(' ORDER BY sortItem ')')?  # function
+    | identifier '(' (star='*' | (ALL | DISTINCT)? expressions (FROM expression | TO unit=word)? nullTreatment?)? ')'
+        (WITHIN GROUP '(' ORDER BY sortItem ')')? nullTreatment? (OVER window)?       # function
     | INTERVAL (constant | '(' expression ')') identifier (TO identifier)?       # interval
     | CAST '(' expression AS type (FORMAT string)? ')'                              # cast
     | CASE subject=expression? branch+ (ELSE otherwise=expression)? END             # case
     | EXISTS '(' query ')'                                                          # exists
     | '(' (query | expressions) ')'                                                 # parenthesized
     ;
+nullTreatment: (IGNORE | RESPECT) NULLS;
 branch: WHEN expression THEN expression;
 expressions: expression (',' expression)*;
 literal: NULL | TRUE | FALSE | INTEGER | NUMBER | typeName=IDENTIFIER? string;
@@ -170,7 +182,8 @@ clauseWord
     ;
 
 nonReserved
-    : ANALYZE | ASC | BUCKETS | CLUSTERED | COLLECTION | COLUMNS | COMMENT | COMPUTE | CREATE | CUBE | DATABASE
+    : CURRENT | FOLLOWING | IGNORE | PRECEDING | RANGE | RESPECT | ROWS | UNBOUNDED
+    | ANALYZE | ASC | BUCKETS | CLUSTERED | COLLECTION | COLUMNS | COMMENT | COMPUTE | CREATE | CUBE | DATABASE
     | DBPROPERTIES | DEFINED | DELIMITED | DESC | DESCRIBE | DIRECTORY | DROP | ESCAPED | EXPLAIN | EXTERNAL
     | FIELDS | FIRST | FOR | FORMAT | FUNCTION | FUNCTIONS | GROUPING | IF | INPUTFORMAT | ITEMS | KEYS | LAST | LINES
     | LOCAL | LOCATION | MAP | NOSCAN | NULLS | OUTPUTFORMAT | OVERWRITE | PARTITION | PARTITIONED | PRECISION
@@ -202,6 +215,8 @@ TERMINATED: 'TERMINATED'; THEN: 'THEN'; TIME: 'TIME'; TO: 'TO'; TRANSACTIONAL: '
 UNION: 'UNION'; USE: 'USE'; USING: 'USING'; VALUES: 'VALUES'; VIEW: 'VIEW'; WHEN: 'WHEN'; WHERE: 'WHERE';
 WINDOW: 'WINDOW'; WITH: 'WITH'; ZONE: 'ZONE'; DEPENDENCY: 'DEPENDENCY'; EXTENDED: 'EXTENDED'; OFFSET: 'OFFSET';
 ANY: 'ANY'; SOME: 'SOME'; BOTH: 'BOTH'; LEADING: 'LEADING'; TRAILING: 'TRAILING'; WITHIN: 'WITHIN';
+CURRENT: 'CURRENT'; FOLLOWING: 'FOLLOWING'; IGNORE: 'IGNORE'; PRECEDING: 'PRECEDING'; RANGE: 'RANGE'; RESPECT: 'RESPECT';
+ROWS: 'ROWS'; UNBOUNDED: 'UNBOUNDED';
 TIME_UNIT: ('YEAR' | 'MONTH' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND') 'S'?;
 
 INTEGER: DIGITS;

@@ -2,6 +2,7 @@ package dev.tenon.function.aggregate;
 
 import dev.tenon.function.define.Accumulator;
 import dev.tenon.function.define.AggregateCall;
+import dev.tenon.value.NullFlags;
 import dev.tenon.value.Words;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.LongVector;
@@ -33,8 +34,13 @@ final class Sums {
     }
 
     /** Adds one for each row. */
-    static final class OfRows extends WordAccumulator {
+    static final class OfRows extends WordAccumulator implements Accumulator.Running {
         private LongVector ones = new LongVector(new long[0], null);
+
+        @Override
+        public Vector running(Vector states, boolean[] restarts) {
+            return runningTotals((LongVector) states, restarts, false);
+        }
 
         @Override
         protected Vector rowStates(List<Vector> arguments) {
@@ -55,11 +61,16 @@ final class Sums {
     }
 
     /** Integers wrap, as in Hive. */
-    static final class OfWords extends WordAccumulator {
+    static final class OfWords extends WordAccumulator implements Accumulator.Running {
         private final boolean floating;
 
         OfWords(boolean floating) {
             this.floating = floating;
+        }
+
+        @Override
+        public Vector running(Vector states, boolean[] restarts) {
+            return runningTotals((LongVector) states, restarts, floating);
         }
 
         @Override
@@ -76,13 +87,60 @@ final class Sums {
         }
     }
 
+    /** Row after row, so that a running sum of doubles has the digits that Hive gives it. */
+    private static LongVector runningTotals(LongVector states, boolean[] restarts, boolean floating) {
+        long[] totals = new long[states.size()];
+        NullFlags nulls = new NullFlags(totals.length, null);
+        long total = 0;
+        boolean any = false;
+        for (int row = 0; row < totals.length; row++) {
+            if (restarts[row]) {
+                total = 0;
+                any = false;
+            }
+            if (!states.isNull(row)) {
+                long word = states.values()[row];
+                total = floating ? Words.of(Words.toDouble(total) + Words.toDouble(word)) : total + word;
+                any = true;
+            } else if (!any) {
+                nulls.set(row);
+            }
+            totals[row] = total;
+        }
+        return new LongVector(totals, nulls.toArray());
+    }
+
     /** What the sum of two unsigned words carries. */
     private static long carry(long one, long other) {
         return ((one & other) | ((one | other) & ~(one + other))) >>> (Long.SIZE - 1);
     }
 
     /** Of values that fit one word, in two. No table has enough rows to outgrow them. */
-    static final class OfDecimals extends PairAccumulator {
+    static final class OfDecimals extends PairAccumulator implements Accumulator.Running {
+        @Override
+        public Vector running(Vector states, boolean[] restarts) {
+            PairVector pairs = (PairVector) states;
+            long[] high = new long[pairs.size()];
+            long[] low = new long[pairs.size()];
+            NullFlags nulls = new NullFlags(low.length, null);
+            boolean any = false;
+            for (int row = 0; row < low.length; row++) {
+                any &= !restarts[row];
+                if (any) {
+                    high[row] = high[row - 1];
+                    low[row] = low[row - 1];
+                }
+                if (!pairs.isNull(row)) {
+                    high[row] += pairs.high()[row] + carry(low[row], pairs.low()[row]);
+                    low[row] += pairs.low()[row];
+                    any = true;
+                } else if (!any) {
+                    nulls.set(row);
+                }
+            }
+            return new PairVector(high, low, nulls.toArray());
+        }
+
         @Override
         protected void mergePresent(Vector values, int[] groups) {
             PairVector pairs = (PairVector) values;

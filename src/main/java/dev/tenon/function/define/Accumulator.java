@@ -87,6 +87,12 @@ public abstract class Accumulator {
         return statesOf(from, to);
     }
 
+    /** One that can make running states in a single pass, and for which the order of merging matters only in rounding. */
+    public interface Running {
+        /** For each state, the merge of those from the last restart up to it. */
+        Vector running(Vector states, boolean[] restarts);
+    }
+
     /** An accumulator whose states grow with their rows. */
     public abstract static class Growing extends Accumulator {
         /** The size of a group's state, which does not depend on how its rows were divided. */

@@ -22,6 +22,7 @@ public sealed interface Definition {
     <T> T match(
             Function<Scalar, T> ofScalar,
             Function<Aggregate, T> ofAggregate,
+            Function<Window, T> ofWindow,
             Function<Contextual, T> ofContextual,
             Function<Table, T> ofTable,
             Function<Unsupported, T> ofUnsupported);
@@ -46,6 +47,7 @@ public sealed interface Definition {
         public <T> T match(
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
+                Function<Window, T> ofWindow,
                 Function<Contextual, T> ofContextual,
                 Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
@@ -72,6 +74,7 @@ public sealed interface Definition {
         public <T> T match(
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
+                Function<Window, T> ofWindow,
                 Function<Contextual, T> ofContextual,
                 Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
@@ -103,11 +106,36 @@ public sealed interface Definition {
         public <T> T match(
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
+                Function<Window, T> ofWindow,
                 Function<Contextual, T> ofContextual,
                 Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
             return ofTable.apply(this);
         }
+    }
+
+    /** A function that makes a value for each row of the rows around it, and is no aggregate. */
+    record Window(String description, WindowResolver resolver, WindowFunction function) implements Definition {
+        @Override
+        public <T> T match(
+                Function<Scalar, T> ofScalar,
+                Function<Aggregate, T> ofAggregate,
+                Function<Window, T> ofWindow,
+                Function<Contextual, T> ofContextual,
+                Function<Table, T> ofTable,
+                Function<Unsupported, T> ofUnsupported) {
+            return ofWindow.apply(this);
+        }
+
+        @Override
+        public List<String> names() {
+            return List.of(function.name());
+        }
+    }
+
+    /** The signature of a window function. */
+    interface WindowResolver {
+        Expression resolve(Invocation invocation, Windowed window);
     }
 
     /** A function whose value does not follow from its arguments. The binder makes it a constant or a column of the plan. */
@@ -124,6 +152,7 @@ public sealed interface Definition {
         public <T> T match(
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
+                Function<Window, T> ofWindow,
                 Function<Contextual, T> ofContextual,
                 Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
@@ -141,7 +170,6 @@ public sealed interface Definition {
         /** What it is in Hive. */
         public enum Kind {
             AGGREGATE,
-            WINDOW,
             TABLE
         }
 
@@ -149,6 +177,7 @@ public sealed interface Definition {
         public <T> T match(
                 Function<Scalar, T> ofScalar,
                 Function<Aggregate, T> ofAggregate,
+                Function<Window, T> ofWindow,
                 Function<Contextual, T> ofContextual,
                 Function<Table, T> ofTable,
                 Function<Unsupported, T> ofUnsupported) {
@@ -164,6 +193,10 @@ public sealed interface Definition {
         public String description() {
             return "The " + kind.name().toLowerCase(Locale.ROOT) + " function " + name + " is not supported.";
         }
+    }
+
+    static Window of(WindowFunction function, String description, WindowResolver resolver) {
+        return new Window(description, resolver, function);
     }
 
     static Aggregate of(AggregateFunction function, String description, GroupResolver resolver) {

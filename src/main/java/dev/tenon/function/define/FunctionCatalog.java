@@ -89,12 +89,17 @@ public final class FunctionCatalog {
         return requireNonNull(((Definition.Table) get(name)).function(), name);
     }
 
+    public WindowFunction window(String name) {
+        return ((Definition.Window) get(name)).function();
+    }
+
     /** Whether a call makes its query group rows. */
     public boolean isAggregate(String name) {
         return find(name)
                 .filter(definition -> definition.match(
                         scalar -> false,
                         aggregate -> true,
+                        window -> false,
                         contextual -> false,
                         table -> false,
                         unsupported -> unsupported.kind() == Definition.Unsupported.Kind.AGGREGATE))

@@ -1,15 +1,10 @@
 package dev.tenon.operator.aggregate;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.tenon.common.Spelling;
-import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.function.define.Accumulator;
 import dev.tenon.operator.Cancellation;
 import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.stage.AggregateSpec;
-import dev.tenon.value.ValueText;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import dev.tenon.vector.MemoryLedger;
@@ -29,9 +24,6 @@ final class Groups {
 
     /** The next batch may double the arrays, and the old ones live until they are copied. */
     private static final int HEADROOM = 3;
-
-    /** What one group may collect. A group cannot be divided, so this does not depend on the memory, and fits any container. */
-    private static final long MAX_GROUP_BYTES = 16 * Units.MB;
 
     private final AggregateSpec spec;
     private final MemoryLedger memory;
@@ -137,29 +129,15 @@ final class Groups {
                 sizes = sizes == null ? new long[changed.length] : sizes;
                 for (int row = 0; row < changed.length; row++) {
                     sizes[row] += growing.bytesOf(changed[row]);
-                    if (sizes[row] > MAX_GROUP_BYTES) {
-                        throw tooLarge(spec.aggregations().get(index), changed[row]);
+                    if (sizes[row] > GroupLimit.BYTES) {
+                        throw GroupLimit.passedByGroup(
+                                spec.aggregations().get(index).output(),
+                                spec.keys(),
+                                table.keys(changed[row], changed[row] + 1).toList());
                     }
                 }
             }
         }
-    }
-
-    private TenonException tooLarge(Aggregation aggregation, int group) {
-        List<Vector> values = table.keys(group, group + 1).toList();
-        String key = IntStream.range(0, values.size())
-                .mapToObj(index -> spec.keys().get(index).name() + " = "
-                        + (values.get(index).isNull(0)
-                                ? "NULL"
-                                : Spelling.quoted(
-                                        ValueText.format(spec.keys().get(index).type(), values.get(index), 0))))
-                .collect(joining(", "));
-        return TenonException.data(
-                "With " + Spelling.shortened(aggregation.output().name(), 60) + ", "
-                        + (key.isEmpty() ? "the query" : "the group of " + key)
-                        + " collects over " + Units.bytes(MAX_GROUP_BYTES)
-                        + ", which is the limit for one group. Group by more columns, or filter out some of its rows.",
-                null);
     }
 
     /** Emits the keys and states of all groups, and starts again with none. */

@@ -11,6 +11,9 @@ public interface LocalDisk {
     /** A new file in one of the worker's own directories. */
     GroupedFile create();
 
+    /** The same, for a writer that makes its own blocks. */
+    BlockFile createPlain();
+
     BatchCursor open(List<BlockRange> ranges);
 
     default BatchSource read(List<BlockRange> ranges) {

@@ -7,7 +7,6 @@ import dev.tenon.plan.task.SpilledKey;
 import dev.tenon.value.ValueText;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
-import dev.tenon.vector.Vector;
 import dev.tenon.vector.key.KeyFormat;
 import dev.tenon.vector.key.Keys;
 import java.io.IOException;
@@ -86,14 +85,6 @@ public final class KeySpiller {
     }
 
     private List<@Nullable String> text(Batch keyRow) {
-        List<@Nullable String> text = new ArrayList<>();
-        for (int index = 0; index < keyRow.columns().size(); index++) {
-            Vector column = keyRow.column(index);
-            text.add(
-                    column.isNull(0)
-                            ? null
-                            : ValueText.format(format.parts().get(index).type(), column, 0));
-        }
-        return text;
+        return ValueText.ofRow(format.parts().stream().map(KeyFormat.Part::type).toList(), keyRow.columns());
     }
 }

@@ -55,6 +55,10 @@ public final class ExternalSort implements BatchSink {
         heldBytes += bytes;
     }
 
+    public boolean hasSpilled() {
+        return !runs.isEmpty();
+    }
+
     public void finish(BatchSink sink) throws IOException {
         if (runs.isEmpty()) {
             emitSorted(sink);

@@ -3,6 +3,7 @@ package dev.tenon.plan.job;
 import dev.tenon.plan.Counters;
 import dev.tenon.plan.WorkerSize;
 import dev.tenon.plan.task.BlockRange;
+import dev.tenon.plan.task.TaskResult;
 import dev.tenon.storage.table.WrittenFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ public record JobResult(
         Counters counters,
         int failedAttempts,
         List<JoinSummary> joins,
+        List<WindowSummary> windows,
+        List<StageSummary> stages,
         List<String> warnings,
         Profile profile) {
     /** What one join did. {@code hotKeys} are those that proved hot, heaviest first. */
@@ -43,6 +46,16 @@ public record JobResult(
      * @param shuffledRows how many of its rows passed through the shuffle before it was known to be hot
      */
     public record HotKey(List<@Nullable String> key, long leftRows, long rightRows, long shuffledRows) {}
+
+    /** What one window met. {@code ranges} is the number of tasks that its hot partitions were cut over, or 0. */
+    public record WindowSummary(List<String> partitionBy, List<HotPartition> hotKeys, int ranges) {}
+
+    /** The text of each key column, and an exact count. */
+    public record HotPartition(List<@Nullable String> key, long rows) {}
+
+    public record StageSummary(String title, List<StageTask> tasks) {}
+
+    public record StageTask(TaskResult.Traffic traffic, long millis) {}
 
     public record JoinTask(boolean followUp, long rowsIn, long rowsOut, long millis) {}
 }

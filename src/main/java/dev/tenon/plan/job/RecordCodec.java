@@ -10,6 +10,7 @@ import dev.tenon.expression.Routine;
 import dev.tenon.function.Functions;
 import dev.tenon.function.define.AggregateFunction;
 import dev.tenon.function.define.TableFunction;
+import dev.tenon.function.define.WindowFunction;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.WildcardType;
@@ -118,6 +119,7 @@ public final class RecordCodec {
                 || !classes.add(type)
                 || type.isEnum()
                 || type == Routine.class
+                || type == WindowFunction.class
                 || type == AggregateFunction.class
                 || type == TableFunction.class) {
             return;
@@ -143,6 +145,7 @@ public final class RecordCodec {
         kryo.register(Set.class, new Elements(list -> Collections.unmodifiableSet(new LinkedHashSet<>(list))));
         kryo.register(Map.class, new Entries());
         classes.stream().filter(type -> !type.isInterface()).forEach(kryo::register);
+        kryo.register(WindowFunction.class, new ByName<>(WindowFunction::name, Functions.CATALOG::window));
         kryo.register(Routine.class, new ByName<>(Routine::name, Functions::routine));
         kryo.register(TableFunction.class, new ByName<>(TableFunction::name, Functions.CATALOG::table));
         kryo.register(AggregateFunction.class, new Aggregates());

@@ -50,6 +50,8 @@ public sealed interface Relation permits Relation.Leaf, Relation.Unary, Union, J
 
         R aggregate(Aggregate aggregate);
 
+        R window(Window window);
+
         R sort(Sort sort);
 
         R limit(Limit limit);
@@ -125,7 +127,7 @@ public sealed interface Relation permits Relation.Leaf, Relation.Unary, Union, J
 
     /** A node with one input. The planner's rules go by what it says of itself here. */
     sealed interface Unary extends Relation
-            permits Filter, Forbid, Project, Expand, Generate, Draw, Aggregate, Sort, Limit {
+            permits Filter, Forbid, Project, Expand, Generate, Draw, Aggregate, Window, Sort, Limit {
         Relation input();
 
         Relation over(Relation input);

@@ -99,12 +99,24 @@ public final class Restatement implements Relation.Visitor<Relation> {
 
     @Override
     public Relation sort(Sort sort) {
-        return new Sort(
-                sort.input(),
-                columns(sort.distribution()),
-                sort.keys().stream()
-                        .map(key -> new SortKey(column(key.column()), key.ascending(), key.nullsFirst()))
+        return new Sort(sort.input(), columns(sort.distribution()), sortKeys(sort.keys()));
+    }
+
+    @Override
+    public Relation window(Window window) {
+        return new Window(
+                window.input(),
+                columns(window.partition()),
+                sortKeys(window.order()),
+                window.calls().stream()
+                        .map(call -> call.with(column(call.output()), expressions(call.arguments())))
                         .toList());
+    }
+
+    private List<SortKey> sortKeys(List<SortKey> keys) {
+        return keys.stream()
+                .map(key -> new SortKey(column(key.column()), key.ascending(), key.nullsFirst()))
+                .toList();
     }
 
     @Override

@@ -19,6 +19,10 @@ public sealed interface Sink {
 
         R toRanges(ToRanges ranges);
 
+        R toWindows(ToWindows windows);
+
+        R toPiece(ToPiece piece);
+
         R toFiles(ToFiles files);
 
         R collect(Collect collect);
@@ -79,6 +83,21 @@ public sealed interface Sink {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.toRanges(this);
+        }
+    }
+
+    /** Brings together the rows of each partition of a window, and samples its sort columns in case some must be cut. */
+    record ToWindows(WindowSpec window, int partitions) implements Partitioned {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.toWindows(this);
+        }
+    }
+    /** Stores each task's rows, which come sorted, as one piece of a window. */
+    record ToPiece(WindowSpec window) implements Sink {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.toPiece(this);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.tenon.plan.stage;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.TableScan;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where a stage's rows come from. */
 public sealed interface Source {
@@ -22,6 +23,12 @@ public sealed interface Source {
         R partitions(Partitions partitions);
 
         R groups(Groups groups);
+
+        R windows(Windows windows);
+
+        R spread(Spread spread);
+
+        R pieces(Pieces pieces);
 
         R shuffleJoin(ShuffleJoin shuffled);
 
@@ -113,6 +120,49 @@ public sealed interface Source {
         }
     }
 
+    /**
+     * A window over the partitions of its shuffle, but for the {@code hot} ones.
+     *
+     * @param line a key with more rows is reported as hot
+     */
+    record Windows(
+            StageId stage, WindowSpec window, @Nullable Leaders leaders, List<Integer> hot, long line)
+            implements Source {
+        @Override
+        public Holding holding() {
+            return Holding.WORKING_SET;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.windows(this);
+        }
+    }
+    /** Some partitions of a shuffle, dealt out among tasks in any way. */
+    record Spread(StageId stage, List<Integer> partitions, int tasks) implements Source {
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.spread(this);
+        }
+    }
+    /** A window over the sorted pieces that a stage stored, with one task for each. */
+    record Pieces(StageId stage, WindowSpec window, long line) implements Source {
+        @Override
+        public Holding holding() {
+            return Holding.WORKING_SET;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.pieces(this);
+        }
+    }
+
     /** The join of two shuffles: join tasks first, then the follow-up for hot keys. */
     record ShuffleJoin(JoinSpec join) implements Source {
 
@@ -143,6 +193,11 @@ public sealed interface Source {
 
     /** The branches of a union. Each has tasks of its own, whose rows pass its steps and then those of the stage. */
     record Branches(List<Branch> branches) implements Source {
+
+        /** Whether these are no union of the query's, but the cold partitions and the pieces of one window. */
+        public boolean isOneWindow() {
+            return branches.stream().anyMatch(branch -> branch.source() instanceof Pieces);
+        }
 
         /** Each branch says what it holds. */
         @Override

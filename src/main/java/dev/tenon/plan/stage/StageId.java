@@ -20,6 +20,8 @@ public record StageId(int node, Role role) {
         GROUP_SHUFFLE,
         UNSORTED,
         SORT_SHUFFLE,
+        WINDOW_SHUFFLE,
+        WINDOW_PIECES,
         SHARED,
         BUCKET_SHUFFLE,
         FILE_SHUFFLE,

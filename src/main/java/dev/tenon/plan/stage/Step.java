@@ -33,6 +33,8 @@ public sealed interface Step {
 
         R keepFirst(KeepFirst keep);
 
+        R keepLeaders(KeepLeaders keep);
+
         R sort(Sort sort);
 
         R probe(Probe probe);
@@ -185,6 +187,24 @@ public sealed interface Step {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.keepFirst(this);
+        }
+    }
+
+    /** Drops rows that are known not to lead their partition of a window. */
+    record KeepLeaders(Leaders leaders) implements Step {
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public boolean passesFilter() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.keepLeaders(this);
         }
     }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param spilled hot keys that reached this join task through the shuffle
  * @param matches per run of rows, which of them matched here, as {@link BitSet#toLongArray}
  * @param joins rows in and out for each join that it took part in
+ * @param windowKeys hot keys whose first rows it had
  * @param digest a checksum of every block that it wrote, by which a rerun is known to be faithful
  */
 public record TaskResult(
@@ -21,10 +22,23 @@ public record TaskResult(
         List<SpilledKey> spilled,
         Map<RowsKey, long[]> matches,
         List<JoinRows> joins,
+        List<WindowKey> windowKeys,
+        Traffic traffic,
         Counters counters,
         long digest,
         long millis) {
     public record JoinRows(int join, long rowsIn, long rowsOut) {}
+
+    /** The rows that its source read and their decoded size, and the rows that reached its sink. */
+    public record Traffic(long rowsIn, long bytesIn, long rowsOut) {
+        public static final Traffic NONE = new Traffic(0, 0, 0);
+    }
+
+    /** A partition of a window, with the text of each key column. */
+    public record WindowKey(int window, List<@Nullable String> key, long rows) {
+        /** For one task, and for one window in a report. */
+        public static final int MOST = 100;
+    }
 
     /** What the sink wrote. */
     public sealed interface Output {}
@@ -35,6 +49,7 @@ public record TaskResult(
      * @param rows per partition
      * @param bytes per partition
      * @param frequentKeys a sketch of them; empty if none was kept
+     * @param sample of the sort columns, if the rows are for a window and there are any
      */
     public record Shuffled(
             List<ShuffleFile> files,
@@ -42,7 +57,8 @@ public record TaskResult(
             long[] bytes,
             List<SpilledKey> diverted,
             byte[] frequentKeys,
-            KeyProfile keys)
+            KeyProfile keys,
+            @Nullable Batch sample)
             implements Output {}
 
     /** There is a {@code sample} of the keys if the rows are to be sorted, and there are any. */
@@ -50,6 +66,9 @@ public record TaskResult(
             List<BlockRange> ranges,
             KeyProfile keys,
             @Nullable Batch sample) implements Output {}
+
+    /** No rows make no piece. */
+    public record Pieced(@Nullable WindowPiece piece) implements Output {}
 
     /** Nothing: the task found a reason why its bucket join should be a shuffle join. */
     public record Abandoned(String reason, boolean layoutIsFalse) implements Output {}

@@ -5,6 +5,8 @@ import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.BucketTask;
 import dev.tenon.plan.stage.Holding;
 import dev.tenon.plan.stage.JoinSpec;
+import dev.tenon.plan.stage.Leaders;
+import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.TableScan;
 import dev.tenon.storage.table.WrittenFile;
@@ -35,6 +37,12 @@ public sealed interface Work {
         void readPartition(ReadPartition work) throws IOException;
 
         void aggregatePartitions(AggregatePartitions work) throws IOException;
+
+        void windowPartitions(WindowPartitions work) throws IOException;
+
+        void readShare(ReadShare work) throws IOException;
+
+        void windowOfPiece(WindowOfPiece work) throws IOException;
 
         void mergeFiles(MergeFiles work) throws IOException;
 
@@ -141,6 +149,45 @@ public sealed interface Work {
         @Override
         public void accept(Visitor visitor) throws IOException {
             visitor.aggregatePartitions(this);
+        }
+    }
+
+    /** Sorts each of some partitions, and computes a window over it. */
+    record WindowPartitions(
+            WindowSpec window, @Nullable Leaders leaders, List<ShuffleFile> files, List<Integer> partitions, long line)
+            implements Work {
+        @Override
+        public Holding holding() {
+            return Holding.WORKING_SET;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.windowPartitions(this);
+        }
+    }
+    /** Reads some partitions of some files, and takes one of so many equal shares of each block. */
+    record ReadShare(List<ShuffleFile> files, List<Integer> partitions, int share, int of) implements Work {
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.readShare(this);
+        }
+    }
+    /** Computes a window for the rows of one of its pieces. */
+    record WindowOfPiece(WindowSpec window, List<WindowPiece> pieces, int own, long line) implements Work {
+        @Override
+        public Holding holding() {
+            return Holding.WORKING_SET;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.windowOfPiece(this);
         }
     }
 

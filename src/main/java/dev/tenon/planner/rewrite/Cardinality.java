@@ -21,6 +21,7 @@ import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.Union;
+import dev.tenon.plan.logical.Window;
 import dev.tenon.storage.table.ColumnSummary;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
@@ -130,6 +131,11 @@ final class Cardinality {
                 groups *= originOf(key).map(Origin::distinct).orElse(input);
             }
             return Math.min(input, groups);
+        }
+
+        @Override
+        public Double window(Window window) {
+            return rows(window.input());
         }
 
         @Override

@@ -6,7 +6,9 @@ import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.JoinSpec;
+import dev.tenon.plan.stage.Leaders;
 import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.storage.table.TableScan;
 import dev.tenon.vector.key.KeyFormat;
@@ -41,6 +43,8 @@ public sealed interface Node {
         R transform(Transform transform);
 
         R aggregate(Aggregate aggregate);
+
+        R window(Window window);
 
         R sort(Sort sort);
 
@@ -140,6 +144,32 @@ public sealed interface Node {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.aggregate(this);
+        }
+    }
+
+    /** With {@code leaders}, no other rows of the input matter. */
+    record Window(
+            int id,
+            Node input,
+            WindowSpec spec,
+            @Nullable Leaders leaders,
+            Size likelySize,
+            List<Column> columns,
+            Estimate estimate)
+            implements Node {
+        @Override
+        public String label() {
+            return input.label();
+        }
+
+        @Override
+        public boolean keepsUnmatchedRows() {
+            return false;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.window(this);
         }
     }
 

@@ -29,9 +29,12 @@ import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.SortKey;
 import dev.tenon.plan.logical.Union;
+import dev.tenon.plan.logical.Window;
+import dev.tenon.plan.logical.WindowCall;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
+import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.storage.table.TableScan;
@@ -63,6 +66,7 @@ public final class Rewriter {
     private final Map<SharedPlan, Node.Stored> stored = new HashMap<>();
     private boolean foundMoreSharedColumns;
     private int joins;
+    private int windows;
     private int otherNodes;
     /** The binder's columns count up from zero, and these count down. */
     private int keyColumns;
@@ -116,7 +120,10 @@ public final class Rewriter {
 
         @Override
         public Node filter(Filter filter) {
-            Node input = lower(filter.input(), withColumnsOf(filter.expressions(), needed));
+            Set<Column> read = withColumnsOf(filter.expressions(), needed);
+            Node input = filter.input() instanceof Window window
+                    ? keep(read, lowerWindow(window, read, filter.condition()))
+                    : lower(filter.input(), read);
             input = input instanceof Node.Scan scan ? scan.narrowed(filter.condition()) : input;
             Step step = new Step.Filter(input.columns(), filter.condition());
             return new Node.Transform(
@@ -162,6 +169,11 @@ public final class Rewriter {
         @Override
         public Node aggregate(Aggregate aggregate) {
             return lowerAggregate(aggregate, needed);
+        }
+
+        @Override
+        public Node window(Window window) {
+            return lowerWindow(window, needed, Literal.TRUE);
         }
 
         @Override
@@ -253,6 +265,39 @@ public final class Rewriter {
                                 .toList())
                 .withRows(all.keys().isEmpty() ? 1 : input.estimate().rows());
         return new Node.Aggregate(--otherNodes, projected, spec, likelySize(all, estimate), spec.columns(), estimate);
+    }
+
+    /** Rows that fail {@code condition} may be left out. */
+    private Node lowerWindow(Window all, Set<Column> needed, Expression condition) {
+        Window window = all.computingOnly(needed);
+        if (window.calls().isEmpty()) {
+            return lower(window.input(), needed);
+        }
+        Node input = lower(window.input(), withColumnsOf(window.expressions(), needed));
+        List<SortKey> keys = Stream.concat(
+                        window.partition().stream().map(column -> new SortKey(column, true, true)),
+                        window.order().stream())
+                .toList();
+        WindowSpec spec = new WindowSpec(
+                ++windows,
+                input.columns(),
+                SortKey.ordering(keys, input.columns()),
+                window.partition().size(),
+                window.calls());
+        List<Column> columns = Stream.concat(
+                        input.columns().stream(), window.calls().stream().map(WindowCall::output))
+                .toList();
+        List<Expression> likeWidths = Stream.concat(
+                        input.columns().stream(), window.calls().stream().map(WindowCall::ofLikeWidth))
+                .toList();
+        return new Node.Window(
+                --otherNodes,
+                input,
+                spec,
+                RankLimits.leaders(spec, condition).orElse(null),
+                likelySize(window, input.estimate()),
+                columns,
+                input.estimate().projected(columns, likeWidths));
     }
 
     private Node lowerSort(Sort sort, Set<Column> needed) {

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,25 @@ final class Additions {
         subqueries = new Subqueries(binder, definitions, this);
     }
 
+    private Additions(Additions model) {
+        binder = model.binder;
+        subqueries = model.subqueries;
+    }
+
+    /** Moves to other additions those that read columns which are computed later, directly or through one another. */
+    Additions takeReaders(Set<Column> later) {
+        Additions readers = new Additions(this);
+        Set<Column> unavailable = new HashSet<>(later);
+        for (Entry entry : entries) {
+            if (!Collections.disjoint(entry.reads(), unavailable)) {
+                readers.entries.add(entry);
+                unavailable.addAll(entry.gives());
+            }
+        }
+        entries.removeAll(readers.entries);
+        return readers;
+    }
+
     Subqueries subqueries() {
         return subqueries;
     }
@@ -77,8 +97,13 @@ final class Additions {
     void generate(TableCall call, List<Column> made, boolean outer) {
         Addition addition = (input, rewrite) -> new Generate(
                 input, call.with(call.arguments().stream().map(rewrite).toList()), made, outer);
-        entries.add(
-                new Entry(addition, Set.copyOf(made), Set.of(), !call.function().independent()));
+        entries.add(new Entry(
+                addition,
+                Set.copyOf(made),
+                call.arguments().stream()
+                        .flatMap(argument -> Expressions.columns(argument).stream())
+                        .collect(Collectors.toSet()),
+                !call.function().independent()));
     }
 
     Column draw(Column column, long seed) {

@@ -162,10 +162,8 @@ record Arranger(TermBinder terms, Settings settings) {
         int distributing = arrangement.distribution().size();
         List<SortKey> keys = new ArrayList<>();
         for (Select.SortItem item : arrangement.order()) {
-            boolean nullsFirst = item.nullsFirst() != null
-                    ? item.nullsFirst()
-                    : item.ascending() != settings.get(Settings.NULLS_LAST);
-            keys.add(new SortKey(columns.get(distributing + keys.size()), item.ascending(), nullsFirst));
+            keys.add(new SortKey(
+                    columns.get(distributing + keys.size()), item.ascending(), item.putsNullsFirst(settings)));
         }
         if (arrangement.limit().isPresent()) {
             // As in Hive, the limit takes the first rows of all, however they are distributed.

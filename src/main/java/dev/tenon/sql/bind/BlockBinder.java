@@ -1,5 +1,7 @@
 package dev.tenon.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
@@ -13,6 +15,7 @@ import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Term;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +33,10 @@ final class BlockBinder {
     /** For what is computed from the groups, if there are any. */
     private final Context groups;
 
+    private final Windows windows;
+    /** For what is computed after the windows. */
+    private final Context results;
+
     private final List<Selection.Output> outputs = new ArrayList<>();
 
     BlockBinder(Binder binder, Select.Block block, Binder.Bound from, Definitions definitions) {
@@ -40,6 +47,8 @@ final class BlockBinder {
         this.definitions = definitions;
         aggregates = new Aggregates(terms, new Context(from.scope(), new Additions(binder, definitions)));
         groups = new Context(from.scope(), new Additions(binder, definitions), aggregates, this::keyWithAdditions);
+        windows = new Windows(terms, block.windows(), groups);
+        results = groups.withShorthands(windows::valueOf);
     }
 
     /** The terms of {@code arrangement} are bound too, and follow the select list among the outputs. */
@@ -50,7 +59,12 @@ final class BlockBinder {
         }
         LateralViews views = new LateralViews(terms);
         if (views.isSelected(block.items())) {
-            outputs.addAll(views.select(block.items().get(0), groups));
+            if (block.qualify() != null) {
+                throw block.qualify()
+                        .position()
+                        .error("QUALIFY cannot follow a table function in the select list. Use LATERAL VIEW.");
+            }
+            outputs.addAll(views.select(block.items().get(0), results));
         } else {
             block.items().forEach(this::select);
         }
@@ -58,14 +72,49 @@ final class BlockBinder {
                 ? Literal.TRUE
                 : terms.condition(
                         block.having(), groups.withAliases(this::aliasUnlessKey).withShorthands(aggregates::keyLike));
-        outputs.addAll(Arranger.bind(arrangement, List.copyOf(outputs), terms, groups));
+        if (!Collections.disjoint(Expressions.columns(having), windows.plan().results())) {
+            throw requireNonNull(block.having())
+                    .position()
+                    .error("HAVING comes before window functions, so it cannot read one. Use QUALIFY.");
+        }
+        Expression qualify = block.qualify() == null
+                ? Literal.TRUE
+                : terms.condition(
+                        block.qualify(),
+                        results.withAliases(this::aliasUnlessColumn).withShorthands(aggregates::keyLike));
+        outputs.addAll(Arranger.bind(arrangement, List.copyOf(outputs), terms, results));
+        Additions afterWindows = groups.additions().takeReaders(windows.plan().results());
+
         if (block.grouping() != null || aggregates.hasCalls()) {
-            return grouped(aggregates.rows().additions().addTo(rows), having);
+            Relation input = aggregates.rows().additions().addTo(rows);
+            Set<Column> columns = Set.copyOf(input.columns());
+            return windowed(
+                    grouped(input, having),
+                    afterWindows,
+                    qualify,
+                    expression -> aggregates.overGroups(expression, columns, block.position()));
         }
         if (block.having() != null) {
             throw block.having().position().error("HAVING needs a GROUP BY or an aggregate function. Use WHERE.");
         }
-        return new Selection(groups.additions().addTo(rows), outputs, block.distinct());
+        return windowed(
+                new Selection(groups.additions().addTo(rows), outputs, block.distinct()),
+                afterWindows,
+                qualify,
+                UnaryOperator.identity());
+    }
+
+    /** Windows see the rows that HAVING leaves, and QUALIFY sees their results. */
+    private Selection windowed(
+            Selection selection, Additions after, Expression qualify, UnaryOperator<Expression> rewrite) {
+        if (windows.plan().isEmpty() && block.qualify() == null) {
+            return selection;
+        }
+        Relation rows = after.addTo(windows.plan().over(selection.relation(), rewrite), rewrite);
+        return new Selection(
+                Filter.of(rows, Expressions.conjuncts(rewrite.apply(qualify))),
+                selection.outputs(),
+                selection.distinct());
     }
 
     private Relation where() {
@@ -148,7 +197,7 @@ final class BlockBinder {
             outputs.add(new Selection.Output(
                     single.term().position(),
                     nameOf(single, outputs.size()),
-                    aggregates.selected(terms.bind(single.term(), groups))));
+                    aggregates.selected(terms.bind(single.term(), results))));
         }
     }
 
@@ -162,6 +211,12 @@ final class BlockBinder {
         return item.term() instanceof Term.Identifier identifier
                 ? identifier.name().text()
                 : "_c" + index;
+    }
+
+    private Optional<Expression> aliasUnlessColumn(Name name) {
+        return from.scope().entries().stream().anyMatch(entry -> entry.name().equals(name.text()))
+                ? Optional.empty()
+                : Arranger.named(name, outputs);
     }
 
     private Optional<Expression> aliasUnlessKey(Name name) {

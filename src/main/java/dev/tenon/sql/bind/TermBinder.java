@@ -181,6 +181,13 @@ final class TermBinder {
         }
 
         @Override
+        public Expression over(Term.Over term) {
+            throw term.position()
+                    .error(
+                            "A window function cannot be used here. It belongs in the select list, QUALIFY or ORDER BY, outside aggregates and other window functions.");
+        }
+
+        @Override
         public Expression interval(Term.Interval term) {
             throw term.position()
                     .error(
@@ -253,6 +260,10 @@ final class TermBinder {
                                     position,
                                     bindAll(apply.arguments(), aggregates.rows(), depth),
                                     distinct);
+                        },
+                        window -> {
+                            throw position.error(apply.function()
+                                    + " needs a window. Write OVER (PARTITION BY ... ORDER BY ...) after it.");
                         },
                         contextual -> bindContextual(contextual, apply, context, depth),
                         table -> {

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Looks into terms before they are bound. */
 final class Terms {
@@ -71,6 +72,14 @@ final class Terms {
         @Override
         public Shape distinct(Term.Distinct term) {
             return new Shape(term.position(), List.of(term.call()));
+        }
+
+        @Override
+        public Shape over(Term.Over term) {
+            return new Shape(
+                    term.position(),
+                    Stream.concat(term.call().arguments().stream(), term.window().keys().stream())
+                            .toList());
         }
 
         @Override

@@ -10,6 +10,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads GROUP BY, and the clauses that arrange a result. */
 record ClauseReader(Tokens tokens, TermReader terms) {
@@ -82,13 +83,7 @@ record ClauseReader(Tokens tokens, TermReader terms) {
                 ? distribution.stream()
                         .map(term -> new Select.SortItem(term, true, true))
                         .toList()
-                : Stream.ofNullable(node.sortItems())
-                        .flatMap(items -> items.sortItem().stream())
-                        .map(item -> new Select.SortItem(
-                                terms.read(item.expression()),
-                                item.DESC() == null,
-                                item.NULLS() == null ? null : item.FIRST() != null))
-                        .toList();
+                : sortItems(node.sortItems());
         HiveQlParser.LimitContext limit = node.limit();
         if (limit == null) {
             return new Select.Arrangement(distribution, order, node.ORDER() != null, OptionalLong.empty(), 0);
@@ -101,5 +96,15 @@ record ClauseReader(Tokens tokens, TermReader terms) {
         }
         long wanted = count + Math.min(offset, Long.MAX_VALUE - count);
         return new Select.Arrangement(distribution, order, node.ORDER() != null, OptionalLong.of(wanted), offset);
+    }
+
+    List<Select.SortItem> sortItems(HiveQlParser.@Nullable SortItemsContext node) {
+        return Stream.ofNullable(node)
+                .flatMap(items -> items.sortItem().stream())
+                .map(item -> new Select.SortItem(
+                        terms.read(item.expression()),
+                        item.DESC() == null,
+                        item.NULLS() == null ? null : item.FIRST() != null))
+                .toList();
     }
 }

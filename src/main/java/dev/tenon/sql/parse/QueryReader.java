@@ -119,7 +119,9 @@ final class QueryReader {
                 from,
                 clauses.where == null ? null : terms().read(clauses.where),
                 clauses.groupBy() == null ? null : clauses().grouping(clauses.groupBy()),
-                clauses.having == null ? null : terms().read(clauses.having));
+                clauses.having == null ? null : terms().read(clauses.having),
+                new WindowReader(tokens, terms()).named(clauses.namedWindow()),
+                clauses.qualify == null ? null : terms().read(clauses.qualify));
     }
 
     private ClauseReader clauses() {

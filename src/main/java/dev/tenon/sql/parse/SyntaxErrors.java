@@ -31,7 +31,6 @@ final class SyntaxErrors {
 
     /** Clauses that are not supported, as they look around the place where the parser stopped, which is marked @. */
     private enum Clause {
-        WINDOW("@ (OVER|WINDOW|QUALIFY)", "A window function (OVER)"),
         LATERAL_QUERY("LATERAL @ \\(", "A LATERAL subquery"),
         SAMPLE("@ TABLESAMPLE", "TABLESAMPLE"),
         NATURAL("@ NATURAL", "NATURAL JOIN"),

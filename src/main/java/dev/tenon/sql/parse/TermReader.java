@@ -265,6 +265,9 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
             throw tokens.at(node).error("count needs an argument. Write count(*) for the number of rows.");
         }
         Term.Apply call = new Term.Apply(tokens.at(node), function, arguments);
+        if (node.window() != null || !node.nullTreatment().isEmpty()) {
+            return new WindowReader(tokens, this).over(call, node);
+        }
         return node.DISTINCT() == null ? call : new Term.Distinct(call);
     }
 

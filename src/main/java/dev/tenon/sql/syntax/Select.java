@@ -1,5 +1,6 @@
 package dev.tenon.sql.syntax;
 
+import dev.tenon.common.Settings;
 import dev.tenon.sql.script.Position;
 import java.util.List;
 import java.util.OptionalLong;
@@ -12,7 +13,7 @@ public record Select(Position position, List<Named> with, Body body, Arrangement
 
     public sealed interface Body {}
 
-    /** One SELECT, up to its HAVING. */
+    /** One SELECT, up to its QUALIFY. */
     public record Block(
             Position position,
             Hints hints,
@@ -21,7 +22,9 @@ public record Select(Position position, List<Named> with, Body body, Arrangement
             @Nullable From from,
             @Nullable Term where,
             @Nullable Grouping grouping,
-            @Nullable Term having)
+            @Nullable Term having,
+            List<WindowClause.Named> windows,
+            @Nullable Term qualify)
             implements Body {}
 
     public record Values(List<Row> rows) implements Body {}
@@ -80,5 +83,9 @@ public record Select(Position position, List<Named> with, Body body, Arrangement
 
     /** {@code nullsFirst} is absent where the query does not say. */
     public record SortItem(
-            Term term, boolean ascending, @Nullable Boolean nullsFirst) {}
+            Term term, boolean ascending, @Nullable Boolean nullsFirst) {
+        public boolean putsNullsFirst(Settings settings) {
+            return nullsFirst != null ? nullsFirst : ascending != settings.get(Settings.NULLS_LAST);
+        }
+    }
 }

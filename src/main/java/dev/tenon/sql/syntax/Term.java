@@ -27,6 +27,8 @@ public sealed interface Term {
 
         T distinct(Distinct term);
 
+        T over(Over term);
+
         T interval(Interval term);
 
         T several(Several term);
@@ -83,6 +85,19 @@ public sealed interface Term {
         @Override
         public <T> T accept(Visitor<T> visitor) {
             return visitor.distinct(this);
+        }
+
+        @Override
+        public Position position() {
+            return call.position();
+        }
+    }
+
+    /** A call with a window. {@code ignoresNulls} is absent where it says neither IGNORE NULLS nor RESPECT NULLS. */
+    record Over(Apply call, boolean distinct, @Nullable Boolean ignoresNulls, WindowClause window) implements Term {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.over(this);
         }
 
         @Override

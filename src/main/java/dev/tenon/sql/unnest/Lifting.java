@@ -26,6 +26,7 @@ import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.Union;
+import dev.tenon.plan.logical.Window;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -181,6 +182,17 @@ final class Lifting implements Relation.Visitor<Lifted> {
                         .map(projection -> concatenate(
                                 projection.stream().map(input::inward).toList(), more))
                         .toList()));
+    }
+
+    /** The rows of each outer row are partitions of their own. A window's operands are columns of its input, so it reads no outer one. */
+    @Override
+    public Lifted window(Window window) {
+        Keyed keyed = keyed(lift(window.input()));
+        Map<Column, Expression> definitions = unchanged(keyed.input().rows().columns());
+        definitions.putAll(keyed.keys());
+        List<Column> partition = concatenate(List.copyOf(keyed.keys().keySet()), window.partition());
+        return keyed.with(
+                new Window(Project.of(keyed.input().rows(), definitions), partition, window.order(), window.calls()));
     }
 
     /** The order of a subquery counts only for its LIMIT. */

@@ -66,6 +66,15 @@ public final class SortKeys {
         return 0;
     }
 
+    /** On how many leading parts two rows tie. */
+    public int sharedParts(int row, SortKeys other, int otherRow) {
+        int part = 0;
+        while (part < parts() && compare(part, row, other, otherRow) == 0) {
+            part++;
+        }
+        return part;
+    }
+
     public int compare(int part, int row, SortKeys other, int otherRow) {
         boolean isNull = columns[part].isNull(row);
         boolean otherIsNull = other.columns[part].isNull(otherRow);

@@ -70,7 +70,7 @@ class BinderTest {
             SELECT * FROM n WHERE l = named_struct('a', 1) => Cannot compare
             SELECT * FROM a WHERE k => A condition must be a boolean
             SELECT ngrams(k) FROM a => The aggregate function ngrams is not supported.
-            SELECT row_number() FROM a => The window function row_number is not supported.
+            SELECT row_number() FROM a => row_number needs a window.
             SELECT replicate_rows(k) FROM a => The table function replicate_rows is not supported.
             SELECT corr(k) FROM a => corr takes 2 arguments, not 1.
             SELECT v, sum(k) FROM a => column 8: a.v is neither in the GROUP BY nor within an aggregate function.

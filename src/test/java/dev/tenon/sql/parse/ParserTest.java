@@ -89,7 +89,6 @@ class ParserTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '#', textBlock = """
             SELECT k FROM t MINUS ALL SELECT 2 => MINUS ALL
-            SELECT rank() OVER (ORDER BY k) FROM t => A window function (OVER)
             SELECT * FROM t LATERAL (SELECT 1) e => A LATERAL subquery
             SELECT * FROM t NATURAL JOIN u => NATURAL JOIN
             SELECT TRANSFORM(k) USING 'cat' FROM t => TRANSFORM
