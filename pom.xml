@@ -20,6 +20,7 @@
     <oozie.version>5.2.1</oozie.version>
     <!-- The tag of the cluster tests that `mvn verify` leaves to .ci/run. -->
     <it.excluded>slow</it.excluded>
+    <parquet.version>1.17.1</parquet.version>
     <antlr.version>4.13.2</antlr.version>
     <!-- Vectors are records of arrays and kernels combine flags without branches, both on purpose. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:ShortCircuitBoolean:OFF</errorprone>
@@ -63,6 +64,14 @@
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-storage-api</artifactId>
       <version>2.8.1</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+      <version>${parquet.version}</version>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
@@ -173,6 +182,18 @@
       <artifactId>duckdb_jdbc</artifactId>
       <version>2.0.0.1</version>
       <scope>test</scope>
+    </dependency>
+    <!-- Apache's own reader and writer, with which Tenon's are compared. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>${parquet.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.airlift</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.github.luben</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.trino.tpch</groupId>
@@ -428,6 +449,8 @@
                 <relocation><pattern>com.google.gson</pattern><shadedPattern>dev.tenon.shaded.gson</shadedPattern></relocation>
                 <relocation><pattern>org.apache.datasketches</pattern><shadedPattern>dev.tenon.shaded.datasketches</shadedPattern></relocation>
                 <relocation><pattern>com.opencsv</pattern><shadedPattern>dev.tenon.shaded.opencsv</shadedPattern></relocation>
+                <relocation><pattern>org.apache.parquet</pattern><shadedPattern>dev.tenon.shaded.parquet</shadedPattern></relocation>
+                <relocation><pattern>shaded.parquet</pattern><shadedPattern>dev.tenon.shaded.parquet.thrift</shadedPattern></relocation>
                 <relocation><pattern>picocli</pattern><shadedPattern>dev.tenon.shaded.picocli</shadedPattern></relocation>
               </relocations>
             </configuration>

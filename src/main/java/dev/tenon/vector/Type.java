@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -179,6 +180,12 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
         return isFloatingPoint()
                 || kind == Kind.MAP
                 || children.stream().anyMatch(child -> child.type().hasUnlikeEquals());
+    }
+
+    /** Whether this type, or one at any depth within it, is such. */
+    public boolean anyPart(Predicate<Type> wanted) {
+        return wanted.test(this)
+                || children.stream().anyMatch(child -> child.type().anyPart(wanted));
     }
 
     /** The type as Hive writes it. */

@@ -11,7 +11,6 @@ import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.vector.Field;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -103,7 +102,7 @@ public final class Formats {
             try (InputFile file =
                     new InputFile(files.get(0).path(), files.get(0).length(), configuration)) {
                 for (FileFormat format : ALL) {
-                    if (format instanceof SelfDescribingFormat candidate && startsWith(file, candidate.magic())) {
+                    if (format instanceof SelfDescribingFormat candidate && startsWith(file, candidate.magics())) {
                         return candidate;
                     }
                 }
@@ -112,8 +111,10 @@ public final class Formats {
         return (SelfDescribingFormat) named(OWN);
     }
 
-    private static boolean startsWith(InputFile file, String magic) throws IOException {
+    private static boolean startsWith(InputFile file, List<String> magics) throws IOException {
         file.seek(0);
-        return Arrays.equals(file.readNBytes(magic.length()), magic.getBytes(UTF_8));
+        String start = new String(
+                file.readNBytes(magics.stream().mapToInt(String::length).max().orElse(0)), UTF_8);
+        return magics.stream().anyMatch(start::startsWith);
     }
 }

@@ -11,8 +11,8 @@ import org.apache.hadoop.conf.Configuration;
  * rows leaves one such file behind for its columns.
  */
 public interface SelfDescribingFormat extends FileFormat {
-    /** The ASCII text with which its files start. */
-    String magic();
+    /** The ASCII texts with which its files start. */
+    List<String> magics();
 
     Footer footer(DataFile file, Configuration configuration) throws IOException;
 

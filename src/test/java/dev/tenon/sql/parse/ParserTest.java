@@ -99,7 +99,7 @@ class ParserTest {
             CREATE TABLE t (k int) SKEWED BY (k) ON (1) STORED AS DIRECTORIES STORED AS ORC => STORED AS DIRECTORIES
             quit => QUIT
             SELECT /*+ COALESCE(a) */ 1 => The hint COALESCE
-            CREATE TABLE t (k int) STORED AS PARQUET => STORED AS PARQUET
+            CREATE TABLE t (k int) STORED AS AVRO => STORED AS AVRO
             CREATE TABLE t (k int) STORED BY 'x.Handler' => STORED BY
             CREATE TABLE t (k int) ROW FORMAT SERDE 'x.JsonSerDe' => The SerDe x.JsonSerDe
             CREATE TABLE t (k int, PRIMARY KEY (k)) => A constraint

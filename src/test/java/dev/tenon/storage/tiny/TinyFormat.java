@@ -62,8 +62,8 @@ public final class TinyFormat implements SelfDescribingFormat {
     }
 
     @Override
-    public String magic() {
-        return "TINY";
+    public List<String> magics() {
+        return List.of("TINY");
     }
 
     @Override
@@ -87,7 +87,7 @@ public final class TinyFormat implements SelfDescribingFormat {
     }
 
     private List<Field> header(InputFile in) throws IOException {
-        in.seek(magic().length());
+        in.seek(magics().get(0).length());
         return Stream.of(new DataInputStream(in).readUTF().split(",", -1))
                 .map(name -> new Field(name, Type.BIGINT))
                 .toList();
@@ -153,7 +153,7 @@ public final class TinyFormat implements SelfDescribingFormat {
             long memoryBytes,
             Configuration configuration)
             throws IOException {
-        stream.writeBytes(magic());
+        stream.writeBytes(magics().get(0));
         stream.writeUTF(output.fields().stream().map(Field::name).collect(joining(",")));
         return new FormatWriter() {
             @Override

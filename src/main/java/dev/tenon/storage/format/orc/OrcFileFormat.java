@@ -52,8 +52,8 @@ public final class OrcFileFormat implements SelfDescribingFormat {
     }
 
     @Override
-    public String magic() {
-        return "ORC";
+    public List<String> magics() {
+        return List.of("ORC");
     }
 
     @Override

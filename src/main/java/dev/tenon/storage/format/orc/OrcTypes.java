@@ -1,12 +1,9 @@
 package dev.tenon.storage.format.orc;
 
+import dev.tenon.storage.format.schema.ColumnMapping;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.orc.TypeDescription;
 
@@ -23,7 +20,7 @@ final class OrcTypes {
         if (!isStruct(root)) {
             return List.of(new Field("_col0", fromOrc(root)));
         }
-        List<String> names = uniqueNames(root.getFieldNames());
+        List<String> names = ColumnMapping.uniqueNames(root.getFieldNames());
         return IntStream.range(0, names.size())
                 .mapToObj(index -> new Field(names.get(index), child(root, index)))
                 .toList();
@@ -86,8 +83,8 @@ final class OrcTypes {
             case ARRAY -> TypeDescription.createList(children.get(0));
             case MAP -> TypeDescription.createMap(children.get(0), children.get(1));
             case STRUCT -> {
-                List<String> names =
-                        uniqueNames(type.children().stream().map(Field::name).toList());
+                List<String> names = ColumnMapping.uniqueNames(
+                        type.children().stream().map(Field::name).toList());
                 TypeDescription struct = TypeDescription.createStruct();
                 for (int index = 0; index < names.size(); index++) {
                     struct.addField(names.get(index), children.get(index));
@@ -100,28 +97,5 @@ final class OrcTypes {
                 yield union;
             }
         };
-    }
-
-    /**
-     * Names by which every column can be found: in lower case, and a second {@code id} as {@code id_1}. ORC's reader
-     * cannot parse an empty name or one with a backtick.
-     */
-    private static List<String> uniqueNames(List<String> names) {
-        List<String> lower = names.stream()
-                .map(name ->
-                        name.isEmpty() ? "_" : name.toLowerCase(Locale.ROOT).replace('`', '_'))
-                .toList();
-        Set<String> taken = new HashSet<>(lower);
-        Set<String> unique = new LinkedHashSet<>();
-        for (String name : lower) {
-            if (!unique.add(name)) {
-                int suffix = 1;
-                while (!taken.add(name + "_" + suffix)) {
-                    suffix++;
-                }
-                unique.add(name + "_" + suffix);
-            }
-        }
-        return List.copyOf(unique);
     }
 }

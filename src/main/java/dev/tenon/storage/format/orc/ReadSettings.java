@@ -6,7 +6,6 @@ import dev.tenon.storage.format.schema.ColumnMapping;
 import dev.tenon.storage.format.schema.Matching;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
-import java.util.Arrays;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcConf;
@@ -42,9 +41,7 @@ record ReadSettings(Table table, Configuration configuration) {
                     null);
         }
         int[] sources = matching.sources(table.columns(), footer.fields());
-        if (matching.rule() == Matching.Rule.UNDECIDED
-                && sources.length > 0
-                && Arrays.stream(sources).allMatch(source -> source == ColumnMapping.MISSING)) {
+        if (matching.rule() == Matching.Rule.UNDECIDED && sources.length > 0 && ColumnMapping.findsNone(sources)) {
             throw TenonException.data(
                     footer.path() + " has none of the columns of table " + table.name() + ", but "
                             + footer.fields().stream().map(Field::name).limit(8).toList()

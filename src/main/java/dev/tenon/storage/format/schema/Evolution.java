@@ -27,11 +27,14 @@ public record Evolution(String file, String column, Evolution.Conversion convers
 
     /** {@code matching} is for the type's members. */
     public UnaryOperator<Vector> change(Type stored, Type declared, Matching matching) {
-        return between(stored, declared, matching)
-                .orElseThrow(() -> TenonException.data(
-                        "Column " + column + " is declared as " + declared + ", but " + file + " holds it as " + stored
-                                + ". Declare it as that, and CAST it in the query.",
-                        null));
+        return between(stored, declared, matching).orElseThrow(() -> mismatch(file, column, stored, declared));
+    }
+
+    public static TenonException mismatch(String file, String column, Type stored, Type declared) {
+        return TenonException.data(
+                "Column " + column + " is declared as " + declared + ", but " + file + " holds it as " + stored
+                        + ". Declare it as that, and CAST it in the query.",
+                null);
     }
 
     /** Nothing if the change is not one that a table can have gone through. */

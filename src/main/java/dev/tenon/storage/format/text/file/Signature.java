@@ -78,8 +78,8 @@ enum Signature {
     }
 
     String explanation() {
-        if (this == ORC) {
-            return "ORC. Declare the table STORED AS ORC, or move the file out of it.";
+        if (this == ORC || this == PARQUET) {
+            return content + ". Declare the table STORED AS " + name() + ", or move the file out of it.";
         }
         if (this == ZEROS) {
             return "zero bytes, as a damaged file does. Restore it, or move it out of the table.";
