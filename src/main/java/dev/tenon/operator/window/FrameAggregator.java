@@ -82,10 +82,12 @@ final class FrameAggregator {
     private @Nullable Accumulator foldCells(Cells cells) throws IOException {
         Accumulator groups = fold.newAccumulator();
         long position = cells.starts[0];
+        Vector carried = fold.noStates(1);
         if (last != null && last.start == position && last.end <= cells.ends[0]) {
-            groups.merge(last.state, new int[1], cells.count + 1);
+            carried = last.state;
             position = last.end;
         }
+        groups.merge(carried, new int[1], cells.count + 1);
         for (int cell = 0; cell < cells.count; ) {
             if (position >= cells.ends[cell]) {
                 requireWithinLimit(groups, cell, cells.starts[cell]);

@@ -103,6 +103,12 @@ final class Targets {
                     Ratio.ofTimes(Contender.TENON, Contender.RELEASED),
                     List.of(atMost(1))),
             new Target(
+                    "windows",
+                    "Windows with a hot key, times as fast as Spark",
+                    List.of(Workload.LATEST, Workload.RUNNING),
+                    AGAINST_SPARK,
+                    List.of(atLeast(5))),
+            new Target(
                     "kinds",
                     "Other kinds of data, times as fast as Spark",
                     List.of(Workload.STRINGS, Workload.COLUMNS, Workload.NULLS, Workload.DUPLICATES),

@@ -43,6 +43,12 @@ enum Workload {
     DUPLICATES(Join.SHUFFLE, """
             SELECT s.product_id, s.ts, o.seller, o.price FROM searches s JOIN offers o ON s.product_id = o.product_id"""),
 
+    LATEST(Join.SHUFFLE, """
+            SELECT user_id, ts, amount, url
+            FROM (SELECT *, row_number() OVER (PARTITION BY user_id ORDER BY ts DESC) AS n FROM events_hot) e
+            WHERE n = 1"""),
+    RUNNING(Join.SHUFFLE, """
+            SELECT user_id, ts, sum(amount) OVER (PARTITION BY user_id ORDER BY ts) AS total FROM events_hot"""),
     PERIOD(
             Join.BROADCAST,
             "SELECT l_orderkey, l_shipdate FROM lineitem WHERE datediff(l_shipdate, DATE '1992-01-01') DIV 25 = 50"),
