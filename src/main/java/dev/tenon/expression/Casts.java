@@ -42,7 +42,10 @@ public final class Casts {
         if (from.isNested() || to.isNested() || to.kind() == Type.Kind.VOID) {
             return NestedTypes.canCast(from, to);
         }
-        return from.isText() || to.isText() || (isQuantity(from) && isQuantity(to)) || (isTime(from) && isTime(to));
+        return (from.isText() && !to.equals(Type.INTERVAL))
+                || to.isText()
+                || (isQuantity(from) && isQuantity(to))
+                || (isTime(from) && isTime(to));
     }
 
     public static boolean isQuantity(Type type) {

@@ -170,7 +170,8 @@ public final class Coercions {
             return value;
         }
         boolean isDouble = literal.type().equals(Type.DOUBLE);
-        if (other.type().equals(Type.FLOAT) && (isDouble || literal.type().isText())) {
+        if (other.type().equals(Type.FLOAT)
+                && (isDouble || (literal.value() instanceof String text && text.equals(text.strip())))) {
             return cast(cast(value, Type.STRING), Type.FLOAT);
         }
         if (other.type().kind() == Type.Kind.DECIMAL

@@ -15,6 +15,18 @@ final class ContextualFunctions {
                     "rand",
                     "rand([seed]): a DOUBLE from 0 up to 1. A task that runs again draws the same numbers",
                     Source.RANDOM),
+            entry(
+                    "uuid",
+                    "uuid(): a random UUID as text. A task that runs again draws the same ones, and they are no secret",
+                    Source.UUID),
+            new Definition.Contextual(
+                    List.of("current_database", "current_schema"),
+                    "current_database(): the name of the database in use",
+                    Source.DATABASE),
+            new Definition.Contextual(
+                    List.of("current_user", "logged_in_user"),
+                    "current_user(): the short name of the user, as Hadoop knows it",
+                    Source.USER),
             entry("current_date", "current_date: the local date when the statement began", Source.TODAY),
             entry("current_timestamp", "current_timestamp: the local time when the statement began", Source.NOW));
 

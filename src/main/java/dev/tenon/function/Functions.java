@@ -16,24 +16,34 @@ import dev.tenon.function.aggregate.Variances;
 import dev.tenon.function.aggregate.distribution.Distributions;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.FunctionCatalog;
+import dev.tenon.function.nested.ArrayFunctions;
 import dev.tenon.function.nested.CollectionFunctions;
 import dev.tenon.function.nested.NestedFunctions;
+import dev.tenon.function.nested.ReadingFunctions;
+import dev.tenon.function.nested.UnionFunctions;
 import dev.tenon.function.number.HiveHash;
 import dev.tenon.function.number.MathFunctions;
+import dev.tenon.function.number.NumberFunctions;
 import dev.tenon.function.number.RealFunctions;
 import dev.tenon.function.operator.Arithmetic;
 import dev.tenon.function.operator.Comparisons;
 import dev.tenon.function.operator.Conditionals;
 import dev.tenon.function.operator.Logic;
 import dev.tenon.function.table.TableFunctions;
+import dev.tenon.function.text.BinaryFunctions;
 import dev.tenon.function.text.ComposingFunctions;
 import dev.tenon.function.text.EncodingFunctions;
+import dev.tenon.function.text.FormatFunctions;
 import dev.tenon.function.text.JsonFunctions;
+import dev.tenon.function.text.MaskFunctions;
 import dev.tenon.function.text.PatternFunctions;
 import dev.tenon.function.text.RegularExpressions;
 import dev.tenon.function.text.SearchFunctions;
 import dev.tenon.function.text.TextFunctions;
 import dev.tenon.function.text.UrlFunctions;
+import dev.tenon.function.text.WordFunctions;
+import dev.tenon.function.text.XmlFunctions;
+import dev.tenon.function.time.CalendarFunctions;
 import dev.tenon.function.time.DateArithmetic;
 import dev.tenon.function.time.DateFunctions;
 import dev.tenon.function.time.TimeConversions;
@@ -83,6 +93,17 @@ public final class Functions {
         SHORTHAND,
         RANK,
         OTHER_ROW,
+        ARRAY,
+        READING,
+        NUMBER,
+        FORMAT,
+        CALENDAR,
+        WORD,
+        BINARY,
+        MASK,
+        CALLING,
+        XML,
+        UNION,
         UNSUPPORTED;
 
         @Override
@@ -118,6 +139,17 @@ public final class Functions {
                 case SHORTHAND -> Shorthands.DEFINITIONS;
                 case RANK -> Ranks.DEFINITIONS;
                 case OTHER_ROW -> OtherRows.DEFINITIONS;
+                case ARRAY -> ArrayFunctions.DEFINITIONS;
+                case READING -> ReadingFunctions.DEFINITIONS;
+                case NUMBER -> NumberFunctions.DEFINITIONS;
+                case FORMAT -> FormatFunctions.DEFINITIONS;
+                case CALENDAR -> CalendarFunctions.DEFINITIONS;
+                case WORD -> WordFunctions.DEFINITIONS;
+                case BINARY -> BinaryFunctions.DEFINITIONS;
+                case MASK -> MaskFunctions.DEFINITIONS;
+                case CALLING -> CallingFunctions.DEFINITIONS;
+                case XML -> XmlFunctions.DEFINITIONS;
+                case UNION -> UnionFunctions.DEFINITIONS;
                 case UNSUPPORTED -> UnsupportedFunctions.DEFINITIONS;
             };
         }

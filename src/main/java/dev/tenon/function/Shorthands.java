@@ -20,6 +20,10 @@ final class Shorthands {
                     "typeof",
                     "typeof(a): the name of a's type",
                     given -> new Literal(Type.STRING, given.expect(1).type(0).toString())),
+            Definition.shorthand("current_catalog", "current_catalog(): 'hive', the name of the one catalog", given -> {
+                given.expect(0);
+                return new Literal(Type.STRING, "hive");
+            }),
             like("likeany", "a LIKE ANY (p, q, ...): a LIKE p OR a LIKE q ...", Expressions::or),
             like("likeall", "a LIKE ALL (p, q, ...): a LIKE p AND a LIKE q ...", Expressions::and),
             Definition.shorthand("elt", "elt(n, a, b, ...): the nth of the texts, counted from 1", Shorthands::nth),

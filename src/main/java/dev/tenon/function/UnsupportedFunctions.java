@@ -5,10 +5,37 @@ import dev.tenon.function.define.Definition.Unsupported.Kind;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Hive's aggregate and table functions that Tenon refuses, so that it can say so and offers no other spelling. */
+/** Hive's functions that Tenon refuses, so that it can say so and offers no other spelling. */
 final class UnsupportedFunctions {
     static final List<Definition> DEFINITIONS = Stream.of(
                     entries(Kind.AGGREGATE, "ngrams", "context_ngrams", "bloom_filter"),
+                    entries(
+                            Kind.SCALAR,
+                            "reflect2",
+                            "in_file",
+                            "in_bloom_filter",
+                            "version",
+                            "buildversion",
+                            "current_groups",
+                            "current_authorizer"),
+                    entries(
+                            Kind.SCALAR,
+                            "surrogate_key",
+                            "tumbling_window",
+                            "deserialize",
+                            "bucket_number",
+                            "toarray",
+                            "tomap",
+                            "tostruct"),
+                    entries(
+                            Kind.SCALAR,
+                            "udftoboolean",
+                            "udftobyte",
+                            "udftoshort",
+                            "udftointeger",
+                            "udftolong",
+                            "udftofloat",
+                            "udftodouble"),
                     entries(
                             Kind.TABLE,
                             "replicate_rows",

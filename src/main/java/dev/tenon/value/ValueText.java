@@ -9,6 +9,7 @@ import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
 import dev.tenon.vector.Vector;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -78,6 +79,18 @@ public final class ValueText {
                 yield INSTANT.format(
                         time.equals(time.withEarlierOffsetAtOverlap()) ? time : time.withFixedOffsetZone());
             }
+            case INTERVAL -> {
+                Duration length = ((Duration) value).abs();
+                yield String.format(
+                        Locale.ROOT,
+                        "%s%d %02d:%02d:%02d.%09d",
+                        length.equals(value) ? "" : "-",
+                        length.toDays(),
+                        length.toHoursPart(),
+                        length.toMinutesPart(),
+                        length.toSecondsPart(),
+                        length.toNanosPart());
+            }
             case ARRAY, MAP, STRUCT, UNION -> json(type, value, Dialect.HIVE);
         };
     }
@@ -94,6 +107,7 @@ public final class ValueText {
         return switch (type.kind()) {
             case VOID, BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> format(type, value);
             case DECIMAL -> format(type, dialect == Dialect.HIVE ? ((BigDecimal) value).stripTrailingZeros() : value);
+            case INTERVAL -> dialect == Dialect.HIVE ? format(type, value) : quote(format(type, value));
             case FLOAT, DOUBLE ->
                 dialect == Dialect.HIVE || Double.isFinite((Double) value)
                         ? format(type, value)

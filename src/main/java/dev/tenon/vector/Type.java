@@ -34,6 +34,7 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
     public static final Type DATE = of(Kind.DATE);
     public static final Type TIMESTAMP = of(Kind.TIMESTAMP);
     public static final Type INSTANT = of(Kind.INSTANT);
+    public static final Type INTERVAL = of(Kind.INTERVAL);
 
     /** The families of types, each with how its values are held. */
     public enum Kind {
@@ -63,6 +64,8 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
         TIMESTAMP,
         /** TIMESTAMP WITH LOCAL TIME ZONE: held as TIMESTAMP is, in UTC. */
         INSTANT,
+        /** The difference of two times: seconds, and nanoseconds that are never negative, in a {@link PairVector}. No table holds it. */
+        INTERVAL,
         ARRAY,
         /** A {@link ListVector} whose elements are a {@link StructVector} of key and value. */
         MAP,
@@ -137,7 +140,7 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
         return switch (kind) {
             case VOID, BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DATE -> Layout.LONG;
             case DECIMAL -> precision <= MAX_SHORT_PRECISION ? Layout.LONG : Layout.PAIR;
-            case TIMESTAMP, INSTANT -> Layout.PAIR;
+            case TIMESTAMP, INSTANT, INTERVAL -> Layout.PAIR;
             case STRING, VARCHAR, CHAR, BINARY -> Layout.BYTES;
             case ARRAY, MAP -> Layout.LIST;
             case STRUCT, UNION -> Layout.STRUCT;
@@ -188,6 +191,12 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
                 || children.stream().anyMatch(child -> child.type().anyPart(wanted));
     }
 
+    /** Whether this is of that kind, or has a part that is. */
+    public boolean holds(Kind wanted) {
+        return kind == wanted
+                || children.stream().anyMatch(child -> child.type().holds(wanted));
+    }
+
     /** The type as Hive writes it. */
     @Override
     public String toString() {
@@ -195,6 +204,7 @@ public record Type(Kind kind, int precision, int scale, List<Field> children, St
         return switch (kind) {
             case VOID, BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, STRING, BINARY, DATE, TIMESTAMP -> name;
             case INSTANT -> "timestamp with local time zone";
+            case INTERVAL -> "interval_day_time";
             case DECIMAL -> name + "(" + precision + "," + scale + ")";
             case VARCHAR, CHAR -> name + "(" + precision + ")";
             case ARRAY, MAP -> name + describeChildren(child -> child.type().toString());

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>BOOLEAN is a {@code Boolean}, every integer a {@code Long}, FLOAT and DOUBLE a {@code Double}, DECIMAL a {@code
  * BigDecimal} at the type's scale, text a {@code String} (CHAR without padding), BINARY a {@code byte[]}, DATE a {@code
- * LocalDate}, and both timestamps a {@code LocalDateTime}. The nested types are a {@code List} of elements, of two-item
+ * LocalDate}, both timestamps a {@code LocalDateTime}, and an interval a {@code Duration}.
+ * The nested types are a {@code List} of elements, of two-item
  * entries, of members, or of the tag and the value.
  */
 public final class Values {
@@ -46,6 +48,7 @@ public final class Values {
                 PairVector times = (PairVector) vector;
                 yield LocalDateTime.ofEpochSecond(times.high()[row], (int) times.low()[row], ZoneOffset.UTC);
             }
+            case INTERVAL -> Duration.ofSeconds(((PairVector) vector).high()[row], ((PairVector) vector).low()[row]);
             case ARRAY, MAP -> {
                 ListVector lists = (ListVector) vector;
                 Type element = type.elementType();
@@ -106,6 +109,7 @@ public final class Values {
                 LocalDateTime time = (LocalDateTime) value;
                 yield ofPair(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
             }
+            case INTERVAL -> ofPair(((Duration) value).getSeconds(), ((Duration) value).getNano());
             case ARRAY, MAP -> {
                 Vector elements = toVector(type.elementType(), (List<?>) value);
                 yield new ListVector(elements, new long[] {Slices.of(0, elements.size())}, null);

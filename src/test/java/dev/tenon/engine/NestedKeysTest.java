@@ -244,4 +244,14 @@ class NestedKeysTest {
         assertThatThrownBy(() -> Run.withoutTables().run(query.formatted("NULL")))
                 .hasMessageContaining("several rows");
     }
+
+    @Test
+    void anyComparesNestedValuesAsTheOperatorsDo() {
+        String members = "(VALUES (array(1, 2)), (array(1, NULL)))";
+        assertThat(Run.withoutTables()
+                        .run("SELECT array(1, 2) <> ANY " + members + ", array(1, 2) < ANY " + members
+                                + ", array(1, 2) < array(1, NULL)")
+                        .rows())
+                .containsExactly("true\ttrue\ttrue");
+    }
 }

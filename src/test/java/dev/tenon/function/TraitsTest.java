@@ -14,6 +14,7 @@ import dev.tenon.expression.Routine;
 import dev.tenon.function.define.Definition;
 import dev.tenon.sql.Playground;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,7 +35,21 @@ class TraitsTest {
     private static final List<? extends Expression> SAMPLES =
             new Playground().bind("""
                     SELECT TRUE, FALSE, 0, 2, 2000000000, 1.5, 0.5D, 'a', 'day', 'UTC', 'yyyy', '2024-01-31 10:20:30', DATE '2024-01-31',
-                    TIMESTAMP '2024-01-31 10:20:30', array('a'), named_struct('a', 1), CAST(NULL AS MAP<STRING,INT>)""").root().expressions();
+                    TIMESTAMP '2024-01-31 10:20:30', array('a'), named_struct('a', 1), CAST(NULL AS MAP<STRING,INT>),
+                array(named_struct('a', 1)), create_union(0, 1)""").root().expressions();
+
+    /** For the functions whose arguments chance would not find. A number is the place of a sample, as a column. */
+    private static final Map<String, List<Object>> EXAMPLES = Map.of(
+            "and",
+            List.of(0, 1),
+            "or",
+            List.of(0, 1),
+            "width_bucket",
+            List.of(3, 2, 4, 3),
+            "reflect",
+            List.of("java.lang.System", "getProperty", 7, 7),
+            "cast_format",
+            List.of(12, "YYYY", 7));
 
     private static final Map<Routine, List<Call>> CALLS = new LinkedHashMap<>();
 
@@ -53,6 +68,15 @@ class TraitsTest {
                 .forEach(id -> operands.add(new Column(id, "c", SAMPLES.get(id).type())));
         Random random = new Random(1);
         List<Call> calls = new ArrayList<>();
+        if (EXAMPLES.containsKey(routine.name())) {
+            List<Expression> arguments = EXAMPLES.get(routine.name()).stream()
+                    .map(each -> each instanceof Integer id
+                            ? operands.get(SAMPLES.size() + id)
+                            : new Literal(Type.STRING, each))
+                    .toList();
+            collect(Functions.call(routine.name(), arguments, Settings.DEFAULTS), routine, calls);
+            return calls;
+        }
         for (int tried = 0; tried < (calls.isEmpty() ? 20_000 : 400); tried++) {
             List<Expression> arguments =
                     new ArrayList<>(List.of(operands.get(SAMPLES.size() + random.nextInt(SAMPLES.size()))));
@@ -83,6 +107,15 @@ class TraitsTest {
                 .evaluate(new Batch(1, List.of()));
     }
 
+    private static boolean hasValue(Call call) {
+        try {
+            return !evaluate(call).isNull(0);
+        } catch (TenonException failure) {
+            assertThat(call.canFail()).as(Expressions.toSql(call)).isTrue();
+            return false;
+        }
+    }
+
     /** The calls that differ from one in having a NULL for an argument that need not be constant. */
     private static Stream<Call> withOneNull(Call call) {
         return IntStream.range(0, call.arguments().size())
@@ -102,7 +135,7 @@ class TraitsTest {
                     .isNotEmpty();
             List<String> withValues = calls.stream()
                     .flatMap(TraitsTest::withOneNull)
-                    .filter(call -> !evaluate(call).isNull(0))
+                    .filter(TraitsTest::hasValue)
                     .map(Expressions::toSql)
                     .toList();
             if (routine.traits().strict()) {

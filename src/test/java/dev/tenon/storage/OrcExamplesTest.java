@@ -72,7 +72,7 @@ class OrcExamplesTest {
             return null;
         }
         return switch (type.kind()) {
-            case VOID -> null;
+            case INTERVAL, VOID -> null;
             case BOOLEAN -> json.getAsBoolean();
             case TINYINT, SMALLINT, INT, BIGINT -> json.getAsLong();
             case FLOAT -> (double) json.getAsFloat();

@@ -212,7 +212,7 @@ class ParquetWritingTest {
                                 : value(type.elementType(), list.getGroup(0, index), 0))
                         .toList();
             }
-            case VOID, INSTANT, UNION -> throw new AssertionError(type);
+            case VOID, INSTANT, UNION, INTERVAL -> throw new AssertionError(type);
         };
     }
 

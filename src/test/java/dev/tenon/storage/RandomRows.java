@@ -78,7 +78,7 @@ record RandomRows(Random random) {
 
     Object value(Type type, boolean nullElements) {
         return switch (type.kind()) {
-            case VOID -> null;
+            case VOID, INTERVAL -> null;
             case BOOLEAN -> random.nextBoolean();
             case TINYINT -> random.nextLong() >> 56;
             case SMALLINT -> random.nextLong() >> 48;

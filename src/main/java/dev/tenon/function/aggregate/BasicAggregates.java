@@ -24,8 +24,13 @@ public final class BasicAggregates {
     public static final AggregateFunction SUM = new AggregateFunction(
             "sum", call -> !call.resultType().isFloatingPoint(), Sums::stateType, Sums::accumulator);
 
+    /** As in Hive, a NULL within a nested value loses to any value in its place, here and in {@link #MAX}. */
     public static final AggregateFunction MIN = extreme("min", -1);
+
     public static final AggregateFunction MAX = extreme("max", 1);
+
+    /** The greatest value by {@code >}, to which a NULL within a nested value is the greatest. The parameter says so. */
+    public static final AggregateFunction GREATEST = MAX.with(List.of(1.0));
 
     public static final List<Definition> DEFINITIONS = List.of(
             Definition.of(
@@ -49,7 +54,13 @@ public final class BasicAggregates {
 
     private static AggregateFunction extreme(String name, int sign) {
         return new AggregateFunction(
-                name, call -> true, AggregateCall::resultType, call -> Extremes.accumulator(call.resultType(), sign));
+                name,
+                call -> true,
+                AggregateCall::resultType,
+                call -> Extremes.accumulator(
+                        call.resultType(),
+                        sign,
+                        sign > 0 && call.function().parameters().isEmpty()));
     }
 
     private static Expression resolveExtreme(AggregateFunction function, Invocation given, Group group) {

@@ -14,12 +14,12 @@ import java.util.Arrays;
 final class Extremes {
     private Extremes() {}
 
-    static Accumulator accumulator(Type type, int sign) {
+    static Accumulator accumulator(Type type, int sign, boolean innerNullIsLeast) {
         return switch (type.layout()) {
             case LONG -> new OfWords(sign, type.isFloatingPoint());
             case PAIR -> new OfPairs(sign);
             case BYTES -> new OfBytes(sign);
-            case LIST, STRUCT -> new NestedExtremes(type, sign);
+            case LIST, STRUCT -> new NestedExtremes(type, sign, innerNullIsLeast);
         };
     }
 

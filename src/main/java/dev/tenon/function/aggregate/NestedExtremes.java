@@ -15,15 +15,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * MIN and MAX of nested values. As in Hive, a NULL within one loses to any value in its place. Each new best value is appended,
- * and those that it displaced are dropped now and then.
- */
+/** MIN and MAX of nested values. Each new best value is appended, and those that it displaced are dropped now and then. */
 final class NestedExtremes extends Accumulator {
     private static final long SLACK_BYTES = 16 * Units.KB;
 
     private final Type type;
     private final int sign;
+    private final boolean nullIsLeast;
     private GrowingColumn values;
     private GrowingColumn keys = new GrowingColumn(Type.BINARY);
 
@@ -32,7 +30,8 @@ final class NestedExtremes extends Accumulator {
 
     private long bytesWhenTidy;
 
-    NestedExtremes(Type type, int sign) {
+    NestedExtremes(Type type, int sign, boolean nullIsLeast) {
+        this.nullIsLeast = nullIsLeast;
         this.type = type;
         this.sign = sign;
         values = new GrowingColumn(type);
@@ -45,7 +44,7 @@ final class NestedExtremes extends Accumulator {
 
     @Override
     protected void mergePresent(Vector states, int[] groups) {
-        BytesVector added = NestedKeys.of(type, states, sign > 0);
+        BytesVector added = NestedKeys.of(type, states, nullIsLeast);
         BytesVector kept = (BytesVector) keys.view();
         for (int row = 0; row < groups.length; row++) {
             int place = places[groups[row]];

@@ -54,6 +54,10 @@ public sealed interface Definition {
             return ofScalar.apply(this);
         }
 
+        public boolean isDeterministic() {
+            return routine == null || routine.traits().deterministic();
+        }
+
         public Scalar alsoNamed(String... synonyms) {
             return new Scalar(
                     Stream.concat(names.stream(), Stream.of(synonyms)).toList(), description, resolver, routine);
@@ -145,7 +149,10 @@ public sealed interface Definition {
             RANDOM,
             GROUPING_SET,
             TODAY,
-            NOW
+            NOW,
+            UUID,
+            DATABASE,
+            USER
         }
 
         @Override
@@ -161,7 +168,7 @@ public sealed interface Definition {
 
         /** Whether the name alone, without parentheses, is a call. */
         public boolean isBare() {
-            return source == Source.TODAY || source == Source.NOW;
+            return source == Source.TODAY || source == Source.NOW || names.contains("current_user");
         }
     }
 
@@ -169,6 +176,7 @@ public sealed interface Definition {
     record Unsupported(String name, Kind kind) implements Definition {
         /** What it is in Hive. */
         public enum Kind {
+            SCALAR,
             AGGREGATE,
             TABLE
         }

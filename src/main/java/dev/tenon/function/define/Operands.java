@@ -44,6 +44,10 @@ public final class Operands {
         return Decimals.get(vectors[index], row, scale);
     }
 
+    public Vector vector(int index) {
+        return vectors[index];
+    }
+
     public BytesVector bytes(int index) {
         return (BytesVector) vectors[index];
     }

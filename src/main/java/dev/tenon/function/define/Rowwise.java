@@ -1,5 +1,6 @@
 package dev.tenon.function.define;
 
+import dev.tenon.expression.Call;
 import dev.tenon.expression.Implementation;
 import dev.tenon.value.BytesBuilder;
 import dev.tenon.value.TimeParser;
@@ -7,9 +8,13 @@ import dev.tenon.value.Words;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
+import dev.tenon.vector.Values;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +86,23 @@ public final class Rowwise {
                 result.append(text);
             }
         });
+    }
+
+    /** For a rule that gives nested values as {@link Values} represents them, and costs more than their boxing does. */
+    public static Implementation values(ValueRule<Object> rule) {
+        return (call, arguments) -> input -> {
+            Operands operands = new Operands(arguments, input);
+            List<@Nullable Object> values = new ArrayList<>();
+            for (int row = 0; row < input.size(); row++) {
+                values.add(operands.isNull(row) ? null : rule.apply(operands, row));
+            }
+            return Values.toVector(call.type(), values);
+        };
+    }
+
+    /** Makes an implementation anew for each call, with what follows from its constants or belongs to its thread. */
+    public static Implementation perCall(Function<Call, Implementation> implementation) {
+        return (call, arguments) -> implementation.apply(call).compile(call, arguments);
     }
 
     @SuppressWarnings("JavaLocalDateTimeGetNano") // The seconds are taken by toEpochSecond.

@@ -71,7 +71,7 @@ public final class HiveHash {
             case INSTANT ->
                 Instant.ofEpochSecond(((PairVector) values).high()[row], ((PairVector) values).low()[row])
                         .hashCode();
-            case TIMESTAMP -> {
+            case TIMESTAMP, INTERVAL -> {
                 PairVector times = (PairVector) values;
                 yield Long.hashCode(times.high()[row] << NANOSECOND_BITS | times.low()[row]);
             }

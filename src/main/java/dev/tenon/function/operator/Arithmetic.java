@@ -2,6 +2,7 @@ package dev.tenon.function.operator;
 
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Call;
+import dev.tenon.expression.Casts;
 import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -10,6 +11,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Traits;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.Invocation;
+import dev.tenon.function.time.TimeSpans;
 import dev.tenon.value.Decimals;
 import dev.tenon.value.NullFlags;
 import dev.tenon.value.Words;
@@ -77,6 +79,12 @@ public final class Arithmetic {
     }
 
     private static Expression resolve(Operation operation, Invocation given) {
+        if ((operation == Operation.ADD || operation == Operation.SUBTRACT)
+                && given.arguments().stream()
+                        .anyMatch(
+                                side -> Casts.isTime(side.type()) || side.type().equals(Type.INTERVAL))) {
+            return TimeSpans.combine(given);
+        }
         Expression left = given.number(0);
         Expression right = given.number(1);
         Type known = given.type(given.type(0).equals(Type.VOID) ? 1 : 0);
@@ -164,6 +172,9 @@ public final class Arithmetic {
     }
 
     private static Expression sameNumber(Invocation given) {
+        if (given.expect(1).type(0).equals(Type.INTERVAL)) {
+            return TimeSpans.negated(given);
+        }
         Expression number = given.expect(1).number(0);
         return given.type(0).equals(Type.VOID) ? Literal.NULL : given.returning(number.type(), number);
     }

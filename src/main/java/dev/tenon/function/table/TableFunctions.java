@@ -12,7 +12,7 @@ import dev.tenon.function.nested.CollectionFunctions;
 import dev.tenon.function.operator.Conditionals;
 import dev.tenon.function.text.JsonFunctions;
 import dev.tenon.function.text.UrlFunctions;
-import dev.tenon.value.BytesBuilder;
+import dev.tenon.value.TextsBuilder;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Field;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Hive's table functions. */
@@ -158,25 +159,16 @@ public final class TableFunctions {
     private static Batch parts(Batch arguments, Reader reader) {
         int size = arguments.size();
         BytesVector texts = (BytesVector) arguments.column(0);
-        BytesBuilder[] columns = new BytesBuilder[arguments.columns().size() - 1];
-        Arrays.setAll(columns, column -> new BytesBuilder(size));
-        boolean[][] nulls = new boolean[columns.length][size];
+        List<TextsBuilder> columns = Stream.generate(TextsBuilder::new)
+                .limit(arguments.columns().size() - 1L)
+                .toList();
         for (int row = 0; row < size; row++) {
             Function<String, @Nullable String> parts = texts.isNull(row) ? null : reader.read(texts.textAt(row));
-            for (int column = 0; column < columns.length; column++) {
+            for (int column = 0; column < columns.size(); column++) {
                 BytesVector names = (BytesVector) arguments.column(column + 1);
-                String part = parts == null || names.isNull(row) ? null : parts.apply(names.textAt(row));
-                nulls[column][row] = part == null;
-                if (part != null) {
-                    columns[column].append(part);
-                    columns[column].endRow(row);
-                }
+                columns.get(column).add(parts == null || names.isNull(row) ? null : parts.apply(names.textAt(row)));
             }
         }
-        return new Batch(
-                size,
-                IntStream.range(0, columns.length)
-                        .<Vector>mapToObj(column -> columns[column].build(nulls[column]))
-                        .toList());
+        return new Batch(size, columns.stream().<Vector>map(TextsBuilder::build).toList());
     }
 }

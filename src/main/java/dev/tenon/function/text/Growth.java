@@ -6,7 +6,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 
 /** The limit on what a function adds to one text, and the constants that keep a call within it. */
-final class Growth {
+public final class Growth {
     private static final long MAX_BYTES = 16 * Units.MB;
 
     /** A text of ordinary size may grow this many times over. */
@@ -15,7 +15,7 @@ final class Growth {
     private Growth() {}
 
     /** Such a row has an answer, so NULL would be a wrong one. */
-    static void check(String function, double addedBytes) {
+    public static void check(String function, double addedBytes) {
         if (addedBytes > MAX_BYTES) {
             throw TenonException.data(
                     function + " would make a text of over " + Units.bytes(MAX_BYTES) + ". Check its arguments.", null);
@@ -27,7 +27,7 @@ final class Growth {
     }
 
     /** A Java character takes up to three bytes. */
-    static boolean isShort(Expression text) {
+    public static boolean isShort(Expression text) {
         return text instanceof Literal literal
                 && literal.value() instanceof String value
                 && 3L * value.length() <= SAFE_FACTOR;

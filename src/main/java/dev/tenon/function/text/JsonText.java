@@ -17,7 +17,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes JSON as Hive's functions do. */
-final class JsonText {
+public final class JsonText {
     private static final TypeAdapter<JsonElement> TREES = new Gson().getAdapter(JsonElement.class);
     private static final String ESCAPED = "\"\\\b\f\n\r\t";
     private static final String ESCAPES = "\"\\bfnrt";
@@ -25,7 +25,7 @@ final class JsonText {
     private JsonText() {}
 
     /** Null if it is malformed. The reader refuses nesting beyond 255 levels, so writing a value cannot run out of stack. */
-    static @Nullable JsonElement parse(String json) {
+    public static @Nullable JsonElement parse(String json) {
         JsonReader reader = new JsonReader(new StringReader(withStandardStrings(json)));
         reader.setStrictness(Strictness.STRICT);
         try {
@@ -59,7 +59,7 @@ final class JsonText {
     }
 
     /** A string comes without its quotes, and a number with a fraction or an exponent as a double. */
-    static String plain(JsonElement value) {
+    public static String plain(JsonElement value) {
         if (!(value instanceof JsonPrimitive primitive)) {
             return json(value);
         }

@@ -15,18 +15,17 @@ import dev.tenon.function.define.Operands;
 import dev.tenon.function.define.Parameter;
 import dev.tenon.function.define.Prepared;
 import dev.tenon.function.define.Rowwise;
-import dev.tenon.value.BytesBuilder;
+import dev.tenon.value.TextsBuilder;
 import dev.tenon.value.Words;
-import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions whose second argument is a Java regular expression. An invalid one gives NULL unless it is a constant. */
@@ -37,7 +36,7 @@ public final class RegularExpressions {
             Definition.of(
                             "rlike",
                             "a RLIKE p: whether some part of a matches the Java regular expression p; FALSE if p is empty",
-                            Traits.STRICT.failingIf(RegularExpressions::canOverflow),
+                            Traits.STRICT.failingIf(call -> canOverflow(call)),
                             checked(Parameter.signature(Type.BOOLEAN, TEXT, TEXT)),
                             Prepared.using(
                                     RegularExpressions::matcher,
@@ -52,7 +51,7 @@ public final class RegularExpressions {
             Definition.of(
                     "regexp_extract",
                     "regexp_extract(a, p[, group]): a group of the first match, by default 1; empty if nothing matches",
-                    Traits.STRICT.failingIf(RegularExpressions::canOverflow),
+                    Traits.STRICT.failingIf(call -> canOverflow(call)),
                     checked(Parameter.withDefault(new Literal(Type.INT, 1L), Type.STRING, TEXT, TEXT, INTEGER)),
                     Prepared.using(
                             RegularExpressions::matcher,
@@ -68,7 +67,7 @@ public final class RegularExpressions {
             Definition.of(
                     "split",
                     "split(a, p): an array of the texts around the matches, empty ones included",
-                    Traits.STRICT.failingIf(RegularExpressions::canOverflow),
+                    Traits.STRICT.failingIf(call -> canOverflow(call)),
                     checked(Parameter.signature(Type.array(Type.STRING), TEXT, TEXT)),
                     Prepared.using(
                             RegularExpressions::matcher,
@@ -79,26 +78,35 @@ public final class RegularExpressions {
 
     /** Java recurses for each repetition of a group, of a line break and of a grapheme. */
     private static boolean canOverflow(Call call) {
-        return !(call.argument(1) instanceof Literal literal && literal.value() instanceof String pattern)
+        return canOverflow(call.argument(1));
+    }
+
+    public static boolean canOverflow(Expression expression) {
+        return !(expression instanceof Literal literal && literal.value() instanceof String pattern)
                 || REPEATED_GROUP.matcher(pattern).find();
     }
 
     private static Definition.Resolver checked(Definition.Resolver resolver) {
         return given -> {
             Expression call = resolver.resolve(given);
-            if (given.get(1) instanceof Literal literal && literal.value() instanceof String pattern) {
-                try {
-                    Pattern.compile(pattern);
-                } catch (PatternSyntaxException invalid) {
-                    throw TenonException.usage(Expressions.toSql(literal) + " is not a regular expression: "
-                            + invalid.getDescription() + ".");
-                }
-            }
+            requireValid(given.get(1));
             return call;
         };
     }
 
-    private static @Nullable Matcher matcher(String pattern) {
+    /** Fails if it is a constant and no regular expression. */
+    public static void requireValid(Expression expression) {
+        if (expression instanceof Literal literal && literal.value() instanceof String pattern) {
+            try {
+                Pattern.compile(pattern);
+            } catch (PatternSyntaxException invalid) {
+                throw TenonException.usage(
+                        Expressions.toSql(literal) + " is not a regular expression: " + invalid.getDescription() + ".");
+            }
+        }
+    }
+
+    public static @Nullable Matcher matcher(String pattern) {
         try {
             return Pattern.compile(pattern).matcher("");
         } catch (PatternSyntaxException invalid) {
@@ -150,34 +158,34 @@ public final class RegularExpressions {
         return matcher.appendTail(result).toString();
     }
 
+    /** Hands over the texts around the first {@code matches} matches. */
+    public static void forEachPiece(Matcher matcher, String text, int matches, Consumer<String> pieces) {
+        int position = 0;
+        matcher.reset(text);
+        for (int found = 0; found < matches && find(matcher); ) {
+            // As in String.split, an empty match at the very start divides nothing.
+            if (matcher.end() > 0) {
+                pieces.accept(text.substring(position, matcher.start()));
+                position = matcher.end();
+                found++;
+            }
+        }
+        pieces.accept(text.substring(position));
+    }
+
     private static Vector split(Prepared<Matcher> patterns, Operands operands) {
         long[] lists = new long[operands.bytes(0).size()];
-        BytesBuilder pieces = new BytesBuilder(0);
-        LongStream.Builder slices = LongStream.builder();
-        int count = 0;
+        TextsBuilder pieces = new TextsBuilder();
         for (int row = 0; row < lists.length; row++) {
             Matcher matcher = operands.isNull(row) ? null : patterns.get(operands.bytes(1), row);
             if (matcher == null) {
                 operands.noAnswer(row);
                 continue;
             }
-            String text = operands.text(0, row);
-            int first = count;
-            int position = 0;
-            matcher.reset(text);
-            while (find(matcher)) {
-                // As in String.split, an empty match at the very start divides nothing.
-                if (matcher.end() > 0) {
-                    slices.add(pieces.appendSlice(text.substring(position, matcher.start())));
-                    count++;
-                    position = matcher.end();
-                }
-            }
-            slices.add(pieces.appendSlice(text.substring(position)));
-            count++;
-            lists[row] = Slices.of(first, count - first);
+            int first = pieces.size();
+            forEachPiece(matcher, operands.text(0, row), Integer.MAX_VALUE, pieces::add);
+            lists[row] = Slices.of(first, pieces.size() - first);
         }
-        return new ListVector(
-                new BytesVector(pieces.build(null).data(), slices.build().toArray(), null), lists, operands.nulls());
+        return new ListVector(pieces.build(), lists, operands.nulls());
     }
 }

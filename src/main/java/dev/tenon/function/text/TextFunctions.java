@@ -5,12 +5,14 @@ import dev.tenon.expression.Casts;
 import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Implementation;
 import dev.tenon.expression.Input;
 import dev.tenon.expression.Kernel;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Traits;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.Invocation;
+import dev.tenon.function.define.Rowwise;
 import dev.tenon.value.BytesBuilder;
 import dev.tenon.value.Utf8;
 import dev.tenon.value.Words;
@@ -57,9 +59,9 @@ public final class TextFunctions {
                     .alsoNamed("character_length"),
             letterCase("upper", "upper(a): in capitals", true).alsoNamed("ucase"),
             letterCase("lower", "lower(a): in small letters", false).alsoNamed("lcase"),
-            trim("trim", "trim(a): without blanks at either end", true, true),
-            trim("ltrim", "ltrim(a): without leading blanks", true, false),
-            trim("rtrim", "rtrim(a): without trailing blanks", false, true),
+            trim("trim", "trim(a[, characters]): without blanks, or those characters, at either end", true, true),
+            trim("ltrim", "ltrim(a[, characters]): without blanks, or those characters, at its start", true, false),
+            trim("rtrim", "rtrim(a[, characters]): without blanks, or those characters, at its end", false, true),
             Definition.of(
                     "hex",
                     "hex(a): an integer, or the bytes of a text or binary, in hexadecimal",
@@ -199,19 +201,37 @@ public final class TextFunctions {
                 name,
                 description,
                 Traits.STRICT,
-                given -> given.expect(1).returning(Type.STRING, given.text(0)),
-                (call, arguments) -> input -> {
-                    BytesVector text = arguments.get(0).bytes(input);
-                    long[] slices = new long[text.size()];
-                    for (int row = 0; row < slices.length; row++) {
-                        int start = text.start(row);
-                        int end = start + text.length(row);
-                        start = leading ? Utf8.afterLeadingBlanks(text.data(), start, end) : start;
-                        end = trailing ? Utf8.beforeTrailingBlanks(text.data(), start, end) : end;
-                        slices[row] = Slices.of(start, end - start);
-                    }
-                    return new BytesVector(text.data(), slices, text.nulls());
-                });
+                given -> given.expect(1, 2).returning(Type.STRING, given.each(given::text)),
+                (call, arguments) -> arguments.size() == 2
+                        ? trimCharacters(leading, trailing).compile(call, arguments)
+                        : input -> {
+                            BytesVector text = arguments.get(0).bytes(input);
+                            long[] slices = new long[text.size()];
+                            for (int row = 0; row < slices.length; row++) {
+                                int start = text.start(row);
+                                int end = start + text.length(row);
+                                start = leading ? Utf8.afterLeadingBlanks(text.data(), start, end) : start;
+                                end = trailing ? Utf8.beforeTrailingBlanks(text.data(), start, end) : end;
+                                slices[row] = Slices.of(start, end - start);
+                            }
+                            return new BytesVector(text.data(), slices, text.nulls());
+                        });
+    }
+
+    private static Implementation trimCharacters(boolean leading, boolean trailing) {
+        return Rowwise.text((operands, row) -> {
+            String text = operands.text(0, row);
+            String unwanted = operands.text(1, row);
+            int start = 0;
+            int end = text.length();
+            while (leading && start < end && unwanted.indexOf(text.codePointAt(start)) >= 0) {
+                start = text.offsetByCodePoints(start, 1);
+            }
+            while (trailing && start < end && unwanted.indexOf(text.codePointBefore(end)) >= 0) {
+                end = text.offsetByCodePoints(end, -1);
+            }
+            return text.substring(start, end);
+        });
     }
 
     private static Vector hex(Vector values) {

@@ -19,15 +19,14 @@ public final class UrlFunctions {
             "parse_url(url, part[, k]): the 'PROTOCOL', 'USERINFO', 'HOST', 'AUTHORITY', 'PATH', 'QUERY', 'FILE' or 'REF', or the query's parameter k",
             Traits.STRICT,
             given -> given.expect(2, 3).returning(Type.STRING, given.each(given::text)),
-            (call, arguments) -> Rowwise.text((operands, row) -> {
-                        URL url = parse(operands.text(0, row));
-                        String name = operands.text(1, row);
-                        if (arguments.size() == 2) {
-                            return part(url, name);
-                        }
-                        return name.equals("QUERY") ? parameter(url, operands.text(2, row)) : null;
-                    })
-                    .compile(call, arguments)));
+            Rowwise.perCall(call -> Rowwise.text((operands, row) -> {
+                URL url = parse(operands.text(0, row));
+                String name = operands.text(1, row);
+                if (call.arguments().size() == 2) {
+                    return part(url, name);
+                }
+                return name.equals("QUERY") ? parameter(url, operands.text(2, row)) : null;
+            }))));
 
     private UrlFunctions() {}
 

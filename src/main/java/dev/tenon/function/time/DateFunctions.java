@@ -20,8 +20,7 @@ import java.util.function.ToIntFunction;
 
 /** The parts of dates and times. Each function takes a date, a timestamp, or the text of either. */
 public final class DateFunctions {
-    private static final Literal TIME_OF_DAY =
-            new Literal(Type.STRING, "^ *([01]\\d|2[0-3])(:[0-5]\\d){1,2}(\\.\\d+)? *$");
+    private static final Literal TIME_OF_DAY = new Literal(Type.STRING, "^ *([01]\\d|2[0-3])(:[0-5]\\d){1,2} *$");
 
     public static final List<Definition> DEFINITIONS = List.of(
             part("year", "year(d): the year", LocalDate::getYear),
@@ -50,7 +49,9 @@ public final class DateFunctions {
                 name,
                 description,
                 Traits.STRICT,
-                Parameter.signature(Type.INT, DATE),
+                given -> name.equals("day") && given.expect(1).type(0).equals(Type.INTERVAL)
+                        ? TimeSpans.part(given, Long.MAX_VALUE)
+                        : Parameter.signature(Type.INT, DATE).resolve(given),
                 (call, arguments) -> arguments.get(0).mapWords(day -> part.applyAsInt(LocalDate.ofEpochDay(day))));
     }
 
@@ -77,7 +78,9 @@ public final class DateFunctions {
                 name,
                 name + "(t): the " + name + ", from 0 to " + (count - 1),
                 Traits.STRICT,
-                given -> given.returning(Type.INT, clockOf(given.expect(1))),
+                given -> given.expect(1).type(0).equals(Type.INTERVAL)
+                        ? TimeSpans.part(given, count)
+                        : given.returning(Type.INT, clockOf(given)),
                 Rowwise.words((operands, row) -> Math.floorMod(operands.seconds(0, row), seconds * count) / seconds));
     }
 }

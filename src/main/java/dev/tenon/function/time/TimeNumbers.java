@@ -24,7 +24,7 @@ import java.util.List;
 
 /** Casts between timestamps and numbers, which count from the start of 1970 as if the timestamp were in UTC. */
 public final class TimeNumbers {
-    /** From a timestamp to its seconds as a decimal, or back. */
+    /** From a timestamp or an interval to its seconds as a decimal, or back. */
     public static final Routine CONVERT = new Routine("epoch", Traits.STRICT, TimeNumbers::compile);
 
     private static final int NANOSECOND_DIGITS = 9;
@@ -72,13 +72,18 @@ public final class TimeNumbers {
                 Type.TIMESTAMP);
     }
 
-    private static Expression convert(Expression value, Type to) {
+    /** Of a date, a timestamp or an interval. */
+    static Expression seconds(Expression value) {
+        return convert(value.type().equals(Type.DATE) ? Coercions.cast(value, Type.TIMESTAMP) : value, SECONDS);
+    }
+
+    static Expression convert(Expression value, Type to) {
         return Evaluator.computeIfConstant(new Call(CONVERT, to, List.of(value)));
     }
 
     private static Kernel compile(Call call, List<Kernel> arguments) {
         int scale = call.argument(0).type().scale();
-        if (call.type().equals(Type.TIMESTAMP)) {
+        if (!call.type().isNumeric()) {
             return Rowwise.times((operands, row) -> timestamp(operands.decimal(0, row, scale)))
                     .compile(call, arguments);
         }

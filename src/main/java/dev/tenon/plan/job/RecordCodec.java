@@ -15,6 +15,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.WildcardType;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -46,7 +47,8 @@ public final class RecordCodec {
             BigDecimal.class,
             byte[].class,
             LocalDate.class,
-            LocalDateTime.class);
+            LocalDateTime.class,
+            Duration.class);
 
     private static final List<Class<?>> COLLECTIONS = List.of(List.class, Set.class, Map.class);
 

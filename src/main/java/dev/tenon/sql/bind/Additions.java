@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Columns that a clause's expressions need and its input does not have: random numbers, and the values of subqueries. They
+ * Columns that a clause's expressions need and its input does not have: random numbers, calls that can vary, and the values of subqueries. They
  * are gathered while the expressions are bound, and then added to the input.
  */
 final class Additions {
@@ -104,6 +105,16 @@ final class Additions {
                         .flatMap(argument -> Expressions.columns(argument).stream())
                         .collect(Collectors.toSet()),
                 !call.function().independent()));
+    }
+
+    Column compute(Column column, Expression value) {
+        Addition addition = (input, rewrite) -> {
+            Map<Column, Expression> columns = input.itsColumns();
+            columns.put(column, rewrite.apply(value));
+            return Project.of(input, columns);
+        };
+        entries.add(new Entry(addition, Set.of(column), Expressions.columns(value), true));
+        return column;
     }
 
     Column draw(Column column, long seed) {

@@ -60,7 +60,7 @@ public final class Binder {
     private Binder(Namespace namespace, Settings settings) {
         this.namespace = namespace;
         this.settings = settings;
-        terms = new TermBinder(settings);
+        terms = new TermBinder(settings, namespace.current());
         namedQueries = new NamedQueries(terms);
     }
 

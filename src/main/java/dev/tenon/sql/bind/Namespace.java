@@ -49,6 +49,10 @@ public final class Namespace {
         this.catalog = catalog;
     }
 
+    String current() {
+        return current;
+    }
+
     public void use(Statement.Use statement) {
         Name name = statement.database();
         current = database(name.text(), name.position()).name();

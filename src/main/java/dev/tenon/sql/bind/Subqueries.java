@@ -141,7 +141,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
             Aggregation nulls,
             Position position) {
         Aggregation least = extreme(BasicAggregates.MIN, member);
-        Aggregation greatest = extreme(BasicAggregates.MAX, member);
+        Aggregation greatest = extreme(BasicAggregates.GREATEST, member);
         summarize(rows, List.of(nulls, least, greatest), position);
         List<Aggregation> deciding = comparison.equals("<>")
                 ? List.of(least, greatest)
@@ -161,7 +161,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
         }
         Aggregation least =
                 Aggregation.of(terms().newColumn(Expressions.toSql(value), value.type()), BasicAggregates.MIN, value);
-        Aggregation greatest = extreme(BasicAggregates.MAX, value);
+        Aggregation greatest = extreme(BasicAggregates.GREATEST, value);
         Aggregation rows = countRows();
         Aggregation nulls = count(terms().call(position, Call.IS_NULL, value));
         Expression several = !inner.distinct()

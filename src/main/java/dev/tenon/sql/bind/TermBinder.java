@@ -1,6 +1,7 @@
 package dev.tenon.sql.bind;
 
 import dev.tenon.common.Settings;
+import dev.tenon.common.TenonException;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Column;
@@ -12,11 +13,13 @@ import dev.tenon.expression.Traits;
 import dev.tenon.function.Functions;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.FunctionCatalog;
+import dev.tenon.function.time.TimeSpans;
 import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Term;
 import dev.tenon.vector.Type;
+import java.io.IOException;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -24,9 +27,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** Resolves the names and types of one query's expressions, and gives out its columns' identifiers. */
 final class TermBinder {
@@ -38,6 +44,7 @@ final class TermBinder {
     private final DefaultPartitions defaultPartitions;
 
     private final Settings settings;
+    private final String database;
 
     /** For each computed column, the depth that it would add if the planner put its expression in its place. */
     private final Map<Column, Integer> depths = new HashMap<>();
@@ -49,7 +56,8 @@ final class TermBinder {
 
     private int parts;
 
-    TermBinder(Settings settings) {
+    TermBinder(Settings settings, String database) {
+        this.database = database;
         this.settings = settings;
         now = ZonedDateTime.now(settings.localZone()).truncatedTo(ChronoUnit.MILLIS);
         defaultPartitions = new DefaultPartitions(settings);
@@ -189,9 +197,7 @@ final class TermBinder {
 
         @Override
         public Expression interval(Term.Interval term) {
-            throw term.position()
-                    .error(
-                            "An interval is not supported here. It can be added to a date or a timestamp, or taken from one.");
+            return intervalValue(term, context, depth);
         }
 
         @Override
@@ -252,7 +258,9 @@ final class TermBinder {
         Position position = apply.position();
         return position.blame(() -> functions.get(apply.function()))
                 .match(
-                        scalar -> bindScalar(scalar, apply, bindAll(apply.arguments(), context, depth)),
+                        scalar -> scalar.isDeterministic()
+                                ? bindScalar(scalar, apply, bindAll(apply.arguments(), context, depth))
+                                : bindOnce(scalar, apply, context, depth),
                         aggregate -> {
                             Aggregates aggregates = aggregatesFor(apply, context);
                             return aggregates.call(
@@ -276,6 +284,14 @@ final class TermBinder {
                         });
     }
 
+    /** A call that can vary becomes a column, since BETWEEN, NULLIF and CASE repeat their operands. */
+    private Expression bindOnce(Definition.Scalar function, Term.Apply apply, Context context, int depth) {
+        return context.additions().once(apply, () -> {
+            Expression call = bindScalar(function, apply, bindAll(apply.arguments(), context, depth));
+            return context.additions().compute(columnFor(call, Expressions.toSql(call), apply.position()), call);
+        });
+    }
+
     private Expression bindScalar(Definition.Scalar function, Term.Apply apply, List<Expression> arguments) {
         Routine routine = function.routine();
         List<Expression> operands = routine != null && routine.traits().role() == Traits.Role.COMPARES
@@ -291,7 +307,7 @@ final class TermBinder {
         boolean fits = switch (function.source()) {
             case RANDOM -> arguments.size() <= 1;
             case GROUPING_SET -> !arguments.isEmpty();
-            case TODAY, NOW -> arguments.isEmpty();
+            case TODAY, NOW, UUID, DATABASE, USER -> arguments.isEmpty();
         };
         if (!fits) {
             throw apply.position()
@@ -310,6 +326,9 @@ final class TermBinder {
                 Aggregates aggregates = aggregatesFor(apply, context);
                 yield aggregates.grouping(bindAll(arguments, aggregates.rows(), depth), apply.position());
             }
+            case UUID -> context.additions().once(apply, () -> uuid(apply.position(), context.additions()));
+            case DATABASE -> new Literal(Type.STRING, database);
+            case USER -> new Literal(Type.STRING, user());
             case TODAY -> new Literal(Type.DATE, now.toLocalDate());
             case NOW -> new Literal(Type.TIMESTAMP, now.toLocalDateTime());
         };
@@ -349,9 +368,19 @@ final class TermBinder {
         return context.aggregates();
     }
 
+    private Expression intervalValue(Term.Interval interval, Context context, int depth) {
+        Map<String, Expression> amounts = new TreeMap<>();
+        interval.amounts().forEach((unit, amount) -> amounts.put(unit, bind(amount, context, depth + 1)));
+        return interval.position().blame(() -> TimeSpans.of(amounts, functions, settings));
+    }
+
     private Expression moved(Term time, Term.Interval interval, boolean back, Context context, int depth) {
         Position position = interval.position();
         Expression result = bind(time, context, depth + 1);
+        if (result.type().equals(Type.INTERVAL)) {
+            return call(position, back ? "-" : "+", result, intervalValue(interval, context, depth));
+        }
+
         for (Map.Entry<String, Term> part : interval.amounts().entrySet()) {
             Expression amount = bind(part.getValue(), context, depth + 1);
             result = call(
@@ -362,6 +391,27 @@ final class TermBinder {
                     new Literal(Type.STRING, part.getKey()));
         }
         return result;
+    }
+
+    /** Version 4, from a random number for each part. */
+    private Expression uuid(Position position, Additions additions) {
+        List<Expression> parts = new ArrayList<>(List.of(new Literal(Type.STRING, "%08x-%04x-4%03x-%04x-%012x")));
+        for (int bits : List.of(32, 16, 12, 14, 48)) {
+            Column random = additions.draw(newColumn("uuid()", Type.DOUBLE), seed(List.of(), position));
+            Expression number = Coercions.cast(
+                    call(position, "*", random, new Literal(Type.DOUBLE, Math.scalb(1.0, bits))), Type.BIGINT);
+            // The two bits that the fourth part lacks are those of the variant.
+            parts.add(bits == 14 ? call(position, "|", number, new Literal(Type.BIGINT, 0x8000L)) : number);
+        }
+        return call(position, "printf", parts);
+    }
+
+    private static String user() {
+        try {
+            return UserGroupInformation.getCurrentUser().getShortUserName();
+        } catch (IOException failure) {
+            throw TenonException.from(failure);
+        }
     }
 
     private static long seed(List<Expression> arguments, Position position) {
@@ -379,10 +429,7 @@ final class TermBinder {
         if (context.scope().find(null, name).isEmpty() && isBareCall(name.text())) {
             return bindCall(new Term.Apply(name.position(), name.text(), List.of()), context, depth);
         }
-        if (name.text().equals("current_user")
-                && context.scope().find(null, name).isEmpty()) {
-            throw name.position().unsupported("CURRENT_USER");
-        }
+
         return context.scope().column(name);
     }
 

@@ -17,8 +17,10 @@ import dev.tenon.sql.script.Variables;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
+import dev.tenon.vector.Type;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.BailErrorStrategy;
@@ -74,6 +76,22 @@ public final class Parser {
             }
         }
         throw TenonException.usage("The text of the view " + name + " is not one query. Define the view again.");
+    }
+
+    /** A type that is spelled in a string, as Hive's functions take it. Empty if the text is none. */
+    static Optional<Type> type(String text) {
+        try {
+            List<RawStatement> statements = Script.split("A type", "CREATE TABLE t (c " + text + ")");
+            Substitution source = Substitution.none(statements.get(0));
+            return statements.size() == 1
+                            && tree(source).statement() instanceof HiveQlParser.CreateTableContext table
+                            && table.stored.column().size() == 1
+                    ? Optional.of(new TypeReader(new Tokens(source, Settings.DEFAULTS))
+                            .read(table.stored.column(0).type()))
+                    : Optional.empty();
+        } catch (TenonException malformed) {
+            return Optional.empty();
+        }
     }
 
     private static Statement set(String assignment) {

@@ -39,6 +39,11 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
         }
         Set<String> names = new HashSet<>();
         for (Field column : result) {
+            if (column.type().holds(Type.Kind.INTERVAL)) {
+                throw tokens.at(node.query())
+                        .error("The column " + column.name()
+                                + " has an interval, which no table can hold. CAST it to STRING.");
+            }
             if (!names.add(column.name()) || column.type().equals(Type.VOID)) {
                 throw tokens.at(node.query())
                         .error("The column " + column.name()

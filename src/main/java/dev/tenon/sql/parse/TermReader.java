@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -258,6 +259,9 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
         if (node.FROM() != null) {
             return extract(function, arguments, node);
         }
+        if (function.equals("json_read") && arguments.size() == 2) {
+            arguments.set(1, nullOfType(arguments.get(1)));
+        }
         if (CASTS.containsKey(function) && arguments.size() == 1 && node.DISTINCT() == null) {
             return new Term.Cast(tokens.at(node), arguments.get(0), CASTS.get(function));
         }
@@ -269,6 +273,18 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
             return new WindowReader(tokens, this).over(call, node);
         }
         return node.DISTINCT() == null ? call : new Term.Distinct(call);
+    }
+
+    private static Term nullOfType(Term name) {
+        Optional<Type> type =
+                name instanceof Term.Constant constant && constant.value().value() instanceof String text
+                        ? Parser.type(text)
+                        : Optional.empty();
+        return new Term.Cast(
+                name.position(),
+                new Term.Constant(name.position(), Literal.NULL),
+                type.orElseThrow(() -> name.position()
+                        .error("This must be a type in quotes, such as 'struct<a:int,b:array<string>>'.")));
     }
 
     /** The value that is ordered, the fraction, and whether the order is descending. */

@@ -81,7 +81,7 @@ class BinderTest {
             SELECT k FROM a UNION SELECT 1, 2 => There is 1 column before this and 2 after.
             SELECT k FROM a UNION SELECT TRUE => cannot be both
             SELECT grouping(k) FROM a GROUP BY k => needs ROLLUP
-            SELECT INTERVAL 1 DAY => An interval is not supported here.
+            SELECT INTERVAL 1 MONTH => An interval of years or months is not supported here.
             SELECT rand(k) FROM a => must be a constant
             SELECT (SELECT max(v) FROM b) FROM a => An aggregate of nothing but an outer query's columns
             SELECT k FROM a GROUP BY k HAVING EXISTS (SELECT 1 FROM b WHERE w < v) => a.v is neither in the GROUP BY

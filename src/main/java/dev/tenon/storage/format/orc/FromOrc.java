@@ -50,7 +50,7 @@ final class FromOrc {
         }
         boolean[] nulls = column.noNulls || column.isRepeating ? null : Arrays.copyOf(column.isNull, size);
         return switch (type.kind()) {
-            case VOID -> Vectors.allNull(type, size);
+            case VOID, INTERVAL -> Vectors.allNull(type, size);
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> words((LongColumnVector) column, size, nulls);
             case DATE -> days((LongColumnVector) column, size, nulls);
             case FLOAT, DOUBLE -> doubles((DoubleColumnVector) column, size, nulls);

@@ -1,5 +1,6 @@
 package dev.tenon.storage.format.orc;
 
+import dev.tenon.common.TenonException;
 import dev.tenon.storage.format.schema.ColumnMapping;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -80,6 +81,7 @@ final class OrcTypes {
             case DATE -> TypeDescription.createDate();
             case TIMESTAMP -> TypeDescription.createTimestamp();
             case INSTANT -> TypeDescription.createTimestampInstant();
+            case INTERVAL -> throw TenonException.usage("ORC cannot hold an interval. CAST it to STRING.");
             case ARRAY -> TypeDescription.createList(children.get(0));
             case MAP -> TypeDescription.createMap(children.get(0), children.get(1));
             case STRUCT -> {

@@ -46,7 +46,7 @@ final class ToOrc {
             System.arraycopy(nulls, 0, column.isNull, 0, size);
         }
         switch (type.kind()) {
-            case VOID -> {}
+            case VOID, INTERVAL -> {}
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> words(vector, column);
             case DATE -> words(vector, ((DateColumnVector) column).setUsingProlepticCalendar(true));
             case FLOAT, DOUBLE -> doubles((LongVector) vector, (DoubleColumnVector) column);

@@ -123,7 +123,7 @@ public record Evolution(String file, String column, Evolution.Conversion convers
             case BINARY -> stored.isText();
             case TIMESTAMP -> stored.kind() == Type.Kind.DATE || stored.kind() == Type.Kind.INSTANT;
             case INSTANT -> stored.kind() == Type.Kind.TIMESTAMP || stored.kind() == Type.Kind.INSTANT;
-            case VOID, BOOLEAN, DATE, ARRAY, MAP, STRUCT, UNION -> false;
+            case VOID, BOOLEAN, DATE, INTERVAL, ARRAY, MAP, STRUCT, UNION -> false;
         };
     }
 

@@ -92,7 +92,7 @@ final class LineParser {
     private Vector parse(Type type, BytesVector pieces, int level) {
         BytesVector text = pieces.withNulls(findNulls(pieces));
         return switch (type.kind()) {
-            case VOID -> Vectors.allNull(type, text.size());
+            case VOID, INTERVAL -> Vectors.allNull(type, text.size());
             case ARRAY -> {
                 ListVector items = items(text, level);
                 Vector elements = parse(type.elementType(), (BytesVector) items.elements(), level + 1);

@@ -1,5 +1,6 @@
 package dev.tenon.storage.format.parquet.write;
 
+import dev.tenon.common.TenonException;
 import dev.tenon.storage.format.parquet.encoding.Physical;
 import dev.tenon.storage.format.parquet.file.Annotation;
 import dev.tenon.vector.BytesVector;
@@ -59,6 +60,8 @@ final class Spellings {
                         .setLogicalType(LogicalType.STRING(new StringType())));
             case BINARY -> strings(element);
             case TIMESTAMP -> timestamps(element, column);
+            case INTERVAL ->
+                throw TenonException.usage("Parquet cannot hold the interval in " + column + ". CAST it to STRING.");
             case INSTANT, ARRAY, MAP, STRUCT, UNION -> throw new IllegalArgumentException(type + " is no leaf");
         };
     }

@@ -1,20 +1,20 @@
-package dev.tenon.storage.layout;
+package dev.tenon.function.number;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** The steps of 32-bit Murmur3. Hive and Spark each depart from the published hash in the last bytes, so no library's fits. */
-final class Murmur3 {
+public final class Murmur3 {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Murmur3() {}
 
-    static int ofInt(int value, int seed) {
+    public static int ofInt(int value, int seed) {
         return finish(round(seed, value), Integer.BYTES);
     }
 
-    static int ofLong(long value, int seed) {
+    public static int ofLong(long value, int seed) {
         return finish(round(round(seed, (int) value), (int) (value >>> Integer.SIZE)), Long.BYTES);
     }
 
@@ -29,7 +29,7 @@ final class Murmur3 {
     }
 
     /** Each of the last bytes is a block of its own. */
-    static int asSpark(byte[] data, int start, int length, int seed) {
+    public static int asSpark(byte[] data, int start, int length, int seed) {
         int whole = length & -Integer.BYTES;
         int hash = blocks(data, start, whole, seed);
         for (int index = whole; index < length; index++) {
