@@ -21,6 +21,8 @@
     <!-- The tag of the cluster tests that `mvn verify` leaves to .ci/run. -->
     <it.excluded>slow</it.excluded>
     <parquet.version>1.17.1</parquet.version>
+    <!-- The newest, since a struct drops the fields that it does not know when it is sent back. -->
+    <metastore.version>4.1.0</metastore.version>
     <antlr.version>4.13.2</antlr.version>
     <!-- Vectors are records of arrays and kernels combine flags without branches, both on purpose. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:ShortCircuitBoolean:OFF</errorprone>
@@ -114,6 +116,23 @@
       <artifactId>opencsv</artifactId>
       <version>5.9</version>
       <!-- Its parser needs only the commons-lang3 that Hadoop has. -->
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Of these two, the jar gets only the classes that Tenon uses. -->
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-standalone-metastore-common</artifactId>
+      <version>${metastore.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libthrift</artifactId>
+      <version>0.16.0</version>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
@@ -415,7 +434,18 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <minimizeJar>true</minimizeJar>
               <filters>
+                <filter>
+                  <!-- Only the metastore's client is minimised. -->
+                  <artifact>*:*</artifact>
+                  <excludeDefaults>false</excludeDefaults>
+                  <includes><include>%regex[(?!org/apache/(thrift|hadoop/hive/metastore)/).*]</include></includes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.hive:hive-standalone-metastore-common</artifact>
+                  <excludes><exclude>%regex[(?!org/apache/hadoop/hive/metastore/(api/|utils/StringUtils)|META-INF/(LICENSE|NOTICE)).*]</exclude></excludes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
@@ -451,6 +481,8 @@
                 <relocation><pattern>com.opencsv</pattern><shadedPattern>dev.tenon.shaded.opencsv</shadedPattern></relocation>
                 <relocation><pattern>org.apache.parquet</pattern><shadedPattern>dev.tenon.shaded.parquet</shadedPattern></relocation>
                 <relocation><pattern>shaded.parquet</pattern><shadedPattern>dev.tenon.shaded.parquet.thrift</shadedPattern></relocation>
+                <relocation><pattern>org.apache.thrift</pattern><shadedPattern>dev.tenon.shaded.thrift</shadedPattern></relocation>
+                <relocation><pattern>org.apache.hadoop.hive.metastore</pattern><shadedPattern>dev.tenon.shaded.metastore</shadedPattern></relocation>
                 <relocation><pattern>picocli</pattern><shadedPattern>dev.tenon.shaded.picocli</shadedPattern></relocation>
               </relocations>
             </configuration>

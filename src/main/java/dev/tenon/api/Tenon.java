@@ -1,6 +1,7 @@
 package dev.tenon.api;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Database;
 import dev.tenon.common.Settings;
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.fs.FileSystems;
@@ -40,6 +41,7 @@ public final class Tenon implements AutoCloseable {
         };
         session =
                 new Session(hadoop, builder.settings, builder.variables, venue, builder.localRunners, builder.catalogs);
+        session.startIn(builder.database);
         builder.tables.forEach(session::registerTable);
     }
 
@@ -51,7 +53,7 @@ public final class Tenon implements AutoCloseable {
      * Runs each statement in turn.
      *
      * @param name what to call the script in messages
-     * @throws TenonException at the first statement that fails, which has then changed nothing
+     * @throws TenonException at the first statement that fails, which has then changed nothing unless the message says otherwise
      */
     public void run(String name, String script, Listener listener) {
         session.run(name, script, new ListenerAdapter(listener));
@@ -94,6 +96,7 @@ public final class Tenon implements AutoCloseable {
         private @Nullable Configuration hadoop;
         private Settings settings = Settings.DEFAULTS;
         private Mode mode = Mode.AUTO;
+        private String database = Database.DEFAULT;
         private Function<Configuration, JobRunner> localRunners = LocalRunner::new;
         private UnaryOperator<Catalog> catalogs = UnaryOperator.identity();
 
@@ -118,6 +121,12 @@ public final class Tenon implements AutoCloseable {
 
         public Builder variable(String name, String value) {
             variables.put(name, value);
+            return this;
+        }
+
+        /** The database to start in. */
+        public Builder database(String name) {
+            database = name;
             return this;
         }
 

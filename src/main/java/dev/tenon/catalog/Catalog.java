@@ -4,14 +4,19 @@ import dev.tenon.expression.Expression;
 import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
- * Knows which databases, tables and views there are, and where their rows lie. It only keeps and answers: its caller decides what is
- * a mistake, and says where in the script. One thread uses it, in the client.
+ * Knows which databases, tables, views and functions there are, and where the rows lie. It only keeps and answers: its caller decides
+ * what is a mistake, and says where in the script. One thread uses it, in the client.
  */
 public interface Catalog {
+    /** Whether other programs use it too. Then it makes and removes the directories of its databases and tables itself. */
+    boolean isShared();
+
     Set<String> databaseNames();
 
     Optional<Database> database(String name);
@@ -19,37 +24,81 @@ public interface Catalog {
     /** There is none of its name yet. */
     void define(Database database);
 
+    /** It has no tables, views or functions any more. */
+    void dropDatabase(String name);
+
     /** None if there is no such database. */
     Set<String> tableNames(String database);
 
-    /** Unlike {@link #table}, this does not fetch the definition. */
+    /** Unlike {@link #table}, this does not need a definition that Tenon understands. */
     boolean hasTable(QualifiedName name);
 
+    /** Its format may be one that Tenon lacks. */
     Optional<Table> table(QualifiedName name);
 
-    /** Takes the place of any table of that name. */
-    void define(QualifiedName name, Table table);
+    /** Refuses a table whose rows are not simply those of its files, or that only another program may change. */
+    void requireUsable(QualifiedName name, boolean toChange);
+
+    /** Of a table or a view that there is. */
+    Details details(QualifiedName name);
+
+    /** A table as it would be if it were defined now: with the location and the properties that the catalog would give it. */
+    Table complete(QualifiedName name, Table table, Details details);
+
+    /** There is none of its name yet. */
+    void define(QualifiedName name, Table table, Details details);
+
+    void alter(QualifiedName name, Alteration alteration);
+
+    /** Of a table or a view. There is none of the new name yet. */
+    void rename(QualifiedName from, QualifiedName to);
 
     /** None if there is no such database. */
     Set<String> viewNames(String database);
 
     Optional<View> view(QualifiedName name);
 
-    /** Takes the place of any view of that name. */
-    void define(QualifiedName name, View view);
+    /** Takes the place of any view of that name. The expansion is for catalogs that other programs read. */
+    void define(QualifiedName name, View view, Supplier<View.Expansion> expansion);
 
-    /** Forgets a table or a view, if there is one. No file is touched. */
-    void drop(QualifiedName name);
+    /** Forgets a table or a view, if there is one. With {@code purge}, any files that it removes bypass the Trash. */
+    void drop(QualifiedName name, boolean purge);
+
+    Set<String> functionNames(String database);
+
+    Optional<PermanentFunction> function(QualifiedName name);
+
+    /** There is none of its name yet. */
+    void define(QualifiedName name, PermanentFunction function);
+
+    void dropFunction(QualifiedName name);
 
     /**
-     * Where the rows of a partitioned table lie. It is asked again after they have been listed, and the listing is repeated unless
-     * the answers are equal.
+     * Where the rows of a table lie. It is asked again after they have been listed, and the listing is repeated unless the answers
+     * are equal.
      *
      * @param filter over {@link Table#filterColumn}s. Partitions that cannot meet it should be left out, as
-     *     {@link dev.tenon.storage.table.PartitionFilter} tells
+     *     {@link PartitionNames#matching} tells
      */
     List<Partition> partitions(Table table, Expression filter);
 
-    /** Called once a statement's files are published, and any table that it creates is defined. */
-    void written(Written change);
+    /** By column position, how many distinct values are known to be in the partitions that were last asked for. */
+    Map<Integer, Long> distinctValues(Table table);
+
+    /** Whether it says where a table's rows lie. Otherwise they are in whatever folders the table has. */
+    boolean listsFoldersOf(Table table);
+
+    /** The table is the one of that name, as the statement sees it. */
+    PartitionList partitionList(QualifiedName name, Table table);
+
+    Locks locks();
+
+    /** Called just before a statement's files are published, under {@link Locks#exclude}. */
+    Recording record(List<Written> changes);
+
+    /** Gives up the statement's locks, and forgets what others may change before the next one. */
+    void endStatement();
+
+    /** Any thread may call it. */
+    void close();
 }

@@ -128,6 +128,7 @@ public final class Main {
         settings.forEach(builder::setting);
         options.variables.forEach(builder::variable);
         options.tables.forEach(builder::table);
+        Optional.ofNullable(options.database).ifPresent(builder::database);
         if (options.sql == null && options.file == null && Options.onTerminal() && !options.silent) {
             err.println("Type a script and end it with Ctrl-D. For other ways to give one, see --help.");
         }

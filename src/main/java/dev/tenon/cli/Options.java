@@ -22,8 +22,8 @@ import picocli.CommandLine.Option;
             "  tenon --table events=/data/events --table users=/data/users -e \"",
             "    INSERT OVERWRITE DIRECTORY '/out' STORED AS ORC",
             "    SELECT e.*, u.name FROM events e LEFT JOIN users u ON e.user_id = u.id\"",
-            "%n  Run a Hive script, after the table definitions that it needs, and keep a page on how it went:",
-            "  tenon -i tables.hql -f daily.hql --hivevar day=2026-01-31 --report daily.html",
+            "%n  Run a Hive script on the metastore's tables, and keep a page on how it went:",
+            "  tenon --metastore -f daily.hql --hivevar day=2026-01-31 --report daily.html",
             "%n  See a plan, or every setting:",
             "  tenon -i tables.hql -e 'EXPLAIN SELECT * FROM events e JOIN users u ON e.user_id = u.id'",
             "  tenon -e 'SET -v'",
@@ -47,6 +47,16 @@ final class Options {
 
     @Option(names = "-i", paramLabel = "FILE", description = "A script to run first. Repeatable.")
     List<String> initFiles = new ArrayList<>();
+
+    @Option(names = "--metastore", description = "Takes the tables from the Hive Metastore that hive-site.xml names.")
+    boolean metastore;
+
+    @Option(
+            names = {"--database", "-database"},
+            paramLabel = "NAME",
+            description = "The database to start in.")
+    @Nullable
+    String database;
 
     @Option(
             names = "--table",

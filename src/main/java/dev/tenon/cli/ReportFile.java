@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tenon.api.Tenon;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
+import dev.tenon.sql.script.ScriptFiles;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -18,7 +19,7 @@ record ReportFile(Path path, FileSystem fileSystem) {
     /** Finds a bad name now, and not after the work is done. */
     static ReportFile check(String name, Configuration hadoop) throws IOException {
 
-        Path path = Inputs.path(name, hadoop);
+        Path path = ScriptFiles.path(name, hadoop);
         FileSystem fileSystem = FileSystems.of(path, hadoop);
         if (fileSystem.exists(path) && fileSystem.getFileStatus(path).isDirectory()) {
             throw TenonException.usage("--report " + name + " is a directory. Give the name of a file.");

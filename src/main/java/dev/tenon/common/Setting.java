@@ -29,6 +29,16 @@ public record Setting<T>(List<String> names, T defaultValue, Function<String, T>
         return names.get(0);
     }
 
+    /** Whether Hive lets a script go on that gives one of its names a value which the parser refuses. */
+    boolean hiveTakes(String name, String value) {
+        if (!name.startsWith("hive.") && !name.startsWith("mapred")) {
+            return false;
+        }
+        return defaultValue instanceof Boolean
+                || defaultValue instanceof Settings.Strictness
+                || (defaultValue instanceof Long && value.matches("[-+]?\\d{1,19}"));
+    }
+
     Setting<T> alsoNamed(String other) {
         return new Setting<>(Stream.concat(names.stream(), Stream.of(other)).toList(), defaultValue, parser, meaning);
     }

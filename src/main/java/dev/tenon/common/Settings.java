@@ -315,9 +315,12 @@ public record Settings(Map<String, String> values) {
     public static final Setting<String> DEAD_WRITER = known(
             text("tenon.publish.dead.writer", ""),
             "The name of a staging directory whose run you know to be dead, so that its publication is undone on any file system");
+    public static final Setting<String> CATALOG = known(
+            Setting.oneOf("tenon.catalog", "script", "metastore"),
+            "Who knows the tables: the script alone, or the Hive Metastore at hive.metastore.uris");
     public static final Setting<String> WAREHOUSE_DIRECTORY = known(
             text("hive.metastore.warehouse.dir", ""),
-            "For tables with no LOCATION. Unset, /user/hive/warehouse on a cluster, and ./warehouse without one");
+            "For tables with no LOCATION, if no metastore is in use. Unset, /user/hive/warehouse on a cluster, and ./warehouse without one");
     public static final Setting<Boolean> IGNORE_ERRORS = known(
             flag("hive.cli.errors.ignore", false), "Goes on after a failed statement. The exit status still shows it");
     public static final Setting<Boolean> REDACT_KEYS = known(
@@ -357,6 +360,20 @@ public record Settings(Map<String, String> values) {
         }
         changed.put(name, value);
         return new Settings(changed);
+    }
+
+    /** What to tell a user who gives a value that means nothing, but that Hive lets pass. The default holds then. */
+    public static Optional<String> warningFor(String name, String value) {
+        Setting<?> setting = KNOWN.get(name);
+        try {
+            if (setting != null) {
+                Object unused = setting.parser().apply(value.strip());
+            }
+            return Optional.empty();
+        } catch (IllegalArgumentException expected) {
+            return Optional.of(name + " should be " + expected.getMessage() + ", so '" + value
+                    + "' is taken as its default, " + DEFAULTS.describe(name).orElseThrow() + ".");
+        }
     }
 
     /** Gives one setting, under any of its names, the value that it has in {@code original}. */
@@ -404,6 +421,10 @@ public record Settings(Map<String, String> values) {
         return ZoneId.systemDefault().getId().equals("Etc/UTC") ? ZoneId.of("UTC") : ZoneId.systemDefault();
     }
 
+    public boolean usesMetastore() {
+        return get(CATALOG).equals("metastore");
+    }
+
     /** No key with fewer rows is hot. */
     public long leastHotKeyRows() {
         return get(SKEW_KEY) == AUTOMATIC ? 100_000 : get(SKEW_KEY);
@@ -427,6 +448,9 @@ public record Settings(Map<String, String> values) {
         try {
             return setting.parser().apply(value.strip());
         } catch (IllegalArgumentException expected) {
+            if (setting.hiveTakes(name, value.strip())) {
+                return setting.defaultValue();
+            }
             throw TenonException.usage(name + " cannot be '" + value + "'. Give " + expected.getMessage() + ".");
         }
     }

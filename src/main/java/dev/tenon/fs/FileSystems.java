@@ -45,6 +45,18 @@ public final class FileSystems {
         }
     }
 
+    /** False if the class path lacks the file system of a location, which other programs may well have. */
+    public static boolean isKnown(String location, Configuration configuration) {
+        try {
+            String scheme = path(location).toUri().getScheme();
+            return scheme == null
+                    || scheme.equals(LocalFiles.SCHEME)
+                    || FileSystem.getFileSystemClass(scheme, configuration) != null;
+        } catch (IOException | RuntimeException unknown) {
+            return false;
+        }
+    }
+
     /** Completes a path from the default file system and its working directory. */
     public static String qualify(String userPath, Configuration configuration) {
         try {

@@ -37,6 +37,7 @@ public final class JsonReport {
         json.name("applicationId").value(statement.outcome().applicationId());
         json.name("millis").value(statement.millis());
         json.name("rows").value(statement.rows());
+        writeTexts(statement.partitionsWritten(), json.name("partitionsWritten"));
         json.name("containers").beginObject();
         json.name("memoryMb").value(result.worker().memoryMb());
         json.name("hashTableBudgetMb").value(result.worker().hashTableBudget() / Units.MB);

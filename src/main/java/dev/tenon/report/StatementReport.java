@@ -11,12 +11,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target the directory that it wrote, if it did not return rows
  * @param skippedRows the offset of its LIMIT
+ * @param partitionsWritten their names, in alphabetical order
  */
 public record StatementReport(
-        String sql, boolean onYarn, @Nullable String target, long millis, JobRunner.Outcome outcome, long skippedRows) {
+        String sql,
+        boolean onYarn,
+        @Nullable String target,
+        long millis,
+        JobRunner.Outcome outcome,
+        long skippedRows,
+        List<String> partitionsWritten) {
     public StatementReport(
             String sql, boolean onYarn, @Nullable String target, long millis, JobRunner.Outcome outcome) {
-        this(sql, onYarn, target, millis, outcome, 0);
+        this(sql, onYarn, target, millis, outcome, 0, List.of());
     }
 
     /** Returned or written. */
@@ -52,7 +59,8 @@ public record StatementReport(
                         outcome.notes(),
                         outcome.placement(),
                         outcome.megabyteSeconds()),
-                skippedRows);
+                skippedRows,
+                partitionsWritten);
     }
 
     public JobResult result() {

@@ -14,6 +14,7 @@ import dev.tenon.plan.logical.Filter;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
+import dev.tenon.session.state.Warnings;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Statement;

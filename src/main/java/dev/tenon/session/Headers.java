@@ -1,6 +1,7 @@
 package dev.tenon.session;
 
 import dev.tenon.common.Settings;
+import dev.tenon.session.ddl.Inquiries;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Statement;
@@ -22,15 +23,16 @@ final class Headers {
         if (statement instanceof Statement.Describe) {
             return Optional.of(List.of("col_name", "data_type"));
         }
+        if (statement instanceof Statement.Inquiry inquiry) {
+            return Optional.of(Inquiries.columnsOf(inquiry));
+        }
         if (statement instanceof Statement.Explain) {
             return Optional.of(List.of("Explain"));
         }
         if (statement instanceof Statement.ShowCreateTable) {
             return Optional.of(List.of("createtab_stmt"));
         }
-        boolean lists = statement instanceof Statement.ShowTables
-                || statement instanceof Statement.ShowFunctions
-                || statement instanceof Statement.DescribeFunction;
+        boolean lists = statement instanceof Statement.ShowFunctions || statement instanceof Statement.DescribeFunction;
         return lists ? Optional.of(List.of("tab_name")) : Optional.empty();
     }
 }

@@ -1,6 +1,7 @@
 package dev.tenon.session;
 
 import dev.tenon.coordinator.JobRunner;
+import dev.tenon.session.state.OpenResources;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 
@@ -21,7 +22,7 @@ final class Jobs {
 
     JobRunner runner(Request request, boolean onYarn) {
         return onYarn
-                ? resources.yarn(request)
+                ? resources.yarn(request.settings(), request.configuration())
                 : resources.openForStatement(() -> localRunners.apply(request.configuration()), JobRunner::close);
     }
 }

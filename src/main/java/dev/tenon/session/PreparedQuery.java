@@ -16,6 +16,7 @@ import dev.tenon.planner.rewrite.Optimizer;
 import dev.tenon.planner.rewrite.Rewriter;
 import dev.tenon.planner.rewrite.ScanFilters;
 import dev.tenon.planner.rewrite.StrictChecks;
+import dev.tenon.session.state.Warnings;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.scan.Snapshot;
 import dev.tenon.storage.scan.Tables;

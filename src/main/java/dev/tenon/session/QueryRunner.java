@@ -1,16 +1,25 @@
 package dev.tenon.session;
 
+import dev.tenon.catalog.Catalogs;
+import dev.tenon.catalog.QualifiedName;
 import dev.tenon.common.TenonException;
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
+import dev.tenon.session.state.OpenResources;
+import dev.tenon.session.state.TemporarySpace;
+import dev.tenon.session.state.Warnings;
+import dev.tenon.session.write.TableWrite;
 import dev.tenon.storage.publish.Receipts;
 import dev.tenon.storage.scan.Snapshot;
 import dev.tenon.storage.scan.Tables;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Runs the requests of a statement, again if their tables change under them, and keeps their reports. */
@@ -25,15 +34,20 @@ final class QueryRunner {
     private final Venue venue;
     private final Jobs jobs;
     private final Warnings warnings;
-    private final Receipts receipts = new Receipts();
+    private final Catalogs catalogs;
+    private final Receipts receipts;
     private final StatementLog log = new StatementLog();
 
     QueryRunner(
+            Catalogs catalogs,
+            Receipts receipts,
             Tables tables,
             OpenResources resources,
             Venue venue,
             Function<Configuration, JobRunner> localRunners,
             Warnings warnings) {
+        this.catalogs = catalogs;
+        this.receipts = receipts;
         this.tables = tables;
         this.resources = resources;
         this.venue = venue;
@@ -47,7 +61,12 @@ final class QueryRunner {
 
     PreparedQuery prepare(Request request, PreparedQuery.Listed listed) {
         return PreparedQuery.of(
-                request, listed, venue, () -> resources.yarn(request).limits(request.settings()));
+                request,
+                listed,
+                venue,
+                () -> resources
+                        .yarn(request.settings(), request.configuration())
+                        .limits(request.settings()));
     }
 
     List<Entry> entries() {
@@ -68,6 +87,22 @@ final class QueryRunner {
         }
     }
 
+    private void lock(List<Request> requests) {
+        Set<QualifiedName> shared = new HashSet<>();
+        for (Request request : requests) {
+            Stream.concat(
+                            request.tablesRead().stream(),
+                            Stream.ofNullable(request.write())
+                                    .filter(write -> write.catalog().isShared())
+                                    .map(TableWrite::table))
+                    .filter(table -> catalogs.of(table).isShared())
+                    .forEach(table -> shared.add(QualifiedName.of(table).orElseThrow()));
+        }
+        if (!shared.isEmpty()) {
+            catalogs.main().locks().share(shared);
+        }
+    }
+
     /** Publishes nothing until all have run, so none reads what another wrote, and then all targets change or none does. */
     Result run(
             String sql, List<Request> requests, List<Snapshot> earlier, TemporarySpace temporary, Observer observer) {
@@ -79,6 +114,7 @@ final class QueryRunner {
                 .toList();
         for (int runs = 1; ; runs++) {
             long started = System.nanoTime();
+            lock(requests);
             PreparedQuery.Inputs inputs = PreparedQuery.list(requests, earlier, tables, warnings);
             temporary.requireEncrypted(
                     Request.targetsOf(requests), inputs.snapshot().encryptedFolders());

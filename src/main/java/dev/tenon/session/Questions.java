@@ -1,6 +1,8 @@
 package dev.tenon.session;
 
 import dev.tenon.function.Functions;
+import dev.tenon.session.ddl.Inquiries;
+import dev.tenon.session.state.SessionSettings;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.parse.TableText;
@@ -20,8 +22,8 @@ record Questions(Namespace namespace, SessionSettings settings, Observer observe
             observer.lines("set", settings.describeAll());
         } else if (statement instanceof Statement.DescribeSettings) {
             observer.texts(List.of("set", "meaning"), settings.describeWithMeanings());
-        } else if (statement instanceof Statement.ShowTables show) {
-            observer.lines("tab_name", namespace.list(show));
+        } else if (statement instanceof Statement.Inquiry inquiry) {
+            observer.texts(Inquiries.columnsOf(inquiry), new Inquiries(namespace, settings.current()).rowsOf(inquiry));
         } else if (statement instanceof Statement.ShowCreateTable show) {
             observer.lines(
                     "createtab_stmt",

@@ -3,9 +3,11 @@ package dev.tenon.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
-import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.logical.Query;
+import dev.tenon.session.state.SessionSettings;
+import dev.tenon.session.state.TemporarySpace;
+import dev.tenon.session.write.TableWrite;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Insertion;
 import dev.tenon.sql.bind.Namespace;
@@ -14,7 +16,6 @@ import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.publish.Target;
-import dev.tenon.storage.scan.TableDirectories;
 import dev.tenon.storage.scan.TableLayouts;
 import dev.tenon.storage.scan.Tables;
 import dev.tenon.storage.table.Table;
@@ -28,7 +29,16 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Turns statements that run a query into what the {@link QueryRunner} takes. */
 record Requests(
-        Namespace namespace, Tables tables, TemporarySpace temporary, Settings settings, Configuration configuration) {
+        Namespace namespace,
+        Tables tables,
+        TemporarySpace temporary,
+        SessionSettings session,
+        Settings settings,
+        Configuration configuration) {
+    Requests(Namespace namespace, Tables tables, TemporarySpace temporary, SessionSettings session) {
+        this(namespace, tables, temporary, session, session.current(), session.configuration());
+    }
+
     Query bind(Statement.Execution statement) {
         Select query = statement instanceof Statement.InsertTable insert
                 ? Insertion.withTypedValues(
@@ -40,11 +50,17 @@ record Requests(
     /** Nothing if the statement says IF NOT EXISTS of a partition that does. */
     Optional<Request> of(Statement.Execution statement, Query query) {
         if (statement instanceof Statement.InsertTable insert) {
-            Insertion insertion =
-                    Insertion.bind(insert, namespace.table(insert.name()).under(settings), query, settings);
-            return insert.ifNotExists() && !foldersOf(insertion).isEmpty()
+            TableWrite write = TableWrite.of(insert.name(), namespace, session);
+            Insertion insertion = Insertion.bind(insert, write.table(), query, settings);
+            return insert.ifNotExists()
+                            && !write.foldersOf(insertion.staticValues()).isEmpty()
                     ? Optional.empty()
-                    : Optional.of(insert.name().position().blame(() -> into(insertion, existing(insert, insertion))));
+                    : Optional.of(insert.name()
+                            .position()
+                            .blame(() -> into(
+                                    write,
+                                    insertion,
+                                    write.existing(insert.append(), insertion.staticValues(), temporary))));
         }
         if (statement instanceof Statement.InsertDirectory insert) {
             return Optional.of(new Request(
@@ -54,42 +70,27 @@ record Requests(
                 new Request(query, null, null, statement.query().arrangement().offset(), settings, configuration));
     }
 
-    private List<String> foldersOf(Insertion insertion) {
-        return TableDirectories.ofPartition(
-                insertion.table().location(), insertion.staticColumns(), insertion.staticValues(), configuration);
-    }
-
-    private Target.Existing existing(Statement.InsertTable insert, Insertion insertion) {
-        Table table = insertion.table();
-        if (!insert.append()) {
-            return table.skipsTrash() || temporary.holds(table.location())
-                    ? Target.Existing.PURGED
-                    : Target.Existing.REPLACED;
-        }
-        if (!table.isImmutable()) {
-            return Target.Existing.KEPT;
-        }
-        for (String folder : foldersOf(insertion)) {
-            if (TableDirectories.holdsFiles(folder, configuration)) {
-                throw TenonException.usage(
-                        "The table is immutable, and " + folder + " has rows already. Use INSERT OVERWRITE.");
-            }
-        }
-        return Target.Existing.REFUSED;
-    }
-
-    Request into(Insertion insertion, Target.Existing existing) {
-        Table table = insertion.table();
-        Transactions.requireNone(table);
-        Target target = new Target(
-                FileSystems.qualify(table.location(), configuration),
-                insertion.staticColumns(),
+    Request into(TableWrite write, Insertion insertion, Target.Existing existing) {
+        Transactions.requireNone(write.table());
+        Target target = write.target(
                 insertion.staticValues(),
-                insertion.dynamicColumns(),
+                existing,
+                TableLayouts.forWriting(write.table(), tables, configuration),
+                true);
+        return new Request(insertion.query(), target, write, 0, settings, configuration);
+    }
+
+    /** For rows that no catalog is to hear of. */
+    Request storing(Table table, Query query) {
+        Target target = new Target(
+                table.location(),
+                List.of(),
+                List.of(),
+                List.of(),
                 format(table.columns(), table.format(), table.properties()),
-                TableLayouts.forWriting(table, tables, configuration),
-                existing);
-        return new Request(insertion.query(), target, table, 0, settings, configuration);
+                null,
+                Target.Existing.PURGED);
+        return new Request(Insertion.byName(table, query).query(), target, settings, configuration);
     }
 
     /** For the inserts of a multi-insert, one query each. */

@@ -1,33 +1,44 @@
 package dev.tenon.session;
 
 import dev.tenon.catalog.Catalog;
-import dev.tenon.catalog.Written;
+import dev.tenon.catalog.Database;
 import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.common.Settings;
+import dev.tenon.common.Spelling;
 import dev.tenon.common.TenonException;
 import dev.tenon.coordinator.JobRunner;
-import dev.tenon.expression.Expression;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.report.Summary;
 import dev.tenon.report.html.Entry;
+import dev.tenon.session.ddl.Housekeeper;
+import dev.tenon.session.ddl.Warehouse;
+import dev.tenon.session.state.CatalogPlaces;
+import dev.tenon.session.state.Leftovers;
+import dev.tenon.session.state.OpenResources;
+import dev.tenon.session.state.SessionCatalogs;
+import dev.tenon.session.state.SessionSettings;
+import dev.tenon.session.state.TemporarySpace;
+import dev.tenon.session.state.Warnings;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Insertion;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.bind.SharedSource;
 import dev.tenon.sql.parse.Parser;
+import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.RawStatement;
 import dev.tenon.sql.script.Script;
+import dev.tenon.sql.script.ScriptFiles;
 import dev.tenon.sql.syntax.Statement;
-import dev.tenon.storage.publish.Target;
+import dev.tenon.storage.publish.Receipts;
 import dev.tenon.storage.scan.Snapshot;
 import dev.tenon.storage.scan.Tables;
-import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -37,22 +48,30 @@ import org.slf4j.LoggerFactory;
 
 /** Carries out statements, and keeps what lasts between them. */
 public final class Session implements AutoCloseable {
-    private final ScriptCatalog definitions = new ScriptCatalog();
-    private final Catalog catalog;
+    private static final int MOST_NESTED_SOURCES = 32;
+
+    private final ScriptCatalog definitions;
+    private final SessionCatalogs catalogs;
     private final Namespace namespace;
     private final SessionSettings settings;
-    private final Tables tables = new Tables(this::partitions);
+    private final Tables tables;
     private final QueryRunner queries;
     private final OpenResources resources;
     private final Warnings warnings = new Warnings();
     private final TemporarySpace temporary;
     private final Leftovers leftovers = new Leftovers();
     private final Warehouse warehouse;
+    private final Housekeeper housekeeper;
+
+    /** Whether the metastore has yet to confirm the database to start in. */
+    private boolean databaseIsUnchecked;
+
+    private int openSources;
 
     /**
      * Nothing is started or read until a statement needs it.
      *
-     * @param catalogs makes the session's catalog of the one that keeps a script's definitions
+     * @param ownCatalog makes the session's own catalog of the one that keeps a script's definitions
      */
     public Session(
             Configuration hadoop,
@@ -60,14 +79,39 @@ public final class Session implements AutoCloseable {
             Map<String, String> variables,
             Venue venue,
             Function<Configuration, JobRunner> localRunners,
-            UnaryOperator<Catalog> catalogs) {
-        catalog = catalogs.apply(definitions);
-        namespace = new Namespace(catalog);
-        settings = new SessionSettings(hadoop, initial, variables);
+            UnaryOperator<Catalog> ownCatalog) {
+        settings = new SessionSettings(hadoop, initial, variables, warnings);
+        definitions = new ScriptCatalog(settings::configuration, warnings);
+        catalogs = new SessionCatalogs(ownCatalog.apply(definitions), settings, warnings);
+        namespace = new Namespace(catalogs);
+        tables = new Tables(new CatalogPlaces(catalogs, settings));
         resources = new OpenResources(hadoop, warnings);
-        queries = new QueryRunner(tables, resources, venue, localRunners, warnings);
+        Receipts receipts = new Receipts();
+        queries = new QueryRunner(catalogs, receipts, tables, resources, venue, localRunners, warnings);
         temporary = new TemporarySpace(settings, warnings);
-        warehouse = new Warehouse(namespace, settings, temporary, leftovers, warnings);
+        warehouse = new Warehouse(namespace, definitions, settings, temporary, leftovers, warnings);
+        housekeeper =
+                new Housekeeper(namespace, warehouse, settings, temporary, leftovers, resources, receipts, warnings);
+    }
+
+    /** Without a metastore, this creates the database. */
+    public void startIn(String name) {
+        String database = name.toLowerCase(Locale.ROOT);
+        namespace.use(database);
+        databaseIsUnchecked = !database.equals(Database.DEFAULT);
+    }
+
+    private void checkDatabase() {
+        String database = namespace.currentDatabase();
+        if (catalogs.main().database(database).isEmpty()) {
+            if (catalogs.main().isShared()) {
+                throw TenonException.usage("The metastore has no database " + database + "."
+                        + Spelling.suggestion(
+                                database, new TreeSet<>(catalogs.main().databaseNames())));
+            }
+            catalogs.main().define(new Database(database));
+        }
+        databaseIsUnchecked = false;
     }
 
     /** The queries so far: those that were done, and those that failed while their tasks ran. */
@@ -79,39 +123,60 @@ public final class Session implements AutoCloseable {
         return resources.applicationIds();
     }
 
+    /** Without a database, the name is in the one that is in use. */
     public void registerTable(String name, String path) {
         definitions.register(
-                name, () -> tables.discover(name.toLowerCase(Locale.ROOT), path, settings.configuration()));
-    }
-
-    private List<Partition> partitions(Table table, Expression filter) {
-        return table.partitionColumns().isEmpty()
-                ? List.of(Partition.wholeOf(table))
-                : catalog.partitions(table, filter).stream()
-                        .map(partition -> partition.under(settings.current()))
-                        .toList();
+                name.contains(".") ? name : namespace.currentDatabase() + "." + name,
+                () -> tables.discover(name.toLowerCase(Locale.ROOT), path, settings.configuration()));
     }
 
     public void run(String name, String script, Observer observer) {
         try {
-            for (RawStatement raw : Script.split(name, script)) {
-                try {
-                    resources.requireOpen();
-                    execute(raw, Parser.parse(raw, settings.variables()), observer);
-                } catch (IOException | RuntimeException thrown) {
-                    // Being stopped explains any failure, and is not one to ignore.
-                    resources.requireOpen();
-                    TenonException failure = TenonException.from(thrown);
-                    if (!settings.current().get(Settings.IGNORE_ERRORS)) {
-                        throw failure;
-                    }
-                    observer.ignoredFailure(failure);
-                } finally {
-                    warnings.deliver(observer::warning);
-                }
+            if (databaseIsUnchecked) {
+                checkDatabase();
             }
+            runStatements(name, script, observer);
         } finally {
-            settings.warnOfSettingsWithoutEffect(observer);
+            settings.warnOfSettingsWithoutEffect(observer::warning);
+        }
+    }
+
+    private void runStatements(String name, String script, Observer observer) {
+        for (RawStatement raw : Script.split(name, script)) {
+            try {
+                resources.requireOpen();
+                execute(raw, Parser.parse(raw, settings.variables()), observer);
+            } catch (IOException | RuntimeException thrown) {
+                // Being stopped explains any failure, and is not one to ignore.
+                resources.requireOpen();
+                TenonException failure = TenonException.from(thrown);
+                if (!settings.current().get(Settings.IGNORE_ERRORS)) {
+                    throw failure;
+                }
+                observer.ignoredFailure(failure);
+            } finally {
+                catalogs.endStatement();
+                warnings.deliver(observer::warning);
+            }
+        }
+    }
+
+    private void source(RawStatement raw, String path, Observer observer) {
+        if (openSources == MOST_NESTED_SOURCES) {
+            throw raw.position()
+                    .error(Limits.passed(
+                            "The nesting of source",
+                            MOST_NESTED_SOURCES,
+                            "level",
+                            "Look for a file that runs itself."));
+        }
+        String script =
+                raw.position().blame(() -> ScriptFiles.decode(path, ScriptFiles.read(path, settings.configuration())));
+        openSources++;
+        try {
+            runStatements(path, script, observer);
+        } finally {
+            openSources--;
         }
     }
 
@@ -119,11 +184,10 @@ public final class Session implements AutoCloseable {
         Headers.of(statement, namespace, settings.current()).ifPresent(observer::header);
         if (statement instanceof Statement.Execution execution) {
             temporary.run(
-                    namespace,
-                    () -> tellingCatalog(written -> withRequest(
-                            execution, false, request -> run(raw, List.of(request), List.of(), written, observer))));
+                    definitions,
+                    () -> withRequest(execution, false, request -> run(raw, List.of(request), List.of(), observer)));
         } else if (statement instanceof Statement.MultiInsert inserts) {
-            temporary.run(namespace, () -> tellingCatalog(written -> runInserts(raw, inserts, written, observer)));
+            temporary.run(definitions, () -> runInserts(raw, inserts, observer));
         } else if (statement instanceof Statement.Explain explain) {
             observer.lines("plan", explain(explain, new Explainer(queries, raw.text(), observer)));
         } else if (statement instanceof Statement.Analyze analyze) {
@@ -146,13 +210,21 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.Use use) {
             namespace.use(use);
         } else if (statement instanceof Statement.CreateDatabase create) {
-            namespace.create(create);
-        } else if (statement instanceof Statement.CreateTable create) {
             warehouse.create(create);
-        } else if (statement instanceof Statement.CreateTableLike create) {
-            warehouse.create(create.definition().apply(namespace.table(create.model())));
-        } else if (statement instanceof Statement.DropTable drop) {
-            warehouse.drop(drop);
+        } else if (statement instanceof Statement.Maintenance maintenance) {
+            temporary.run(
+                    definitions,
+                    () -> raw.position()
+                            .blame(() -> housekeeper.run(maintenance, raw.text()))
+                            .forEach(observer::summary));
+        } else if (statement instanceof Statement.Source source) {
+            source(raw, source.path(), observer);
+        } else if (statement instanceof Statement.FileCommand command) {
+            List<String> lines =
+                    raw.position().blame(() -> FileShell.run(command.arguments(), settings.configuration(), warnings));
+            if (!lines.isEmpty()) {
+                observer.lines("DFS Output", lines);
+            }
         } else {
             new Questions(namespace, settings, observer).answer(statement);
         }
@@ -166,63 +238,39 @@ public final class Session implements AutoCloseable {
             warehouse.createWithRows(
                     create,
                     rehearsed,
-                    (table, existing) -> action.accept(create.name()
+                    (write, existing) -> action.accept(create.name()
                             .position()
-                            .blame(() -> requests().into(Insertion.byName(table, query), existing))));
+                            .blame(() -> requests().into(write, Insertion.byName(write.table(), query), existing))));
         } else {
             requests().of(statement, query).ifPresent(action);
         }
     }
 
-    /** The catalog hears last, when a new table is defined, and also if something fails after the files were published. */
-    private void tellingCatalog(Consumer<Consumer<Written>> statement) {
-        List<Written> written = new ArrayList<>();
-        try {
-            statement.accept(written::add);
-        } finally {
-            written.forEach(catalog::written);
-        }
-    }
-
     /** Returns the versions of the tables that it read. Its inputs may have been computed from {@code earlier} ones. */
-    private List<Snapshot> run(
-            RawStatement raw,
-            List<Request> requests,
-            List<Snapshot> earlier,
-            Consumer<Written> written,
-            Observer observer) {
-        requests.forEach(leftovers::check);
+    private List<Snapshot> run(RawStatement raw, List<Request> requests, List<Snapshot> earlier, Observer observer) {
+
+        requests.forEach(this::refuseLeftovers);
         QueryRunner.Result result = queries.run(raw.text(), requests, earlier, temporary, observer);
-        for (int index = 0; index < requests.size(); index++) {
-            requests.get(index)
-                    .written(result.reports().get(index).result().files())
-                    .ifPresent(written);
-        }
         Request.targetsOf(requests).forEach(leftovers::overwritten);
         warnings.deliver(observer::warning);
         result.reports().forEach(report -> observer.summary(Summary.of(report)));
         return result.snapshots();
     }
 
-    private void runInserts(
-            RawStatement raw, Statement.MultiInsert statement, Consumer<Written> written, Observer observer) {
+    private void runInserts(RawStatement raw, Statement.MultiInsert statement, Observer observer) {
         SharedSource source = Binder.bind(statement, namespace, settings.current());
         // Mistakes in any insert show before the source is computed.
         List<Request> direct = requests().of(statement, source.queries());
         if (direct.size() <= 1 || !source.isWorthStoring()) {
-            run(raw, direct, List.of(), written, observer);
+            run(raw, direct, List.of(), observer);
             return;
         }
-        direct.forEach(leftovers::check);
+        direct.forEach(this::refuseLeftovers);
         Table stored = source.table(temporary.open());
         try {
-            List<Snapshot> read = run(
-                    raw,
-                    List.of(requests().into(Insertion.byName(stored, source.storing()), Target.Existing.PURGED)),
-                    List.of(),
-                    ofNoCatalog -> {},
-                    observer);
-            run(raw, requests().of(statement, source.reading(stored)), read, written, observer);
+            List<Snapshot> read = run(raw, List.of(requests().storing(stored, source.storing())), List.of(), observer);
+
+            run(raw, requests().of(statement, source.reading(stored)), read, observer);
         } finally {
             temporary.release(stored.location());
         }
@@ -250,13 +298,18 @@ public final class Session implements AutoCloseable {
     }
 
     private Requests requests() {
-        return new Requests(namespace, tables, temporary, settings.current(), settings.configuration());
+        return new Requests(namespace, tables, temporary, settings);
+    }
+
+    private void refuseLeftovers(Request request) {
+        leftovers.check(request.target(), request.tablesRead(), request.configuration());
     }
 
     /** Stops whatever runs, ends the application and removes the temporary tables. Any thread may call it. */
     @Override
     public void close() {
-        try (temporary) {
+        try (temporary;
+                catalogs) {
             resources.close();
         } finally {
             // No script is running, so nobody else would hear them.

@@ -10,6 +10,10 @@ import dev.tenon.plan.job.Job;
 import dev.tenon.plan.task.BlockRange;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
+import dev.tenon.session.state.OpenResources;
+import dev.tenon.session.state.Warnings;
+import dev.tenon.session.write.Delivery;
+import dev.tenon.session.write.Publishing;
 import dev.tenon.storage.publish.Output;
 import dev.tenon.storage.publish.Publication;
 import dev.tenon.storage.publish.Target;
@@ -58,7 +62,13 @@ final class StatementRun {
                 request, prepared, true, scratch, target == null ? null : new Destination(scratch + "/files", target));
         outcome.result().warnings().forEach(observer::warning);
         return new StatementReport(
-                sql, prepared.onYarn(), null, millis(System.nanoTime() - started), outcome, request.skippedRows());
+                sql,
+                prepared.onYarn(),
+                null,
+                millis(System.nanoTime() - started),
+                outcome,
+                request.skippedRows(),
+                List.of());
     }
 
     /** Either one request returns rows, or all have targets. */
@@ -74,7 +84,7 @@ final class StatementRun {
                         first.configuration(),
                         warnings),
                 Publication::close);
-        List<Output> outputs = new ArrayList<>();
+        List<Delivery> deliveries = new ArrayList<>();
         WrittenFolders written = new WrittenFolders();
         List<StatementReport> reports = new ArrayList<>();
         long started = startNanos;
@@ -91,14 +101,19 @@ final class StatementRun {
                 String scratch = openScratch(request, prepared, List.of(staging));
                 outcome = runJob(request, prepared, false, scratch, new Destination(staging, target));
                 written.add(target, outcome.result().files());
-                outputs.add(new Output(target, outcome.result().files(), receipts.get(index)));
+                deliveries.add(new Delivery(
+                        new Output(target, outcome.result().files(), receipts.get(index)), request.write()));
             }
-            if (outputs.size() == requests.size()) {
-                publication.publish(outputs, (folder, entries) -> {
-                    for (Snapshot read : inputs.snapshots()) {
-                        read.requireCurrent(folder, entries);
-                    }
-                });
+            if (deliveries.size() == requests.size()) {
+                Publishing.publish(
+                        publication,
+                        deliveries,
+                        (folder, entries) -> {
+                            for (Snapshot read : inputs.snapshots()) {
+                                read.requireCurrent(folder, entries);
+                            }
+                        },
+                        first.configuration());
             }
             outcome.result().warnings().forEach(warnings);
             long ended = System.nanoTime();
@@ -108,7 +123,8 @@ final class StatementRun {
                     target == null ? null : publication.nameOf(target),
                     millis(ended - started),
                     outcome,
-                    request.skippedRows()));
+                    request.skippedRows(),
+                    target == null ? List.of() : deliveries.get(index).partitionNames()));
             started = ended;
         }
         return reports;

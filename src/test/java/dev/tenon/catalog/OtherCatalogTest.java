@@ -90,7 +90,7 @@ class OtherCatalogTest {
 
     private Run run(String settings, String script) {
         return Run.withoutTables()
-                .catalog(own -> new ListedCatalog(own, "t", partitions, changes::add))
+                .catalog(own -> ListedCatalog.of(own, "t", partitions, changes::add))
                 .set("hive.metastore.warehouse.dir=" + folder.resolve("warehouse") + " " + settings)
                 .run("CREATE EXTERNAL TABLE t (k INT, v BIGINT, note STRING) PARTITIONED BY (day INT)"
                         + BUCKETS.formatted(folder.resolve("t"))
@@ -208,20 +208,26 @@ class OtherCatalogTest {
 
         assertThat(changes.stream()
                         .map(change -> change.table().name() + " " + change.replaced() + " "
-                                + change.partitions().stream()
-                                        .map(values -> values.get(0).value())
+                                + change.parts().stream()
+                                        .map(Written.Part::name)
                                         .sorted()
                                         .toList()))
-                .containsExactly("w false [1, 2]", "w true [7]", "u false []", "w false [8]");
+                .containsExactly("w false [day=1, day=2]", "w true [day=7]", "u false []", "w false [day=8]");
     }
 
     @Test
     void aViewMayBeGivenAsText() {
         Run.Builder withViews = Run.withoutTables().catalog(own -> {
             own.define(
-                    new QualifiedName("default", "v"), new View("default", List.of("a", "b"), "SELECT 1, '${kept}'"));
-            own.define(new QualifiedName("default", "wrong"), new View("default", List.of(), "SELECT\nnothing"));
-            own.define(new QualifiedName("default", "drops"), new View("default", List.of(), "DROP TABLE t"));
+                    new QualifiedName("default", "v"),
+                    new View("default", List.of("a", "b"), "SELECT 1, '${kept}'"),
+                    () -> null);
+            own.define(
+                    new QualifiedName("default", "wrong"),
+                    new View("default", List.of(), "SELECT\nnothing"),
+                    () -> null);
+            own.define(
+                    new QualifiedName("default", "drops"), new View("default", List.of(), "DROP TABLE t"), () -> null);
             return own;
         });
 

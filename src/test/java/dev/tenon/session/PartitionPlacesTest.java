@@ -8,6 +8,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.engine.TestTables;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.ClusterLimits;
+import dev.tenon.session.state.Warnings;
 import dev.tenon.sql.Playground;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Namespace;

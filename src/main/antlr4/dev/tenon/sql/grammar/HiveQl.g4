@@ -1,4 +1,4 @@
-// The statements that Tenon runs, apart from SET and RESET, whose values are free text.
+// The statements that Tenon runs, apart from SET, RESET, SOURCE and DFS, whose arguments are free text.
 //
 // Nearly every choice is made within a few tokens, which keeps the parser's warm-up short. Operators are read in loops, not
 // by recursion, so that a long chain makes a wide tree rather than a deep one.
@@ -17,6 +17,11 @@ statement
       (LIKE model=tableName | stored=columns)? comment?
       (PARTITIONED BY (partitions=columns | names))? bucketing? skew? rowFormat? fileFormat?
       location? (TBLPROPERTIES properties)? (AS query)?                                   # createTable
+    | DROP (DATABASE | SCHEMA) (IF EXISTS)? identifier cascade?                           # dropDatabase
+    | ALTER (TABLE | VIEW) tableName partition? alteration                                # alter
+    | MSCK REPAIR? TABLE tableName (kind=(ADD | DROP | SYNC) PARTITIONS)?                 # repair
+    | TRUNCATE TABLE? tableName partition? FORCE?                                         # truncate
+    | LOAD DATA LOCAL? INPATH string OVERWRITE? INTO TABLE tableName partition?           # load
     | DROP TABLE (IF EXISTS)? tableName PURGE?                                            # dropTable
     | CREATE (OR REPLACE)? TEMPORARY? VIEW ifNotExists? tableName ('(' viewColumn (',' viewColumn)* ')')?
         comment? (TBLPROPERTIES properties)? AS query                                     # createView
@@ -25,8 +30,12 @@ statement
         (NOSCAN | FOR COLUMNS (identifier (',' identifier)*)?)?                           # analyze
     | SHOW FUNCTIONS (LIKE? string)?                                                      # showFunctions
     | (DESCRIBE | DESC) FUNCTION word                                                     # describeFunction
-    | (DESCRIBE | DESC) tableName                                                         # describe
-    | SHOW TABLES ((IN | FROM) identifier)?                                               # showTables
+    | (DESCRIBE | DESC) (DATABASE | SCHEMA) EXTENDED? identifier                          # describeDatabase
+    | (DESCRIBE | DESC) full=(FORMATTED | EXTENDED)? tableName partition?                 # describe
+    | SHOW (DATABASES | SCHEMAS) (LIKE? string)?                                          # showDatabases
+    | SHOW (TABLES | VIEWS) ((IN | FROM) identifier)? (LIKE? string)?                     # showTables
+    | SHOW PARTITIONS tableName partition?                                                # showPartitions
+    | SHOW TBLPROPERTIES tableName ('(' string ')')?                                      # showProperties
     | SHOW CREATE TABLE tableName                                                         # showCreateTable
     ;
 
@@ -60,6 +69,24 @@ delimiter
     | kind=NULL DEFINED AS string
     ;
 fileFormat: STORED AS (INPUTFORMAT input=string OUTPUTFORMAT output=string | identifier);
+
+alteration
+    : RENAME TO (partition | tableName)                                                   # rename
+    | ADD ifNotExists? newPartition (','? newPartition)*                                  # addPartitions
+    | DROP (IF EXISTS)? partitionRange (',' partitionRange)* PURGE?                       # dropPartitions
+    | RECOVER PARTITIONS                                                                  # recoverPartitions
+    | (ADD | REPLACE) COLUMNS columns cascade?                                            # listColumns
+    | CHANGE COLUMN? old=identifier column (FIRST | AFTER after=identifier)? cascade?     # changeColumn
+    | SET (TBLPROPERTIES | SERDEPROPERTIES) properties                                    # setProperties
+    | UNSET (TBLPROPERTIES | SERDEPROPERTIES) (IF EXISTS)? '(' string (',' string)* ')'   # unsetProperties
+    | SET SERDE string (WITH SERDEPROPERTIES properties)?                                 # setSerDe
+    | SET FILEFORMAT (INPUTFORMAT input=string OUTPUTFORMAT string SERDE serDe=string | identifier)  # setFormat
+    | SET location                                                                        # setLocation
+    ;
+cascade: CASCADE | RESTRICT;
+newPartition: partition location?;
+partitionRange: PARTITION '(' partitionBound (',' partitionBound)* ')';
+partitionBound: identifier operator=('=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=') constant;
 
 type: identifier (PRECISION | WITH LOCAL TIME ZONE)? ('(' INTEGER (',' INTEGER)? ')' | '<' member (',' member)* '>')?;
 member: (word ':')? type comment?;
@@ -183,6 +210,8 @@ clauseWord
 
 nonReserved
     : CURRENT | FOLLOWING | IGNORE | PRECEDING | RANGE | RESPECT | ROWS | UNBOUNDED
+    | ADD | AFTER | ALTER | CASCADE | CHANGE | COLUMN | DATA | DATABASES | FILEFORMAT | FORCE | FORMATTED | INPATH | LOAD
+    | MSCK | PARTITIONS | RECOVER | RENAME | REPAIR | RESTRICT | SCHEMAS | SET | SYNC | TRUNCATE | UNSET | VIEWS
     | ANALYZE | ASC | BUCKETS | CLUSTERED | COLLECTION | COLUMNS | COMMENT | COMPUTE | CREATE | CUBE | DATABASE
     | DBPROPERTIES | DEFINED | DELIMITED | DESC | DESCRIBE | DIRECTORY | DROP | ESCAPED | EXPLAIN | EXTERNAL
     | FIELDS | FIRST | FOR | FORMAT | FUNCTION | FUNCTIONS | GROUPING | IF | INPUTFORMAT | ITEMS | KEYS | LAST | LINES
@@ -193,6 +222,11 @@ nonReserved
     | ANY | SOME | BOTH | LEADING | TRAILING | WITHIN
     ;
 
+ADD: 'ADD'; AFTER: 'AFTER'; ALTER: 'ALTER'; CASCADE: 'CASCADE'; CHANGE: 'CHANGE'; COLUMN: 'COLUMN';
+DATA: 'DATA'; DATABASES: 'DATABASES'; FILEFORMAT: 'FILEFORMAT'; FORCE: 'FORCE'; FORMATTED: 'FORMATTED'; INPATH: 'INPATH';
+LOAD: 'LOAD'; MSCK: 'MSCK'; PARTITIONS: 'PARTITIONS'; RECOVER: 'RECOVER'; RENAME: 'RENAME'; REPAIR: 'REPAIR';
+RESTRICT: 'RESTRICT'; SCHEMAS: 'SCHEMAS'; SET: 'SET'; SYNC: 'SYNC'; TRUNCATE: 'TRUNCATE'; UNSET: 'UNSET';
+VIEWS: 'VIEWS';
 ALL: 'ALL'; ANALYZE: 'ANALYZE'; AND: 'AND'; ANTI: 'ANTI'; AS: 'AS'; ASC: 'ASC'; BETWEEN: 'BETWEEN'; BUCKETS: 'BUCKETS';
 BY: 'BY'; CASE: 'CASE'; CAST: 'CAST'; CLUSTER: 'CLUSTER'; CLUSTERED: 'CLUSTERED'; COLLECTION: 'COLLECTION';
 COLUMNS: 'COLUMNS'; COMMENT: 'COMMENT'; COMPUTE: 'COMPUTE'; CREATE: 'CREATE'; CROSS: 'CROSS'; CUBE: 'CUBE';

@@ -104,15 +104,6 @@ public record Insertion(Table table, List<Literal> staticValues, Query query) {
         return shape(table, List.of(), query, query.names());
     }
 
-    public List<Field> dynamicColumns() {
-        return table.partitionColumns()
-                .subList(staticValues.size(), table.partitionColumns().size());
-    }
-
-    public List<Field> staticColumns() {
-        return table.partitionColumns().subList(0, staticValues.size());
-    }
-
     private static List<Literal> staticValues(Statement.InsertTable insert, Table table) {
         List<String> names = table.partitionColumns().stream().map(Field::name).toList();
         List<String> given = listed(

@@ -1,22 +1,24 @@
 package dev.tenon.sql.bind;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Catalogs;
 import dev.tenon.catalog.Database;
+import dev.tenon.catalog.Details;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.View;
 import dev.tenon.common.Settings;
 import dev.tenon.common.Spelling;
+import dev.tenon.common.TenonException;
 import dev.tenon.sql.parse.Parser;
-import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
 import dev.tenon.storage.table.Table;
+import dev.tenon.vector.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +27,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** A catalog as a script sees it: through the database in use, and with errors that point into the script. */
+/** The catalogs as a script sees them: through the database in use, and with errors that point into the script. */
 public final class Namespace {
     /** A view, with its query as syntax. */
     record ParsedView(View view, Select.Named definition) {
@@ -34,7 +36,7 @@ public final class Namespace {
         }
     }
 
-    private final Catalog catalog;
+    private final Catalogs catalogs;
 
     /** A script's own views keep the syntax that it gave, so that a mistake in one is shown where it was written. */
     private final Map<QualifiedName, ParsedView> parsed = new HashMap<>();
@@ -42,11 +44,27 @@ public final class Namespace {
     /** The view that is being checked, of which the catalog hears only if it is sound. */
     private Map<QualifiedName, ParsedView> proposed = Map.of();
 
-    private final Set<QualifiedName> ownTables = new HashSet<>();
     private String current = Database.DEFAULT;
 
     public Namespace(Catalog catalog) {
-        this.catalog = catalog;
+        this(Catalogs.only(catalog));
+    }
+
+    public Namespace(Catalogs catalogs) {
+        this.catalogs = catalogs;
+    }
+
+    public Catalogs catalogs() {
+        return catalogs;
+    }
+
+    /** The one that has a table or a view of this name, or else the main one. */
+    public Catalog catalogOf(TableName name) {
+        return catalogs.of(qualified(name));
+    }
+
+    public String currentDatabase() {
+        return current;
     }
 
     String current() {
@@ -54,14 +72,18 @@ public final class Namespace {
     }
 
     public void use(Statement.Use statement) {
-        Name name = statement.database();
-        current = database(name.text(), name.position()).name();
+        current = database(statement.database()).name();
+    }
+
+    /** Unchecked. */
+    public void use(String database) {
+        current = database;
     }
 
     public void create(Statement.CreateDatabase statement) {
         Name name = statement.name();
-        if (catalog.database(name.text()).isEmpty()) {
-            catalog.define(new Database(name.text(), statement.location()));
+        if (catalogs.main().database(name.text()).isEmpty()) {
+            catalogs.main().define(statement.database());
         } else if (!statement.ifNotExists()) {
             throw name.position().error("The database " + name.text() + " exists already. Say IF NOT EXISTS.");
         }
@@ -70,22 +92,25 @@ public final class Namespace {
     /** Whether the statement has nothing to do. It is a mistake to define a table twice without saying so. */
     public boolean makesNothing(Statement.CreateTable statement) {
         TableName name = statement.name();
-        if (!statement.table().location().isEmpty() && !hasDatabase(name)) {
+        if (!statement.table().location().isEmpty() && !catalogs.main().isShared() && !hasDatabase(name)) {
             return false;
         }
-        boolean exists = exists(name);
+        boolean exists = exists(name, statement.temporary());
         if (exists && !statement.ifNotExists()) {
             throw name.position().error("The table " + name + " exists already. DROP it first, or say IF NOT EXISTS.");
         }
         return exists;
     }
 
-    private boolean exists(TableName name) {
-        return catalog.hasTable(inKnownDatabase(name)) || isView(name);
+    /** Something {@code temporary} may hide what another catalog has. */
+    public boolean exists(TableName name, boolean temporary) {
+        QualifiedName full = inKnownDatabase(name);
+        Catalog catalog = temporary ? catalogs.own() : catalogs.of(full);
+        return catalog.hasTable(full) || catalog.view(full).isPresent();
     }
 
-    private boolean isView(TableName name) {
-        return catalog.view(qualified(name)).isPresent();
+    public boolean isView(TableName name) {
+        return catalogOf(name).view(qualified(name)).isPresent();
     }
 
     /** The same syntax each time, as long as the view stays the same. */
@@ -94,7 +119,8 @@ public final class Namespace {
         if (proposed.containsKey(full)) {
             return Optional.of(proposed.get(full));
         }
-        return catalog.view(full)
+        return name.position()
+                .blame(() -> catalogs.of(full).view(full))
                 .map(view -> parsed.compute(
                         full,
                         (unused, known) -> known != null && known.view().equals(view)
@@ -105,7 +131,7 @@ public final class Namespace {
     /** Binds the view once, so that its mistakes show here and not where it is used. */
     public void create(Statement.CreateView statement, Settings settings) {
         TableName name = statement.name();
-        if (exists(name) && !(statement.replace() && isView(name))) {
+        if (exists(name, statement.temporary()) && !(statement.replace() && isView(name))) {
             if (statement.ifNotExists()) {
                 return;
             }
@@ -118,25 +144,45 @@ public final class Namespace {
                 new View(current, definition.columns().stream().map(Name::text).toList(), statement.query());
         proposed = Map.of(qualified(name), new ParsedView(view, definition));
         try {
-            Binder.columnsOf(name, this, settings);
-            catalog.define(qualified(name), view);
+            List<Field> columns = Binder.columnsOf(name, this, settings);
+            (statement.temporary() ? catalogs.own() : catalogOf(name))
+                    .define(
+                            qualified(name),
+                            view,
+                            () -> name.position().blame(() -> expansion(statement, view, columns, settings)));
             parsed.putAll(proposed);
         } finally {
             proposed = Map.of();
         }
     }
 
+    private View.Expansion expansion(
+            Statement.CreateView statement, View view, List<Field> columns, Settings settings) {
+        List<String> given =
+                Binder.bind(statement.definition().query(), this, settings).names();
+        String query = Parser.expand(qualified(statement.name()), view, given, table -> {
+            if (!catalogs.of(table).isShared()) {
+                throw TenonException.usage(
+                        "This view would outlast " + table + ", which is temporary. Say CREATE TEMPORARY VIEW.");
+            }
+        });
+        if (columns.stream().map(Field::name).distinct().count() < columns.size()) {
+            throw TenonException.usage("Two columns of this view have one name. Give one an alias.");
+        }
+        return new View.Expansion(query, columns, statement.properties(), statement.details());
+    }
+
     public void drop(Statement.DropView statement) {
         TableName name = statement.name();
-        if (catalog.hasTable(inKnownDatabase(name))) {
+        if (catalogOf(name).hasTable(inKnownDatabase(name))) {
             throw name.position().error(name + " is a table. Use DROP TABLE.");
         }
-        catalog.drop(qualified(name));
+        catalogOf(name).drop(qualified(name), false);
         parsed.remove(qualified(name));
     }
 
-    private void refuseView(TableName name) {
-        if (isView(name)) {
+    public void refuseView(TableName name) {
+        if (name.position().blame(() -> isView(name))) {
             throw name.position()
                     .error(
                             name
@@ -144,23 +190,9 @@ public final class Namespace {
         }
     }
 
+    /** For the session alone. */
     public void define(TableName name, Table table) {
-        catalog.define(qualified(name), table);
-        ownTables.add(qualified(name));
-    }
-
-    /** The name with its database. */
-    public String fullName(TableName name) {
-        return qualified(name).toString();
-    }
-
-    /** Changes the location of whatever table the script has defined at the first one. */
-    public void relocate(String from, String to) {
-        for (QualifiedName name : ownTables) {
-            catalog.table(name)
-                    .filter(table -> table.location().equals(from))
-                    .ifPresent(table -> catalog.define(name, table.at(to)));
-        }
+        catalogs.own().define(qualified(name), table, Details.NONE);
     }
 
     /** Whether a name could be that of a table in the warehouse. */
@@ -170,7 +202,7 @@ public final class Namespace {
 
     /** Where Hive would put a table without a LOCATION: under its database's, or else in the warehouse. */
     public String defaultLocation(TableName name, String warehouse) {
-        Database database = database(qualified(name).database(), name.position());
+        Database database = database(new Name(name.position(), qualified(name).database()));
         if (!hasDefaultLocation(name)) {
             throw name.position().error(name + " cannot name a folder. Use letters, digits and _, or give a LOCATION.");
         }
@@ -179,76 +211,111 @@ public final class Namespace {
         return Objects.requireNonNullElse(database.location(), parent) + "/" + name.table();
     }
 
-    /** Forgets a definition, and returns it. As in Hive, it is no mistake if there is none. */
-    public Optional<Table> drop(TableName name) {
-        refuseView(name);
-        Optional<Table> table = catalog.table(qualified(name));
-        catalog.drop(qualified(name));
-        ownTables.remove(qualified(name));
-        return table;
-    }
-
-    /** In alphabetical order. */
-    public List<String> list(Statement.ShowTables statement) {
-        Name name = statement.database();
-        String database =
-                name == null ? current : database(name.text(), name.position()).name();
-        return Stream.concat(catalog.tableNames(database).stream(), catalog.viewNames(database).stream())
+    /** The tables and views of a database, in alphabetical order. */
+    public List<String> list(String database, boolean onlyViews) {
+        return Stream.of(catalogs.own(), catalogs.main())
+                .flatMap(catalog -> Stream.concat(
+                        onlyViews ? Stream.empty() : catalog.tableNames(database).stream(),
+                        catalog.viewNames(database).stream()))
+                .distinct()
                 .sorted()
                 .toList();
     }
 
+    /** Whether or not Tenon can read it. */
+    public Table definition(TableName name) {
+        return definition(name, List.of());
+    }
+
+    /** The other names are those that the user may have meant besides the tables'. */
+    private Table definition(TableName name, Collection<String> otherNames) {
+        refuseView(name);
+        QualifiedName full = qualified(name);
+        return (catalogs.of(full).isShared()
+                        ? name.position().blame(() -> catalogs.main().table(full))
+                        : catalogs.of(full).table(full))
+                .orElseThrow(() -> name.position()
+                        .error("There is no table " + name + "."
+                                + remedyForMissing(inKnownDatabase(name), name, otherNames)));
+    }
+
+    /** One whose rows are to be read. */
     public Table table(TableName name) {
         return table(name, List.of());
     }
 
-    /** The other names are those that the user may have meant besides the tables'. */
     Table table(TableName name, Collection<String> otherNames) {
-        refuseView(name);
-        return catalog.table(inKnownDatabase(name))
-                .orElseThrow(() ->
-                        name.position().error("There is no table " + name + "." + remedyForMissing(name, otherNames)));
+        return usable(name, definition(name, otherNames), false);
     }
 
-    private String remedyForMissing(TableName name, Collection<String> otherNames) {
+    /** One whose rows or definition are to change. */
+    public Table tableToChange(TableName name) {
+        return usable(name, definition(name), true);
+    }
+
+    private Table usable(TableName name, Table table, boolean toChange) {
+        return name.position().blame(() -> {
+            catalogOf(name).requireUsable(qualified(name), toChange);
+            return table;
+        });
+    }
+
+    private String remedyForMissing(QualifiedName full, TableName name, Collection<String> otherNames) {
         List<String> known = new ArrayList<>(otherNames);
-        known.addAll(new TreeSet<>(catalog.viewNames(qualified(name).database())));
         List<String> elsewhere = new ArrayList<>();
-        for (String database : new TreeSet<>(catalog.databaseNames())) {
-            for (String table : new TreeSet<>(catalog.tableNames(database))) {
+        // A metastore may have thousands.
+        for (String database : catalogs.main().isShared()
+                ? Set.of(full.database())
+                : new TreeSet<>(catalogs.main().databaseNames())) {
+            for (String table : list(database, false)) {
                 known.add(name.database() == null && database.equals(current) ? table : database + "." + table);
                 if (table.equals(name.table())) {
                     elsewhere.add(database + "." + table);
                 }
             }
         }
-        return elsewhere.isEmpty()
-                ? Spelling.suggestionOr(
-                        "Define it with CREATE EXTERNAL TABLE, or with --table " + name + "=PATH.",
-                        name.toString(),
-                        known)
-                : Spelling.suggestion(name.toString(), elsewhere);
+        String remedy = catalogs.main().isShared()
+                ? "SHOW TABLES lists those of " + full.database() + "."
+                : "Define it with CREATE EXTERNAL TABLE, or with --table " + name + "=PATH.";
+        return (elsewhere.isEmpty()
+                        ? Spelling.suggestionOr(remedy, name.toString(), known)
+                        : Spelling.suggestion(name.toString(), elsewhere))
+                + advice();
     }
 
-    private QualifiedName qualified(TableName name) {
+    private String advice() {
+        return catalogs.adviceForUnknown().map(advice -> " " + advice).orElse("");
+    }
+
+    public QualifiedName qualified(TableName name) {
         return new QualifiedName(Objects.requireNonNullElse(name.database(), current), name.table());
     }
 
     private boolean hasDatabase(TableName name) {
-        return catalog.database(qualified(name).database()).isPresent();
+        return findDatabase(qualified(name).database()).isPresent();
     }
 
     private QualifiedName inKnownDatabase(TableName name) {
         return new QualifiedName(
-                database(qualified(name).database(), name.position()).name(), name.table());
+                database(new Name(name.position(), qualified(name).database())).name(), name.table());
     }
 
-    private Database database(String name, Position position) {
-        return catalog.database(name)
-                .orElseThrow(() -> position.error("There is no database " + name + "."
-                        + Spelling.suggestionOr(
-                                "There is no metastore, so say CREATE DATABASE " + name + " first.",
-                                name,
-                                new TreeSet<>(catalog.databaseNames()))));
+    public Optional<Database> findDatabase(String name) {
+        return catalogs.main().database(name).or(() -> catalogs.own().database(name));
+    }
+
+    public Database database(Name name) {
+        Catalog main = catalogs.main();
+        return findDatabase(name.text())
+                .orElseThrow(() -> name.position()
+                        .error("There is no database " + name.text() + "."
+                                + Spelling.suggestionOr(
+                                        main.isShared()
+                                                ? "SHOW DATABASES lists them."
+                                                : "No metastore is in use, so say CREATE DATABASE " + name.text()
+                                                        + " first.",
+                                        name.text(),
+                                        new TreeSet<>(main.databaseNames()))
+                                + advice()));
     }
 }

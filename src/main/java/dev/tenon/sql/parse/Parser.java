@@ -19,8 +19,10 @@ import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.vector.Type;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.BailErrorStrategy;
@@ -35,10 +37,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses one statement. */
 public final class Parser {
-    private static final Pattern COMMAND = Pattern.compile("(?is)\\s*(set|reset)(?:\\s(.*))?");
+    private static final Pattern COMMAND = Pattern.compile("(?is)\\s*(set|reset|source|dfs)(?:\\s(.*))?");
 
     private static final Pattern NEXT_STATEMENT =
             Pattern.compile("(?i)\n[ \t]*(set|select|insert|create|with|use|drop|explain)\\s");
+
+    private static final Pattern WORD = Pattern.compile("(?:'[^']*+'|\"[^\"]*+\"|\\S)++");
 
     private Parser() {}
 
@@ -52,10 +56,37 @@ public final class Parser {
                         .visit(tree(source).statement());
             }
             String rest = Objects.requireNonNullElse(command.group(2), "").strip();
-            return command.group(1).equalsIgnoreCase("set")
-                    ? set(rest)
-                    : new Statement.Reset(rest.isEmpty() ? List.of() : List.of(rest.split("\\s+", -1)));
+            return switch (command.group(1).toLowerCase(Locale.ROOT)) {
+                case "set" -> set(rest);
+                case "reset" -> new Statement.Reset(rest.isEmpty() ? List.of() : List.of(rest.split("\\s+", -1)));
+                case "dfs" -> new Statement.FileCommand(words(rest, "dfs -ls /data"));
+                default -> new Statement.Source(String.join(" ", words(rest, "source tables.hql")));
+            };
         });
+    }
+
+    /** As a shell cuts them: quotes hold blanks together, and go. */
+    private static List<String> words(String text, String example) {
+        if (text.isEmpty()) {
+            throw TenonException.usage("This command needs more, as in: " + example + ".");
+        }
+        return WORD.matcher(text)
+                .results()
+                .map(word -> word.group().replaceAll("'([^']*)'|\"([^\"]*)\"", "$1$2"))
+                .toList();
+    }
+
+    /**
+     * The query of a view, as Hive keeps it.
+     *
+     * @param given the names that the query gives its columns
+     * @param tables hears of each table and view that the query names
+     */
+    public static String expand(QualifiedName name, View view, List<String> given, Consumer<QualifiedName> tables) {
+        Substitution source =
+                Substitution.none(Script.split("The view " + name, view.query()).get(0));
+        return new ViewText(new Tokens(source, Settings.DEFAULTS), view.database(), tables)
+                .of(((HiveQlParser.RunContext) tree(source).statement()).query(), name.name(), given, view.columns());
     }
 
     /** Parses a view that a catalog has kept as text. Its errors point into that text. */

@@ -1,5 +1,7 @@
 package dev.tenon.sql.parse;
 
+import dev.tenon.catalog.Database;
+import dev.tenon.catalog.Details;
 import dev.tenon.sql.grammar.HiveQlBaseVisitor;
 import dev.tenon.sql.grammar.HiveQlParser;
 import dev.tenon.sql.syntax.Name;
@@ -8,9 +10,12 @@ import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
 import dev.tenon.storage.table.Table;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,17 +62,30 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
     @Override
     public Statement visitCreateView(HiveQlParser.CreateViewContext node) {
         TableName name = tokens.tableName(node.tableName());
+        Map<String, String> properties = new FormatReader(tokens).properties(node.properties());
+        if (node.comment() != null) {
+            properties.put("comment", tokens.string(node.comment().string()));
+        }
+        Map<String, String> comments = new HashMap<>();
+        node.viewColumn().stream()
+                .filter(column -> column.comment() != null)
+                .forEach(column -> comments.put(
+                        tokens.name(column.identifier()).text(),
+                        tokens.string(column.comment().string())));
         return new Statement.CreateView(
                 name,
                 node.REPLACE() != null,
                 node.ifNotExists() != null,
+                node.TEMPORARY() != null,
                 new Select.Named(
                         new Name(name.position(), name.table()),
                         node.viewColumn().stream()
                                 .map(column -> tokens.name(column.identifier()))
                                 .toList(),
                         new QueryReader(tokens).nested(node.query())),
-                tokens.text(node.query()));
+                tokens.text(node.query()),
+                properties,
+                new Details(comments, Set.of()));
     }
 
     @Override
@@ -79,13 +97,15 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
     public Statement visitAnalyze(HiveQlParser.AnalyzeContext node) {
         return new Statement.Analyze(
                 tokens.tableName(node.tableName()),
+                tokens.partition(node.partition()),
                 node.NOSCAN() == null,
+                node.COLUMNS() != null,
                 node.identifier().stream().map(tokens::name).toList());
     }
 
     @Override
     public Statement visitShowFunctions(HiveQlParser.ShowFunctionsContext node) {
-        return new Statement.ShowFunctions(node.string() == null ? "*" : tokens.string(node.string()));
+        return new Statement.ShowFunctions(pattern(node.string()));
     }
 
     @Override
@@ -97,23 +117,16 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
         if (node instanceof HiveQlParser.IntoDirectoryContext directory) {
             return new Statement.InsertDirectory(
                     tokens.at(directory.string()),
-                    path(directory.string()),
+                    tokens.path(directory.string()),
                     directory.LOCAL() != null,
                     new FormatReader(tokens).read(directory.rowFormat(), directory.fileFormat()),
                     query);
         }
         HiveQlParser.IntoTableContext table = (HiveQlParser.IntoTableContext) node;
-        List<Statement.PartitionValue> partition = table.partition() == null
-                ? List.of()
-                : table.partition().partitionValue().stream()
-                        .map(value -> new Statement.PartitionValue(
-                                tokens.name(value.identifier()),
-                                value.constant() == null ? null : tokens.constant(value.constant())))
-                        .toList();
         return new Statement.InsertTable(
                 tokens.tableName(table.tableName()),
                 table.INTO() != null,
-                partition,
+                tokens.partition(table.partition()),
                 table.ifNotExists() != null,
                 tokens.names(table.names()),
                 query);
@@ -126,19 +139,29 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateDatabase(HiveQlParser.CreateDatabaseContext node) {
+        Name name = tokens.name(node.identifier());
         return new Statement.CreateDatabase(
-                tokens.name(node.identifier()),
+                name,
                 node.ifNotExists() != null,
-                node.location() == null ? null : path(node.location().string()));
+                new Database(
+                        name.text(),
+                        node.location() == null
+                                ? null
+                                : tokens.path(node.location().string()),
+                        node.comment() == null
+                                ? ""
+                                : tokens.string(node.comment().string()),
+                        new FormatReader(tokens).properties(node.properties())));
     }
 
     @Override
     public Statement visitCreateTable(HiveQlParser.CreateTableContext node) {
-        String location = node.location() == null ? "" : path(node.location().string());
+        String location =
+                node.location() == null ? "" : tokens.path(node.location().string());
         TableName name = tokens.tableName(node.tableName(0));
         TableReader definition = new TableReader(tokens, node, location);
-        Function<Table, Statement.CreateTable> create =
-                table -> new Statement.CreateTable(name, node.ifNotExists() != null, node.TEMPORARY() != null, table);
+        Function<Table, Statement.CreateTable> create = table -> new Statement.CreateTable(
+                name, node.ifNotExists() != null, node.TEMPORARY() != null, table, definition.details());
         if (Stream.of(node.stored, node.model, node.query())
                         .filter(Objects::nonNull)
                         .count()
@@ -166,12 +189,18 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
 
     @Override
     public Statement visitDescribe(HiveQlParser.DescribeContext node) {
-        return new Statement.Describe(tokens.tableName(node.tableName()));
+        TableName name = tokens.tableName(node.tableName());
+        return node.full == null && node.partition() == null
+                ? new Statement.Describe(name)
+                : new Statement.DescribeFormatted(name, tokens.partition(node.partition()));
     }
 
     @Override
     public Statement visitShowTables(HiveQlParser.ShowTablesContext node) {
-        return new Statement.ShowTables(node.identifier() == null ? null : tokens.name(node.identifier()));
+        return new Statement.ShowTables(
+                node.identifier() == null ? null : tokens.name(node.identifier()),
+                node.VIEWS() != null,
+                pattern(node.string()));
     }
 
     @Override
@@ -179,11 +208,66 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
         return new Statement.ShowCreateTable(tokens.tableName(node.tableName()));
     }
 
-    private String path(HiveQlParser.StringContext node) {
-        String path = tokens.string(node);
-        if (path.isBlank()) {
-            throw tokens.at(node).error("This path is empty. Name a directory.");
-        }
-        return path;
+    private String pattern(HiveQlParser.@Nullable StringContext node) {
+        return node == null ? "*" : tokens.string(node);
+    }
+
+    @Override
+    public Statement visitShowDatabases(HiveQlParser.ShowDatabasesContext node) {
+        return new Statement.ShowDatabases(pattern(node.string()));
+    }
+
+    @Override
+    public Statement visitShowPartitions(HiveQlParser.ShowPartitionsContext node) {
+        return new Statement.ShowPartitions(tokens.tableName(node.tableName()), tokens.partition(node.partition()));
+    }
+
+    @Override
+    public Statement visitShowProperties(HiveQlParser.ShowPropertiesContext node) {
+        return new Statement.ShowProperties(
+                tokens.tableName(node.tableName()), node.string() == null ? null : tokens.string(node.string()));
+    }
+
+    @Override
+    public Statement visitDescribeDatabase(HiveQlParser.DescribeDatabaseContext node) {
+        return new Statement.DescribeDatabase(tokens.name(node.identifier()));
+    }
+
+    @Override
+    public Statement visitDropDatabase(HiveQlParser.DropDatabaseContext node) {
+        return new Statement.DropDatabase(
+                tokens.name(node.identifier()), node.EXISTS() != null, AlterReader.cascades(node.cascade()));
+    }
+
+    @Override
+    public Statement visitAlter(HiveQlParser.AlterContext node) {
+        return new AlterReader(tokens, tokens.tableName(node.tableName()), tokens.partition(node.partition()))
+                .visit(node.alteration());
+    }
+
+    @Override
+    public Statement visitRepair(HiveQlParser.RepairContext node) {
+        boolean repairs = node.REPAIR() != null;
+        return new Statement.Repair(
+                tokens.tableName(node.tableName()),
+                repairs && node.DROP() == null,
+                repairs && node.kind != null && node.ADD() == null);
+    }
+
+    @Override
+    public Statement visitTruncate(HiveQlParser.TruncateContext node) {
+        return new Statement.Truncate(
+                tokens.tableName(node.tableName()), tokens.partition(node.partition()), node.FORCE() != null);
+    }
+
+    @Override
+    public Statement visitLoad(HiveQlParser.LoadContext node) {
+        return new Statement.Load(
+                tokens.at(node.string()),
+                tokens.path(node.string()),
+                node.LOCAL() != null,
+                node.OVERWRITE() != null,
+                tokens.tableName(node.tableName()),
+                tokens.partition(node.partition()));
     }
 }

@@ -23,11 +23,16 @@ final class SyntaxErrors {
 
     /** How statements that are not supported begin. */
     private static final Pattern STATEMENTS = Pattern.compile("(EXPLAIN (FORMATTED|CBO|AST"
-            + "|VECTORIZATION|AUTHORIZATION|LOCKS)|DESC(RIBE)? (EXTENDED|FORMATTED|DATABASE|SCHEMA|FUNCTION EXTENDED)"
+            + "|VECTORIZATION|AUTHORIZATION|LOCKS)|DESC(RIBE)? FUNCTION EXTENDED"
             + "|(CREATE|DROP)( OR REPLACE| TEMPORARY)? (MATERIALIZED VIEW|FUNCTION|MACRO|INDEX|ROLE)"
-            + "|DROP (DATABASE|SCHEMA)|SHOW (?!TABLES|FUNCTIONS|CREATE TABLE)\\w+|SHOW TABLES LIKE"
-            + "|(ADD|ALTER|DELETE|LIST|LOAD|LOCK|MERGE|MSCK|TRUNCATE|UNLOCK) \\w+"
-            + "|UPDATE|IMPORT|EXPORT|GRANT|REVOKE|DFS|SOURCE|RELOAD|START|COMMIT|ROLLBACK|QUIT|EXIT) ");
+            + "|SHOW (?!TABLES|VIEWS|DATABASES|SCHEMAS|PARTITIONS|TBLPROPERTIES|FUNCTIONS|CREATE TABLE)\\w+"
+            + "|(ADD|ALTER(?! TABLE| VIEW)|DELETE|LIST|LOCK|MERGE|UNLOCK) \\w+"
+            + "|UPDATE|IMPORT|EXPORT|GRANT|REVOKE|RELOAD|START|COMMIT|ROLLBACK|QUIT|EXIT) ");
+
+    /** Likewise, what may follow the name of a table in ALTER. */
+    private static final Pattern ALTERATIONS =
+            Pattern.compile("(?s)ALTER .*@ (?:(?:ADD|DROP|SET|NOT) )?(CONCATENATE|COMPACT|EXCHANGE|TOUCH"
+                    + "|(?:UN)?ARCHIVE|CLUSTERED|SORTED|SKEWED|CONSTRAINT|UPDATE|OWNER|CONVERT|EXECUTE|AS) .*");
 
     /** Clauses that are not supported, as they look around the place where the parser stopped, which is marked @. */
     private enum Clause {
@@ -68,6 +73,10 @@ final class SyntaxErrors {
         Position position = source.at(found.getStartIndex());
         String context = words(tokens, 0, 1) + words(tokens, Math.max(1, index - 8), index) + "@ "
                 + words(tokens, index, index + 6);
+        Matcher alteration = ALTERATIONS.matcher(context);
+        if (alteration.matches()) {
+            return position.unsupported(words(tokens, 0, 2) + "... " + alteration.group(1));
+        }
         for (Clause clause : Clause.values()) {
             if (Pattern.compile("(?:" + clause.pattern + ")(?!\\w)")
                     .matcher(context)
@@ -81,15 +90,10 @@ final class SyntaxErrors {
     /** For the statements that scripts from Hive often have. */
     private static String remedy(String statement) {
         return switch (statement) {
-            case "MSCK REPAIR", "MSCK TABLE" -> " Partitions are found from the folders, so leave it out.";
-            case "ALTER TABLE" -> " Change the CREATE TABLE. Partitions are found from the folders, and need no ADD.";
-            case "SHOW PARTITIONS" -> " SELECT DISTINCT the partition columns.";
             case "ADD JAR", "CREATE FUNCTION", "CREATE TEMPORARY FUNCTION" ->
                 " There are only the functions that SHOW FUNCTIONS lists.";
-            case "LOAD DATA" -> " Define an EXTERNAL TABLE over the files, and INSERT from it.";
-            case "DESCRIBE FORMATTED", "DESCRIBE EXTENDED", "DESC FORMATTED", "DESC EXTENDED" ->
-                " Use SHOW CREATE TABLE.";
-            case "SOURCE" -> " Give the file with -i.";
+            case "UPDATE", "DELETE FROM", "MERGE INTO" ->
+                " Leave it to Hive, or write the rows anew with INSERT OVERWRITE.";
             case "QUIT", "EXIT" -> " Leave it out.";
             default -> "";
         };

@@ -1,5 +1,6 @@
 package dev.tenon.sql.parse;
 
+import dev.tenon.catalog.Details;
 import dev.tenon.common.Spelling;
 import dev.tenon.sql.grammar.HiveQlParser.BucketingContext;
 import dev.tenon.sql.grammar.HiveQlParser.ColumnContext;
@@ -17,7 +18,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the definition in a CREATE TABLE, and checks that it agrees with itself. */
 record TableReader(Tokens tokens, CreateTableContext node, String location) {
@@ -77,10 +81,15 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
                 .removeAll(Set.of(
                         Table.EXTERNAL,
                         "transactional",
+                        "transactional_properties",
+                        "TRANSLATED_TO_EXTERNAL",
                         "external.table.purge",
                         "auto.purge",
                         "skip.trash",
                         "immutable"));
+        if (node.fileFormat() != null && !own.format().equals(model.format())) {
+            properties.remove(Table.SERDE);
+        }
         properties.putAll(own.properties());
         return new Table(
                 own.name(),
@@ -119,6 +128,28 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
                 properties,
                 node.bucketing() == null ? null : bucketing(node.bucketing(), columns),
                 node.skew() == null ? null : skew(node.skew(), columns));
+    }
+
+    Details details() {
+        Map<String, String> comments = new HashMap<>();
+        Stream.of(node.stored, node.partitions)
+                .filter(Objects::nonNull)
+                .forEach(list -> comments.putAll(comments(tokens, list.column())));
+        return new Details(
+                comments,
+                new FormatReader(tokens)
+                        .read(node.rowFormat(), node.fileFormat())
+                        .properties()
+                        .keySet());
+    }
+
+    static Map<String, String> comments(Tokens tokens, List<ColumnContext> columns) {
+        return columns.stream()
+                .filter(column -> column.comment() != null)
+                .collect(Collectors.toMap(
+                        column -> tokens.name(column.identifier()).text(),
+                        column -> tokens.string(column.comment().string()),
+                        (first, second) -> first));
     }
 
     private boolean formatIsUnsaid() {
@@ -168,7 +199,7 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
                         .toList());
     }
 
-    private static Field find(Name name, List<Field> columns) {
+    static Field find(Name name, List<Field> columns) {
         return columns.stream()
                 .filter(column -> column.name().equals(name.text()))
                 .findFirst()

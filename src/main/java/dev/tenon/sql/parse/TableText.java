@@ -77,7 +77,7 @@ public final class TableText {
         return value == null ? "NULL" : Literals.quote(ValueText.format(literal.type(), value));
     }
 
-    private static String quote(String name) {
+    static String quote(String name) {
         return "`" + name.replace("`", "``") + "`";
     }
 

@@ -15,6 +15,7 @@ import dev.tenon.sql.script.Position;
 import dev.tenon.sql.script.Substitution;
 import dev.tenon.sql.syntax.Literals;
 import dev.tenon.sql.syntax.Name;
+import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
 import dev.tenon.sql.syntax.Tuple;
 import dev.tenon.vector.Type;
@@ -66,6 +67,24 @@ record Tokens(Substitution source, Settings settings) {
         // Older versions of Hive print `database.table`.
         int dot = table.indexOf('.');
         return new TableName(at(node), dot < 0 ? null : table.substring(0, dot), table.substring(dot + 1));
+    }
+
+    /** None where the clause is absent. */
+    List<Statement.PartitionValue> partition(HiveQlParser.@Nullable PartitionContext clause) {
+        return clause == null
+                ? List.of()
+                : clause.partitionValue().stream()
+                        .map(value -> new Statement.PartitionValue(
+                                name(value.identifier()), value.constant() == null ? null : constant(value.constant())))
+                        .toList();
+    }
+
+    String path(StringContext node) {
+        String path = string(node);
+        if (path.isBlank()) {
+            throw at(node).error("This path is empty. Name a directory.");
+        }
+        return path;
     }
 
     /** As in Hive, strings that follow one another are one. */

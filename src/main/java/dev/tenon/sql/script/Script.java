@@ -10,7 +10,7 @@ public final class Script {
     private static final char BYTE_ORDER_MARK = '\uFEFF';
 
     /** These take paths and other free text, in which the signs of a comment are often no comment. */
-    private static final Pattern FREE_TEXT = Pattern.compile("(?i)(set|add|dfs)\\s");
+    private static final Pattern FREE_TEXT = Pattern.compile("(?i)(set|add|dfs|source)\\s");
 
     private final String name;
     private final String text;

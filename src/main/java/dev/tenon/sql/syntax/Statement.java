@@ -1,10 +1,14 @@
 package dev.tenon.sql.syntax;
 
+import dev.tenon.catalog.Alteration;
+import dev.tenon.catalog.Database;
+import dev.tenon.catalog.Details;
 import dev.tenon.expression.Literal;
 import dev.tenon.sql.script.Position;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -30,25 +34,79 @@ public sealed interface Statement {
 
     record Use(Name database) implements Statement {}
 
-    record CreateDatabase(
-            Name name, boolean ifNotExists, @Nullable String location) implements Statement {}
+    record CreateDatabase(Name name, boolean ifNotExists, Database database) implements Statement {}
+
+    /** {@code source}: runs a local file. */
+    record Source(String path) implements Statement {}
+
+    /** {@code dfs}: the arguments of {@code hadoop fs}. */
+    record FileCommand(List<String> arguments) implements Statement {}
+
+    /** One that changes what there is, and runs no query. */
+    sealed interface Maintenance extends Statement {}
+
+    record DropDatabase(Name name, boolean ifExists, boolean cascade) implements Maintenance {}
+
+    /** Of the table itself if no partition is given. The alteration may follow from the table's definition. */
+    record Alter(TableName name, List<PartitionValue> partition, Function<Table, Alteration> alteration)
+            implements Maintenance {}
+
+    /** Of a table or a view. */
+    record Rename(TableName name, TableName to) implements Maintenance {}
+
+    record AddPartitions(TableName name, boolean ifNotExists, List<NewPartition> partitions) implements Maintenance {}
+
+    record NewPartition(
+            List<PartitionValue> partition, @Nullable String location) {}
+
+    /** Those that are within all the bounds of any range. */
+    record DropPartitions(TableName name, List<List<PartitionBound>> ranges, boolean purge) implements Maintenance {}
+
+    record PartitionBound(Name column, String operator, Literal value) {}
+
+    record RenamePartition(TableName name, List<PartitionValue> from, List<PartitionValue> to) implements Maintenance {}
+
+    /** {@code MSCK}. If it neither adds nor drops, it only tells. */
+    record Repair(TableName name, boolean adds, boolean drops) implements Maintenance {}
+
+    record Truncate(TableName name, List<PartitionValue> partition, boolean force) implements Maintenance {}
+
+    /** The position is that of the path. */
+    record Load(
+            Position position,
+            String path,
+            boolean local,
+            boolean overwrite,
+            TableName name,
+            List<PartitionValue> partition)
+            implements Maintenance {}
 
     /** A table without a LOCATION has an empty one here, until it is created. */
-    record CreateTable(TableName name, boolean ifNotExists, boolean temporary, Table table) implements Statement {}
+    record CreateTable(TableName name, boolean ifNotExists, boolean temporary, Table table, Details details)
+            implements Maintenance {}
 
     /** {@code LIKE}: the definition follows from that of the model. */
-    record CreateTableLike(TableName model, Function<Table, CreateTable> definition) implements Statement {}
+    record CreateTableLike(TableName model, Function<Table, CreateTable> definition) implements Maintenance {}
 
-    record DropTable(TableName name, boolean purge) implements Statement {}
+    record DropTable(TableName name, boolean purge) implements Maintenance {}
 
     /** The {@code query} is the text of the definition, with the values of its variables. */
-    record CreateView(TableName name, boolean replace, boolean ifNotExists, Select.Named definition, String query)
+    record CreateView(
+            TableName name,
+            boolean replace,
+            boolean ifNotExists,
+            boolean temporary,
+            Select.Named definition,
+            String query,
+            Map<String, String> properties,
+            Details details)
             implements Statement {}
 
     record DropView(TableName name) implements Statement {}
 
     /** All stored columns if none is named. NOSCAN has nothing to count. */
-    record Analyze(TableName name, boolean scan, List<Name> columns) implements Statement {}
+    record Analyze(TableName name, List<PartitionValue> partition, boolean scan, boolean forColumns, List<Name> columns)
+            implements Statement {}
 
     /** Those whose names match a pattern in which {@code *} or {@code %} is any text and {@code |} divides choices. */
     record ShowFunctions(String pattern) implements Statement {}
@@ -57,7 +115,21 @@ public sealed interface Statement {
 
     record Describe(TableName name) implements Statement {}
 
-    record ShowTables(@Nullable Name database) implements Statement {}
+    /** One that a catalog answers. Its patterns are those of LIKE, and of {@link ShowFunctions} too. */
+    sealed interface Inquiry extends Statement {}
+
+    record DescribeFormatted(TableName name, List<PartitionValue> partition) implements Inquiry {}
+
+    record DescribeDatabase(Name name) implements Inquiry {}
+
+    record ShowDatabases(String pattern) implements Inquiry {}
+
+    record ShowTables(@Nullable Name database, boolean onlyViews, String pattern) implements Inquiry {}
+
+    record ShowPartitions(TableName name, List<PartitionValue> partition) implements Inquiry {}
+
+    /** All of them if none is named. */
+    record ShowProperties(TableName name, @Nullable String property) implements Inquiry {}
 
     record ShowCreateTable(TableName name) implements Statement {}
 

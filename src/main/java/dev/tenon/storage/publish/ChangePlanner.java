@@ -101,7 +101,9 @@ final class ChangePlanner {
 
     private void assign(Site site, Output output) throws IOException {
         Target target = site.target();
-        completed.add(nameOf(site.home().path()));
+        if (target.listedFolder() == null) {
+            completed.add(nameOf(site.home().path()));
+        }
         List<String> receipts = output.receipt().filter(unused -> target.existing() == Target.Existing.KEPT).stream()
                 .toList();
         Draft top = draft(site.home().path());
@@ -113,7 +115,9 @@ final class ChangePlanner {
         if (target.existing() == Target.Existing.REFUSED_FOR_MANAGED) {
             markers.add(Names.MANAGED);
         }
-        if (output.files().isEmpty() && target.format().describesItself()) {
+        if (output.files().isEmpty()
+                && target.listedFolder() == null
+                && target.format().describesItself()) {
             markers.add(Names.SCHEMA);
         }
         top.additions.add(new Addition(output, List.of(), markers));
@@ -203,7 +207,9 @@ final class ChangePlanner {
             Map<String, FileStatus> files = new LinkedHashMap<>();
             for (WrittenFile file : addition.files()) {
                 files.put(
-                        freeName(target, target.layout() == null ? files.size() : file.bucket(), taken),
+                        addition.output().keepsNames()
+                                ? freeName(FileSystems.path(file.path()).getName(), taken)
+                                : freeName(target, target.layout() == null ? files.size() : file.bucket(), taken),
                         staged.get(file));
             }
             for (String marker : addition.markers()) {
@@ -239,6 +245,15 @@ final class ChangePlanner {
                 return name;
             }
         }
+    }
+
+    /** As in Hive, the number of a copy comes before the extension, by which a codec is known. */
+    private static String freeName(String wanted, Set<String> taken) {
+        String name = wanted;
+        for (int copy = 1; !taken.add(name); copy++) {
+            name = wanted.replaceFirst("(?=\\.[^.]*$)|$", "_copy_" + copy);
+        }
+        return name;
     }
 
     /** A file that a new or immutable table must not have. To be trusted only of a plan without obstacles. */

@@ -9,6 +9,7 @@ import dev.tenon.storage.table.Names;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -20,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The targets of a statement that lie in one directory, with their staging directory. Most statements have one part. */
 final class Part implements AutoCloseable {
-    private final List<Site> sites;
+    /** Two inserts of a statement may have equal targets. */
+    private final IdentityHashMap<Target, Site> sites = new IdentityHashMap<>();
+
     private final Staging staging;
     private final Consumer<String> warnings;
 
@@ -32,7 +35,7 @@ final class Part implements AutoCloseable {
 
     /** The root contains all the sites. */
     Part(Path root, List<Site> sites, Configuration configuration, Consumer<String> warnings) throws IOException {
-        this.sites = sites;
+        sites.forEach(site -> this.sites.put(site.target(), site));
         this.warnings = warnings;
         FileSystem fileSystem = sites.get(0).fileSystem();
         Path existing = root;
@@ -57,8 +60,10 @@ final class Part implements AutoCloseable {
         lease = staging.create();
         try {
             staging.reclaimNeighbours(lease, warnings);
-            for (Site site : sites) {
-                FirstFormat.reclaimBeside(site.fileSystem(), site.root(), lease);
+            for (Site site : sites.values()) {
+                if (site.target().listedFolder() == null) {
+                    FirstFormat.reclaimBeside(site.fileSystem(), site.root(), lease);
+                }
             }
         } catch (IOException failure) {
             warnings.accept("Cannot remove what dead runs left in "
@@ -70,9 +75,17 @@ final class Part implements AutoCloseable {
         return staging;
     }
 
-    @SuppressWarnings("ReferenceEquality") // Two inserts of a statement may have equal targets.
+    /** Whether a site could be {@linkplain #add added}. */
+    boolean reaches(Site site) {
+        return Directories.contains(staging.path().getParent(), site.root());
+    }
+
+    void add(Site site) {
+        sites.put(site.target(), site);
+    }
+
     Optional<Site> siteOf(Target target) {
-        return sites.stream().filter(site -> site.target() == target).findFirst();
+        return Optional.ofNullable(sites.get(target));
     }
 
     boolean has(Target target) {
@@ -94,8 +107,14 @@ final class Part implements AutoCloseable {
             staged = new StagedFiles(staging);
         }
         ChangePlanner planner = new ChangePlanner(staging, staged);
+        List<Output> own =
+                outputs.stream().filter(output -> has(output.target())).toList();
         ChangePlanner.Plan plan = planner.plan(
-                sites, outputs.stream().filter(output -> has(output.target())).toList(), stagings);
+                own.stream()
+                        .map(output -> siteOf(output.target()).orElseThrow())
+                        .toList(),
+                own,
+                stagings);
         Optional<Path> refused = planner.refusedRows();
         if (refused.isPresent() && plan.obstacles().isEmpty()) {
             throw TenonException.usage("Another run has written " + refused.get()

@@ -1,19 +1,25 @@
 package dev.tenon.storage.publish;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.Directories;
+import dev.tenon.fs.FileSystems;
 import dev.tenon.fs.Parallel;
 import dev.tenon.fs.Repeater;
+import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.table.Names;
+import dev.tenon.storage.table.WrittenFile;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -43,13 +49,22 @@ public final class Publication implements AutoCloseable {
     }
 
     private final List<Target> targets;
+    private final List<String> inputLocations;
+    private final String scratch;
     private final Configuration configuration;
     private final Consumer<String> warnings;
     private final Rivals rivals;
     private final List<Part> parts = new ArrayList<>();
 
-    private Publication(List<Target> targets, Configuration configuration, Consumer<String> warnings) {
+    private Publication(
+            List<Target> targets,
+            List<String> inputLocations,
+            String scratch,
+            Configuration configuration,
+            Consumer<String> warnings) {
         this.targets = targets;
+        this.inputLocations = inputLocations;
+        this.scratch = scratch;
         this.configuration = configuration;
         this.warnings = warnings;
         rivals = new Rivals(configuration, warnings);
@@ -62,21 +77,28 @@ public final class Publication implements AutoCloseable {
             String scratch,
             Configuration configuration,
             Consumer<String> warnings) {
-        Publication publication = new Publication(targets, configuration, warnings);
+        Publication publication = new Publication(targets, inputLocations, scratch, configuration, warnings);
         try {
-            publication.prepare(inputLocations, scratch);
+            publication.prepare();
             return publication;
         } catch (IOException failure) {
             publication.close();
-            throw TenonException.environment(
-                    "Cannot prepare to write " + publication.names() + ": " + TenonException.firstLine(failure) + ".",
-                    failure);
+            throw publication.unprepared(failure);
         }
     }
 
-    private void prepare(List<String> inputLocations, String scratch) throws IOException {
+    private TenonException unprepared(IOException failure) {
+        return TenonException.environment(
+                "Cannot prepare to write " + names() + ": " + TenonException.firstLine(failure) + ".", failure);
+    }
+
+    private void prepare() throws IOException {
         List<Site> sites = new ArrayList<>();
         for (Target target : targets) {
+            if (target.listedFolder() != null) {
+                Path table = FileSystems.path(target.location());
+                FirstFormat.settleWritersOf(FileSystems.of(table, configuration), table, configuration);
+            }
             sites.add(Site.find(target, inputLocations, scratch, configuration));
         }
         Map<Path, List<Site>> byOutermost = sites.stream()
@@ -89,10 +111,71 @@ public final class Publication implements AutoCloseable {
                         LinkedHashMap::new,
                         Collectors.toList()));
         for (Map.Entry<Path, List<Site>> group : byOutermost.entrySet()) {
-            Part part = new Part(group.getKey(), group.getValue(), configuration, warnings);
-            parts.add(part);
-            part.create();
+            newPart(group.getKey(), group.getValue());
         }
+    }
+
+    private Part newPart(Path root, List<Site> sites) throws IOException {
+        Part part = new Part(root, sites, configuration, warnings);
+        parts.add(part);
+        part.create();
+        return part;
+    }
+
+    /** Takes on targets that are known only now, such as partitions that lie outside their table, and stages their files there. */
+    public synchronized List<Output> include(List<Output> outputs) {
+        try {
+            for (Site site : Parallel.map(
+                    outputs, output -> Site.find(output.target(), inputLocations, scratch, configuration))) {
+                place(site, site.root());
+            }
+            return Parallel.map(
+                    outputs, output -> partOf(output.target()).staging().fetch(output));
+        } catch (IOException failure) {
+            throw unprepared(failure);
+        }
+    }
+
+    /** Stages a note. The format is only there because every target has one. */
+    public synchronized Output include(Notes.Note note, OutputFormat format) {
+        Path table = FileSystems.path(note.location());
+        FileSystem fileSystem = FileSystems.of(table, configuration);
+        Target target = new Target(
+                note.location(),
+                List.of(),
+                List.of(),
+                List.of(),
+                format,
+                null,
+                Target.Existing.KEPT,
+                Notes.folderOf(note.location()).toString());
+        try {
+            Notes.makeFolder(fileSystem, note.location());
+            Part part = place(
+                    Site.find(target, inputLocations, scratch, configuration),
+                    Directories.followLinks(fileSystem, table));
+            Path file = FileSystems.child(part.staging().attempts(), note.name());
+            try (OutputStream out = fileSystem.create(file, false)) {
+                out.write(note.text().getBytes(UTF_8));
+            }
+            return new Output(
+                    target, List.of(new WrittenFile(file.toString(), List.of(), 0, 0, 0)), Optional.empty(), true);
+        } catch (IOException failure) {
+            throw unprepared(failure);
+        }
+    }
+
+    /** In the innermost part that reaches it, or else in a new one at the root. */
+    private Part place(Site site, Path root) throws IOException {
+        Optional<Part> nearest = parts.stream()
+                .filter(part -> part.reaches(site))
+                .max(Comparator.comparingInt(part -> part.staging().path().depth()));
+        nearest.ifPresent(part -> part.add(site));
+        return nearest.isPresent() ? nearest.get() : newPart(root, List.of(site));
+    }
+
+    private Part partOf(Target target) {
+        return parts.stream().filter(part -> part.has(target)).findFirst().orElseThrow();
     }
 
     /** Returns once no publication is half done in a directory, which may then be dropped: a journal there may decide for other tables. */
@@ -119,13 +202,7 @@ public final class Publication implements AutoCloseable {
 
     /** The qualified name of the directory in which attempts write a target's files, each under names of its own. */
     public String directoryFor(Target target) {
-        return parts.stream()
-                .filter(part -> part.has(target))
-                .findFirst()
-                .orElseThrow()
-                .staging()
-                .attempts()
-                .toString();
+        return partOf(target).staging().attempts().toString();
     }
 
     /** The target's directory, as its file system spells it. */
@@ -137,8 +214,8 @@ public final class Publication implements AutoCloseable {
                 .name();
     }
 
-    /** Puts exactly these files in the targets. There is one output for each, in the same order. */
-    public synchronized void publish(List<Output> outputs, Veto veto) {
+    /** Puts exactly these files in the targets, and returns their new names. A target without an output stays as it is. */
+    public synchronized List<Path> publish(List<Output> outputs, Veto veto) {
         List<Swap> swaps = new ArrayList<>();
         Progress progress = Progress.PREPARING;
         try (Repeater unused = Silence.breakWith(this::touch)) {
@@ -163,6 +240,9 @@ public final class Publication implements AutoCloseable {
                 takeBackUnlessCommitted(swaps, progress, failure);
             }
             finish(swaps);
+            return swaps.stream()
+                    .flatMap(swap -> swap.plan().sources().keySet().stream())
+                    .toList();
         } catch (TenonException failure) {
             parts.forEach(part -> part.staging().abandon());
             throw failure;

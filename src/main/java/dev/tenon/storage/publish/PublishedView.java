@@ -4,6 +4,7 @@ import dev.tenon.fs.Directories;
 import dev.tenon.storage.table.Names;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -32,6 +34,7 @@ public final class PublishedView {
 
     private final Configuration configuration;
     private final Set<String> warnings = new ConcurrentSkipListSet<>();
+    private final Map<String, String> missing = new ConcurrentHashMap<>();
 
     /** The marks that need no waiting for: by name, or by path if they are of no turn. Those that hide published files have a value. */
     private final Map<String, Optional<Abandoned>> settled = new ConcurrentHashMap<>();
@@ -66,6 +69,11 @@ public final class PublishedView {
     /** Likewise, for many partitions at once. */
     public void enter(FileSystem fileSystem, List<Path> locations) throws IOException {
         FirstFormat.settleWritersOf(fileSystem, locations, configuration);
+    }
+
+    /** Notes that a folder which a catalog lists is not there. One warning serves for all of a table's. */
+    public void missed(String table, Path folder) {
+        missing.merge(table, folder.toString(), BinaryOperator.minBy(Comparator.naturalOrder()));
     }
 
     /** Nothing if there is no such folder. */
@@ -187,6 +195,12 @@ public final class PublishedView {
 
     /** What the user should hear of the folders that were listed. */
     public List<String> warnings() {
-        return List.copyOf(warnings);
+        return Stream.concat(
+                        warnings.stream(),
+                        missing.entrySet().stream()
+                                .map(table ->
+                                        "Table " + table.getKey() + " has no rows where its folders are missing, as is "
+                                                + table.getValue() + "."))
+                .toList();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tenon.fs.Directories;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.table.PartitionFolders;
+import dev.tenon.storage.table.Partitions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -29,6 +30,9 @@ record Site(
         List<PartitionFolders.Folder> spellings) {
     static Site find(Target target, List<String> inputs, String scratch, Configuration configuration)
             throws IOException {
+        if (target.listedFolder() != null) {
+            return listed(target, inputs, scratch, configuration);
+        }
         Path table = FileSystems.path(FileSystems.qualify(target.location(), configuration));
         FileSystem fileSystem = FileSystems.of(table, configuration);
         // First, since a folder may be missing only because a writer of the first format died.
@@ -59,8 +63,28 @@ record Site(
                 spellings.stream().map(rebase).toList());
     }
 
+    private static Site listed(Target target, List<String> inputs, String scratch, Configuration configuration)
+            throws IOException {
+        Path named = FileSystems.path(target.directory());
+        FileSystem fileSystem = FileSystems.of(named, configuration);
+        OverwriteGuard.check(
+                fileSystem,
+                named,
+                target.existing().replaces() && target.partitionColumns().isEmpty(),
+                inputs,
+                scratch,
+                configuration);
+        Path root = Directories.followLinks(fileSystem, named);
+        PartitionFolders.Folder home =
+                new PartitionFolders.Folder(root, Partitions.folders(target.staticColumns(), target.staticValues()));
+        return new Site(target, fileSystem, root, home, List.of(home));
+    }
+
     String name() {
-        return target.location() + home.names().stream().map(name -> "/" + name).collect(joining());
+        return target.listedFolder() != null
+                ? target.directory()
+                : target.location()
+                        + home.names().stream().map(name -> "/" + name).collect(joining());
     }
 
     /** The home and the other spellings. */

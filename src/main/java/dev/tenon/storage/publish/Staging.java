@@ -5,8 +5,10 @@ import dev.tenon.fs.FileSystems;
 import dev.tenon.fs.Lease;
 import dev.tenon.fs.PrivateDirectory;
 import dev.tenon.storage.table.Names;
+import dev.tenon.storage.table.WrittenFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +17,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.security.AccessControlException;
 
 /**
@@ -47,6 +50,29 @@ record Staging(FileSystem fileSystem, Path path, Configuration configuration) {
 
     Path attempts() {
         return new Path(path, "attempts");
+    }
+
+    /** Brings those of an output's files that are staged elsewhere here. */
+    Output fetch(Output output) throws IOException {
+        List<WrittenFile> files = new ArrayList<>();
+        for (WrittenFile file : output.files()) {
+            Path source = FileSystems.path(file.path());
+            Path here = FileSystems.child(attempts(), source.getName());
+            FileSystem origin = FileSystems.of(source, configuration);
+            if (!source.equals(here) && !(origin.equals(fileSystem) && canRename(source, here))) {
+                IOUtils.copyBytes(origin.open(source), fileSystem.create(here, false), configuration, true);
+            }
+            files.add(new WrittenFile(here.toString(), file.partition(), file.bucket(), file.rows(), file.bytes()));
+        }
+        return new Output(output.target(), files, output.receipt(), output.keepsNames());
+    }
+
+    private boolean canRename(Path source, Path destination) {
+        try {
+            return fileSystem.rename(source, destination);
+        } catch (IOException acrossZonesOrMounts) {
+            return false;
+        }
     }
 
     Path lease() {

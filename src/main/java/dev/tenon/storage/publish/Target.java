@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param location qualified: a table's, or the directory that the statement names
  * @param staticColumns the first partition columns, to which the statement gives the {@code staticValues}
  * @param partitionColumns the dynamic ones, which follow
+ * @param listedFolder qualified, if a catalog says where the rows lie: the table's or the static partition's. No other spelling of a
+ *     partition counts then, and the folder gets no files but those with rows
  */
 public record Target(
         String location,
@@ -22,7 +24,19 @@ public record Target(
         List<Field> partitionColumns,
         OutputFormat format,
         @Nullable Layout layout,
-        Existing existing) {
+        Existing existing,
+        @Nullable String listedFolder) {
+    public Target(
+            String location,
+            List<Field> staticColumns,
+            List<Literal> staticValues,
+            List<Field> partitionColumns,
+            OutputFormat format,
+            @Nullable Layout layout,
+            Existing existing) {
+        this(location, staticColumns, staticValues, partitionColumns, format, layout, existing, null);
+    }
+
     /** What becomes of the rows that are there. */
     public enum Existing {
         KEPT,
@@ -48,8 +62,8 @@ public record Target(
         return new Target(directory, List.of(), List.of(), List.of(), format, null, Existing.REPLACED);
     }
 
-    /** The table's, or the static partition's as Tenon would spell it. */
+    /** The table's, or the static partition's as it is listed or as Tenon would spell it. */
     public String directory() {
-        return location + Partitions.folder(staticColumns, staticValues);
+        return listedFolder != null ? listedFolder : location + Partitions.folder(staticColumns, staticValues);
     }
 }

@@ -6,6 +6,7 @@ import dev.tenon.fs.Parallel;
 import dev.tenon.storage.publish.PublishedView;
 import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Names;
+import dev.tenon.storage.table.TableFormats;
 import dev.tenon.storage.table.Transactions;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,18 +29,11 @@ import org.apache.hadoop.fs.RemoteIterator;
 /**
  * One walk through a table's folders. Each folder is seen whole, but a publication may come between two of them: see {@link Snapshot}.
  *
- * @param wanted whether to enter a folder, by the names that lead to it
  * @param files every visible one at any depth, in order of path
  * @param startMillis when the walk began
  * @param encrypted the outermost folders of those that are encrypted
  */
-record Listing(
-        String table,
-        Path root,
-        Predicate<List<String>> wanted,
-        List<DataFile> files,
-        long startMillis,
-        List<String> encrypted) {
+record Listing(String table, Snapshot.Start start, List<DataFile> files, long startMillis, List<String> encrypted) {
     private static final Pattern ACID_FOLDER =
             Pattern.compile("(base_\\d{7,}|(delete_)?delta_\\d+_\\d+(_\\d+)?)(_v\\d+)?");
 
@@ -48,17 +42,30 @@ record Listing(
 
     private record Folder(Path path, List<String> names, boolean encrypted) {}
 
-    static Listing of(
-            String table,
-            Path root,
-            Predicate<List<String>> wanted,
-            FileSystem fileSystem,
-            PublishedView view,
-            boolean withBlocks)
+    Path root() {
+        return start.root();
+    }
+
+    Predicate<List<String>> wanted() {
+        return start.wanted();
+    }
+
+    static Listing of(String table, Snapshot.Start start, FileSystem fileSystem, PublishedView view, boolean withBlocks)
             throws IOException {
         long startMillis = System.currentTimeMillis();
         PublishedView.Lister lister = withBlocks ? Listing::located : Listing::plain;
-        FileStatus top = Directories.status(fileSystem, root).orElseThrow(() -> missing(table, root));
+        Path root = start.root();
+        Optional<FileStatus> found = Directories.status(fileSystem, root);
+        if (found.isEmpty() && start.listed()) {
+            // A writer of the first format may have died while the folder was away.
+            view.enter(fileSystem, root);
+            found = Directories.status(fileSystem, root);
+            if (found.isEmpty()) {
+                view.missed(table, root);
+                return new Listing(table, start, List.of(), startMillis, List.of());
+            }
+        }
+        FileStatus top = found.orElseThrow(() -> missing(table, root));
         List<DataFile> files = new ArrayList<>();
         List<String> encrypted = new ArrayList<>();
         if (top.isEncrypted()) {
@@ -72,7 +79,7 @@ record Listing(
                             throw Transactions.refusal(folder.path().toString());
                         }
                         Optional<List<FileStatus>> entries = view.list(fileSystem, folder.path(), lister);
-                        return folder.names().isEmpty()
+                        return folder.names().isEmpty() && !start.listed()
                                 ? entries.orElseThrow(() -> missing(table, root))
                                 : entries.orElse(List.of());
                     })
@@ -80,6 +87,7 @@ record Listing(
             List<Folder> next = new ArrayList<>();
             for (Folder folder : level) {
                 for (FileStatus entry : listed.next()) {
+                    TableFormats.requireNone(table, entry);
                     // A file that the user names is read whatever it is called.
                     if (top.isDirectory() && Names.isHidden(entry)) {
                         continue;
@@ -89,7 +97,7 @@ record Listing(
                                         folder.names().stream(),
                                         Stream.of(entry.getPath().getName()))
                                 .toList();
-                        if (wanted.test(names)) {
+                        if (start.wanted().test(names)) {
                             next.add(new Folder(entry.getPath(), names, entry.isEncrypted()));
                             if (entry.isEncrypted() && !folder.encrypted()) {
                                 encrypted.add(entry.getPath().toString());
@@ -103,7 +111,7 @@ record Listing(
             level = next;
         }
         files.sort(Comparator.comparing(DataFile::path));
-        return new Listing(table, root, wanted, files, startMillis, encrypted);
+        return new Listing(table, start, files, startMillis, encrypted);
     }
 
     static List<FileStatus> plain(FileSystem fileSystem, Path folder) throws IOException {

@@ -9,7 +9,9 @@ import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Names;
 import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.TableFormats;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -28,6 +30,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 
 /**
  * One version of the tables that a statement reads. Readers write nothing and hold no lock. They list twice instead: a publication
@@ -68,8 +71,13 @@ public final class Snapshot {
 
     private final Map<Path, List<Listing>> byRealRoot = new HashMap<>();
 
-    /** Where to start a listing, and whether to enter a folder there, by the names that lead to it. */
-    record Start(Path root, Predicate<List<String>> wanted) {}
+    /**
+     * Where to start a listing.
+     *
+     * @param wanted whether to enter a folder there, by the names that lead to it
+     * @param listed as in {@link Partition}
+     */
+    record Start(Path root, Predicate<List<String>> wanted, boolean listed) {}
 
     private Snapshot(Configuration configuration) {
         this.configuration = configuration;
@@ -122,26 +130,41 @@ public final class Snapshot {
     }
 
     List<DataFile> list(String table, String location, Predicate<List<String>> wanted) throws IOException {
-        return list(table, List.of(new Start(FileSystems.path(location), wanted)))
+        return list(table, List.of(new Start(FileSystems.path(location), wanted, false)))
                 .get(0);
     }
 
     /** The files below each start. Several threads may ask what is wanted. */
     List<List<DataFile>> list(String table, List<Start> starts) throws IOException {
         Map<FileSystem, List<Path>> roots = starts.stream()
+                .filter(start -> !start.listed())
                 .map(Start::root)
                 .collect(Collectors.groupingBy(root -> FileSystems.of(root, configuration)));
         for (Map.Entry<FileSystem, List<Path>> some : roots.entrySet()) {
             view.enter(some.getKey(), some.getValue());
         }
-        List<Listing> found = Parallel.map(starts, start -> walk(table, start.root(), start.wanted(), true));
+        List<Listing> found = Parallel.map(starts, start -> walk(table, start, true));
         listings.addAll(found);
         return found.stream().map(Listing::files).toList();
     }
 
-    private Listing walk(String table, Path root, Predicate<List<String>> wanted, boolean withBlocks)
-            throws IOException {
-        return Listing.of(table, root, wanted, FileSystems.of(root, configuration), view, withBlocks);
+    private Listing walk(String table, Start start, boolean withBlocks) throws IOException {
+        return Listing.of(table, start, FileSystems.of(start.root(), configuration), view, withBlocks);
+    }
+
+    /** For a table whose partitions are listed by a catalog. Its own folder may have too many entries to be listed. */
+    void enter(Table table) throws IOException {
+        Path root = FileSystems.path(FileSystems.qualify(table.location(), configuration));
+        FileSystem fileSystem = FileSystems.of(root, configuration);
+        view.enter(fileSystem, root);
+        try {
+            for (String name : TableFormats.BY_FOLDER.keySet()) {
+                Directories.status(fileSystem, new Path(root, name))
+                        .ifPresent(entry -> TableFormats.requireNone(table.name(), entry));
+            }
+        } catch (AccessControlException | AccessDeniedException onlyItsPartitionsAreOpen) {
+            // Those may lie elsewhere.
+        }
     }
 
     /** The name of a table, if there is one, that may have been listed in part before a publication and in part after it. */
@@ -170,7 +193,7 @@ public final class Snapshot {
 
     private boolean stands(Listing listing, BiPredicate<Listing, Listing> unchanged) {
         try {
-            return unchanged.test(listing, walk(listing.table(), listing.root(), listing.wanted(), false));
+            return unchanged.test(listing, walk(listing.table(), listing.start(), false));
         } catch (IOException | TenonException unreadable) {
             // The next first listing will say why.
             return false;

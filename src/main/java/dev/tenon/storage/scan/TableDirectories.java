@@ -133,6 +133,31 @@ public final class TableDirectories {
         }
     }
 
+    /** Renames a directory. The new name must be free. */
+    public static void move(String from, String to, Configuration configuration, Consumer<String> warnings) {
+        Path destination = FileSystems.path(FileSystems.qualify(to, configuration));
+        at(from, "move", configuration, (fileSystem, path) -> {
+            Publication.awaitThoseIn(fileSystem, path, configuration, warnings);
+            if (fileSystem.exists(destination)) {
+                throw TenonException.usage("Cannot move " + path + " to " + destination
+                        + ", which exists already. Drop or move that first.");
+            }
+            Directories.makeDirectory(fileSystem, destination.getParent());
+            if (!fileSystem.rename(path, destination)) {
+                throw new IOException("it cannot be renamed to " + destination);
+            }
+            return true;
+        });
+    }
+
+    /** Returns once no publication is half done in a directory that another program is to move or remove. */
+    public static void awaitWriters(String location, Configuration configuration, Consumer<String> warnings) {
+        at(location, "read", configuration, (fileSystem, path) -> {
+            Publication.awaitThoseIn(fileSystem, path, configuration, warnings);
+            return true;
+        });
+    }
+
     /** Copies what one directory holds to another that does not exist yet. */
     public static void copy(String from, String to, Configuration configuration) {
         Path destination = FileSystems.path(to);

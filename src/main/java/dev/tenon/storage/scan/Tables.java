@@ -6,6 +6,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.format.Footers;
 import dev.tenon.storage.format.Formats;
+import dev.tenon.storage.table.ColumnSummary;
 import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.PartitionFilter;
@@ -31,6 +32,11 @@ public final class Tables {
     @FunctionalInterface
     public interface Places {
         List<Partition> of(Table table, Expression filter);
+
+        /** By column position, how many distinct values are known to be in the partitions that were last asked for. */
+        default Map<Integer, Long> distinctValues(Table table) {
+            return Map.of();
+        }
     }
 
     private final Places places;
@@ -64,7 +70,8 @@ public final class Tables {
     public TableFiles list(Table table, Expression filter, Snapshot snapshot) {
         Configuration configuration = snapshot.configuration();
         Transactions.requireNone(table);
-        Map<Storage, List<DataFile>> files = files(table, filter, snapshot);
+        List<Partition> partitions = snapshot.partitions(table.name(), () -> places.of(table, filter));
+        Map<Storage, List<DataFile>> files = files(table, partitions, filter, snapshot);
         Footers known = discovered.remove(table.location());
         Inventory inventory = new Inventory(table);
         try {
@@ -76,7 +83,17 @@ public final class Tables {
                                 ? known.inspect(stored, alike.getValue(), configuration)
                                 : Formats.named(stored.format()).inspect(stored, alike.getValue(), configuration));
             }
-            return inventory.total(new StatisticsFile(table, configuration).read(all(files)), configuration);
+            Map<Integer, ColumnSummary> counted = new StatisticsFile(table, configuration).read(all(files));
+            places.distinctValues(table)
+                    .forEach((column, distinct) -> counted.putIfAbsent(
+                            column, new ColumnSummary(Double.NaN, Double.NaN, 0, distinct, List.of())));
+            TableFiles total = inventory.total(counted, configuration);
+            return partitions.stream()
+                    .filter(partition -> !partition.hasTablesBuckets())
+                    .findFirst()
+                    .map(partition -> total.withoutLayout(
+                            partition.location() + " was written with other buckets than " + table.name() + " has now"))
+                    .orElse(total);
         } catch (IOException failure) {
             throw unreadable(table, configuration, failure);
         }
@@ -84,7 +101,13 @@ public final class Tables {
 
     /** Every file of a table, none of which is opened. */
     public List<DataFile> files(Table table, Configuration configuration) {
-        return Snapshot.take(configuration, snapshot -> all(files(table, Literal.TRUE, snapshot)));
+        return Snapshot.take(
+                configuration,
+                snapshot -> all(files(
+                        table,
+                        snapshot.partitions(table.name(), () -> places.of(table, Literal.TRUE)),
+                        Literal.TRUE,
+                        snapshot)));
     }
 
     private static List<DataFile> all(Map<Storage, List<DataFile>> files) {
@@ -92,9 +115,9 @@ public final class Tables {
     }
 
     /** Wherever a partition lies, the folders of its files begin with those that would name its values. */
-    private Map<Storage, List<DataFile>> files(Table table, Expression filter, Snapshot snapshot) {
+    private Map<Storage, List<DataFile>> files(
+            Table table, List<Partition> partitions, Expression filter, Snapshot snapshot) {
         Configuration configuration = snapshot.configuration();
-        List<Partition> partitions = snapshot.partitions(table.name(), () -> places.of(table, filter));
         PartitionFilter admitted = new PartitionFilter(table, filter);
         List<Field> columns = table.partitionColumns();
         List<List<String>> outer = partitions.stream()
@@ -107,9 +130,13 @@ public final class Tables {
                         folders -> admitted.admits(Partitions.leadingValues(
                                 columns,
                                 Stream.concat(outer.get(index).stream(), folders.stream())
-                                        .toList()))))
+                                        .toList())),
+                        partitions.get(index).listed()))
                 .toList();
         try {
+            if (starts.stream().anyMatch(Snapshot.Start::listed)) {
+                snapshot.enter(table);
+            }
             List<List<DataFile>> found = snapshot.list(table.name(), starts);
             Map<Storage, List<DataFile>> files = new LinkedHashMap<>();
             for (int index = 0; index < found.size(); index++) {

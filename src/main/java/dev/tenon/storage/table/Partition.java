@@ -10,10 +10,17 @@ import java.util.List;
  *
  * @param values those of the first partition columns. Folders named {@code column=value} below the location give any others
  * @param location a directory or a single file, which need not lie in the table's
+ * @param listed whether a catalog has it on record. Then it is empty if its folder is missing, as in Hive
+ * @param hasTablesBuckets false if it was written when the table declared other buckets, or none
  */
-public record Partition(List<Literal> values, String location, Storage storage) {
+public record Partition(
+        List<Literal> values, String location, Storage storage, boolean listed, boolean hasTablesBuckets) {
     public Partition {
         values = List.copyOf(values);
+    }
+
+    public Partition(List<Literal> values, String location, Storage storage) {
+        this(values, location, storage, false, true);
     }
 
     /** All that lies at a table's own location. */
@@ -21,10 +28,13 @@ public record Partition(List<Literal> values, String location, Storage storage) 
         return new Partition(List.of(), table.location(), table.storage());
     }
 
+    public Partition with(String otherLocation, Storage otherStorage) {
+        return new Partition(values, otherLocation, otherStorage, listed, hasTablesBuckets);
+    }
+
     /** As a statement with these settings reads it. */
     public Partition under(Settings settings) {
-        return new Partition(
-                values,
+        return with(
                 location,
                 new Storage(
                         storage.format(), Field.inZone(storage.columns(), settings.localZone()), storage.properties()));

@@ -25,7 +25,7 @@ import org.apache.hadoop.fs.Path;
 public final class PartitionFolders {
     /** A folder, with the names that lead to it from the table's location. */
     public record Folder(Path path, List<String> names) {
-        Folder child(String name) {
+        public Folder child(String name) {
             return new Folder(FileSystems.child(path, name), append(names, name));
         }
     }

@@ -166,10 +166,12 @@ public final class Partitions {
     }
 
     /** Not URL decoding: a plus sign stays, and so does a percent sign that starts no escape. */
-    private static String unescape(String name) {
-        return ESCAPE.matcher(name)
-                .replaceAll(
-                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+    public static String unescape(String name) {
+        return name.indexOf('%') < 0
+                ? name
+                : ESCAPE.matcher(name)
+                        .replaceAll(escape ->
+                                Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
     }
 
     private static @Nullable Object cast(String text, Type type) {

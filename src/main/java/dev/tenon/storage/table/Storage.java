@@ -16,4 +16,9 @@ public record Storage(String format, List<Field> columns, Map<String, String> pr
         columns = List.copyOf(columns);
         properties = Map.copyOf(properties);
     }
+
+    /** As a partition of this table is read. Hive reads ORC by the table's columns, whichever the partition has on record. */
+    public Storage in(Table table) {
+        return format.equals("ORC") ? new Storage(format, table.columns(), properties) : this;
+    }
 }

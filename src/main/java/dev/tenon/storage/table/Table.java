@@ -120,6 +120,10 @@ public record Table(
                 skew);
     }
 
+    public Table named(String otherName) {
+        return new Table(otherName, location, format, columns, partitionColumns, properties, bucketing, skew);
+    }
+
     public Table at(String otherLocation) {
         return new Table(name, otherLocation, format, columns, partitionColumns, properties, bucketing, skew);
     }

@@ -36,6 +36,11 @@ public record TableFiles(
         return new TableFiles(chunks, columnBytes, layout, layoutIsProven, layoutNote, known);
     }
 
+    /** For files that are not all laid out as their table declares. */
+    public TableFiles withoutLayout(String note) {
+        return new TableFiles(chunks, columnBytes, null, false, note, statistics);
+    }
+
     public ColumnSummary statisticsOf(int position) {
         return statistics.getOrDefault(position, ColumnSummary.UNKNOWN);
     }

@@ -58,7 +58,7 @@ class BinderTest {
     @CsvSource(delimiterString = " => ", quoteCharacter = '#', textBlock = """
             SELECT a.vv FROM a => column 10: There is no column a.vv. Did you mean a.v?
             SELECT * FROM orders => There is no table orders. Define it with CREATE EXTERNAL TABLE, or with --table orders=PATH.
-            SELECT * FROM sales.a => There is no database sales. There is no metastore, so say CREATE DATABASE sales first.
+            SELECT * FROM sales.a => There is no database sales. No metastore is in use, so say CREATE DATABASE sales first.
             SELECT my_udf(k) FROM a => There is no function my_udf. SHOW FUNCTIONS lists
             SELECT k + 30 days FROM a => add_interval
             SELECT * FROM aa => column 15: There is no table aa. Did you mean a?
@@ -146,9 +146,8 @@ class BinderTest {
         namespace.define(create.name(), create.table());
         assertThat(namespace.defaultLocation(create.name(), "/w")).isEqualTo("/w/d.db/t");
         assertThatThrownBy(() -> namespace.makesNothing(create)).hasMessageContaining("exists already");
-        namespace.drop(create.name());
-        assertThat(namespace.list(new Statement.ShowTables(null))).isEmpty();
-        assertThat(namespace.list((Statement.ShowTables) Playground.parse("SHOW TABLES IN default")))
-                .containsExactly("t");
+        namespace.catalogOf(create.name()).drop(namespace.qualified(create.name()), false);
+        assertThat(namespace.list("d", false)).isEmpty();
+        assertThat(namespace.list("default", false)).containsExactly("t");
     }
 }

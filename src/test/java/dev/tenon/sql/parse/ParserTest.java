@@ -106,7 +106,11 @@ class ParserTest {
             CREATE MATERIALIZED VIEW v AS SELECT 1 => CREATE MATERIALIZED VIEW
             add jar /lib/*.jar => ADD JAR
             EXPLAIN FORMATTED SELECT 1 => EXPLAIN FORMATTED
-            SHOW PARTITIONS t => SHOW PARTITIONS
+            SHOW LOCKS t => SHOW LOCKS
+            ALTER TABLE t PARTITION (d = 1) CONCATENATE => ALTER TABLE ... CONCATENATE
+            ALTER TABLE t EXCHANGE PARTITION (d = 1) WITH TABLE u => ALTER TABLE ... EXCHANGE
+            ALTER TABLE t ADD CONSTRAINT c PRIMARY KEY (k) => ALTER TABLE ... CONSTRAINT
+            ALTER DATABASE d SET OWNER USER u => ALTER DATABASE
             """)
     void refusesByName(String sql, String feature) {
         assertThatThrownBy(() -> parse(sql)).hasMessageContaining(": " + feature + " is not supported.");
@@ -119,7 +123,7 @@ class ParserTest {
             SELECT * FROM order => If this reserved word is a name, write `order`.
             SELECT t.k FROM t WHERE => Syntax error at the end of the statement. Expected an expression.
             SELECT (1 + 2 FROM t => Expected ')'.
-            MSCK REPAIR TABLE t => MSCK REPAIR is not supported. Partitions are found from the folders
+            DELETE FROM t WHERE k = 1 => DELETE FROM is not supported. Leave it to Hive
             SELECT “a” => U+201C (LEFT DOUBLE QUOTATION MARK)
             SELECT DATE '2024-13-01' => is not a date
             CREATE TABLE t (k itn) => Did you mean int?

@@ -1,4 +1,4 @@
-package dev.tenon.session;
+package dev.tenon.session.state;
 
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Holds warnings, from any thread, until the script's thread can pass them to its observer. */
-final class Warnings implements Consumer<String> {
+public final class Warnings implements Consumer<String> {
     private final Set<String> waiting = new LinkedHashSet<>();
 
     @Override
@@ -20,7 +20,7 @@ final class Warnings implements Consumer<String> {
         return drained;
     }
 
-    void deliver(Consumer<String> observer) {
+    public void deliver(Consumer<String> observer) {
         drain().forEach(observer);
     }
 }

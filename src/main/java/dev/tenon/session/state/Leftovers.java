@@ -1,21 +1,23 @@
-package dev.tenon.session;
+package dev.tenon.session.state;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
-import dev.tenon.plan.logical.Scan;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.table.Table;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that Hive's DROP TABLE might have deleted and Tenon's has not, since nothing told it whose they are. A table that is
  * then created over them would be empty in Hive, so it is not used as if they were its own.
  */
-final class Leftovers {
+public final class Leftovers {
     private final Set<String> droppedNames = new HashSet<>();
     private final Set<String> droppedLocations = new HashSet<>();
 
@@ -26,32 +28,32 @@ final class Leftovers {
     private record Doubt(String table, boolean readable) {}
 
     /** A table was dropped that the script had not defined. */
-    void droppedUnknown(String fullName) {
+    public void droppedUnknown(String fullName) {
         droppedNames.add(fullName);
     }
 
     /** A table was dropped whose files Hive would have deleted. */
-    void droppedInVain(String location) {
+    public void droppedInVain(String location) {
         droppedLocations.add(location);
     }
 
     /** Whether any files in a new table's location may be those of a dropped one. */
-    boolean mayBeIn(String fullName, Table table, String location) {
+    public boolean mayBeIn(String fullName, Table table, String location) {
         return droppedLocations.contains(location) || (table.ownsFiles() && droppedNames.contains(fullName));
     }
 
     /** Returns the warning. */
-    String adopt(String table, String location, boolean readable) {
+    public String adopt(String table, String location, boolean readable) {
         doubts.put(location, new Doubt(table, readable));
         return "The new table " + table + " starts with the files in " + location
                 + ", which DROP TABLE did not remove.";
     }
 
-    void forget(String location) {
+    public void forget(String location) {
         doubts.remove(location);
     }
 
-    void overwritten(Target target) {
+    public void overwritten(Target target) {
         if (replacesAll(target)) {
             doubts.remove(target.location());
             droppedLocations.remove(target.location());
@@ -64,19 +66,16 @@ final class Leftovers {
                 && target.partitionColumns().isEmpty();
     }
 
-    /** Refuses a query whose rows, or whose target's, would differ from Hive's. */
-    void check(Request request) {
+    /** Refuses a statement whose rows, or whose target's, would differ from Hive's. */
+    public void check(@Nullable Target target, List<Table> read, Configuration configuration) {
         if (doubts.isEmpty()) {
             return;
         }
-        Target target = request.target();
         if (target != null && !replacesAll(target)) {
             refuseIf(target.location(), doubt -> true);
         }
-        request.query().root().descendants().stream()
-                .filter(Scan.class::isInstance)
-                .map(scan -> FileSystems.qualify(((Scan) scan).table().location(), request.configuration()))
-                .forEach(location -> refuseIf(location, doubt -> !doubt.readable()));
+        read.forEach(
+                table -> refuseIf(FileSystems.qualify(table.location(), configuration), doubt -> !doubt.readable()));
     }
 
     private void refuseIf(String location, Predicate<Doubt> condition) {

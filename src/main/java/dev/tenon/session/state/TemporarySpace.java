@@ -1,10 +1,10 @@
-package dev.tenon.session;
+package dev.tenon.session.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.fs.Scratch;
-import dev.tenon.sql.bind.Namespace;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.scan.TableDirectories;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 
 /** Where temporary tables lie: each in a scratch directory of its own, so that it is private and a dead run's is reclaimed. */
-final class TemporarySpace implements AutoCloseable {
+public final class TemporarySpace implements AutoCloseable {
     /** Rows from an encryption zone were about to go to these temporary tables, which are in none. Nothing has changed yet. */
     static final class NeedsEncryption extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -35,13 +35,13 @@ final class TemporarySpace implements AutoCloseable {
     /** Of the statement that is running, once it has turned out to read any. */
     private List<String> zones = List.of();
 
-    TemporarySpace(SessionSettings settings, Warnings warnings) {
+    public TemporarySpace(SessionSettings settings, Warnings warnings) {
         this.settings = settings;
         this.warnings = warnings;
     }
 
     /** The location for a new table. It does not exist yet. */
-    String open() {
+    public String open() {
         Configuration configuration = settings.configuration();
         Scratch scratch = zones.isEmpty()
                 ? Scratch.create(
@@ -55,22 +55,22 @@ final class TemporarySpace implements AutoCloseable {
         return location;
     }
 
-    boolean holds(String location) {
+    public boolean holds(String location) {
         return byLocation.containsKey(location);
     }
 
     /** Whether one lies in that directory, as it does if it has rows from there that are encrypted. */
-    boolean liesIn(String directory) {
+    public boolean liesIn(String directory) {
         return byLocation.keySet().stream().anyMatch(location -> location.startsWith(directory + "/"));
     }
 
     /** Does nothing to any other location. */
-    void release(String location) {
+    public void release(String location) {
         Optional.ofNullable(byLocation.remove(location)).ifPresent(Scratch::close);
     }
 
     /** To be called before rows from these encrypted folders, if there are any, are written to the targets. */
-    void requireEncrypted(List<Target> targets, List<String> encryptedInputs) {
+    public void requireEncrypted(List<Target> targets, List<String> encryptedInputs) {
         List<String> exposed = targets.stream()
                 .map(Target::location)
                 .distinct()
@@ -84,7 +84,7 @@ final class TemporarySpace implements AutoCloseable {
     }
 
     /** Runs a statement, and again if its temporary tables must first move into an encryption zone. */
-    void run(Namespace namespace, Runnable statement) {
+    public void run(ScriptCatalog catalog, Runnable statement) {
         try {
             statement.run();
         } catch (NeedsEncryption need) {
@@ -93,10 +93,10 @@ final class TemporarySpace implements AutoCloseable {
             for (String location : need.locations.stream().filter(this::holds).toList()) {
                 String encrypted = open();
                 TableDirectories.copy(location, encrypted, settings.configuration());
-                namespace.relocate(location, encrypted);
+                catalog.relocate(location, encrypted);
                 release(location);
             }
-            run(namespace, statement);
+            run(catalog, statement);
         } finally {
             zones = List.of();
         }

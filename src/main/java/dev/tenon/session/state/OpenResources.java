@@ -1,5 +1,6 @@
-package dev.tenon.session;
+package dev.tenon.session.state;
 
+import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.Scratch;
 import dev.tenon.yarn.YarnRunner;
@@ -12,7 +13,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** The YARN application, and what the current statement has opened. Another thread may close them all at any time. */
-final class OpenResources implements AutoCloseable {
+public final class OpenResources implements AutoCloseable {
     /** Without the script's settings, which containers would otherwise keep after a RESET. */
     private final Configuration hadoop;
 
@@ -25,42 +26,42 @@ final class OpenResources implements AutoCloseable {
     private @Nullable Scratch applicationScratch;
     private volatile boolean closed;
 
-    OpenResources(Configuration hadoop, Warnings warnings) {
+    public OpenResources(Configuration hadoop, Warnings warnings) {
         this.hadoop = hadoop;
         this.warnings = warnings;
     }
 
     /** One application serves the whole script. */
-    synchronized YarnRunner yarn(Request request) {
+    public synchronized YarnRunner yarn(Settings settings, Configuration configuration) {
         requireOpen();
         if (applicationScratch == null) {
-            applicationScratch = Scratch.create(request.settings(), true, request.configuration(), warnings);
+            applicationScratch = Scratch.create(settings, true, configuration, warnings);
         }
         if (yarn == null) {
-            yarn = new YarnRunner(hadoop, request.settings(), applicationScratch.directory());
+            yarn = new YarnRunner(hadoop, settings, applicationScratch.directory());
         }
         return yarn;
     }
 
-    synchronized List<String> applicationIds() {
+    public synchronized List<String> applicationIds() {
         return yarn == null ? List.of() : yarn.applicationIds();
     }
 
-    synchronized <T> T openForStatement(Supplier<T> opener, Consumer<T> closer) {
+    public synchronized <T> T openForStatement(Supplier<T> opener, Consumer<T> closer) {
         requireOpen();
         T resource = opener.get();
         closers.push(() -> closer.accept(resource));
         return resource;
     }
 
-    void requireOpen() {
+    public void requireOpen() {
         if (closed) {
             throw TenonException.environment("The statement was stopped.", null);
         }
     }
 
     /** What cannot be closed does not keep the rest open. */
-    synchronized void endStatement() {
+    public synchronized void endStatement() {
         if (!closers.isEmpty()) {
             try {
                 closers.pop().run();

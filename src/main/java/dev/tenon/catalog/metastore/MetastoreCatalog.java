@@ -1,0 +1,419 @@
+package dev.tenon.catalog.metastore;
+
+import dev.tenon.catalog.Alteration;
+import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Database;
+import dev.tenon.catalog.Details;
+import dev.tenon.catalog.Locks;
+import dev.tenon.catalog.PartitionList;
+import dev.tenon.catalog.PartitionNames;
+import dev.tenon.catalog.PermanentFunction;
+import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Recording;
+import dev.tenon.catalog.View;
+import dev.tenon.catalog.Written;
+import dev.tenon.catalog.metastore.client.Call;
+import dev.tenon.catalog.metastore.client.Calls;
+import dev.tenon.catalog.metastore.client.Connection;
+import dev.tenon.catalog.metastore.client.MetastoreSettings;
+import dev.tenon.common.TenonException;
+import dev.tenon.expression.Expression;
+import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.table.Partition;
+import dev.tenon.storage.table.Table;
+import dev.tenon.vector.Field;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.api.CreateTableRequest;
+import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
+import org.apache.hadoop.hive.metastore.api.Function;
+import org.apache.hadoop.hive.metastore.api.FunctionType;
+import org.apache.hadoop.hive.metastore.api.PrincipalType;
+import org.apache.hadoop.hive.metastore.api.ResourceType;
+import org.apache.hadoop.hive.metastore.api.ResourceUri;
+
+/** What it fetches is kept for one statement, so that all of that sees one definition of each table. */
+public final class MetastoreCatalog implements Catalog {
+    /** Adding up the statistics of more would cost the server too much for what they tell. */
+    private static final int MOST_PARTITIONS_COUNTED = 400;
+
+    /** The columns that have accurate statistics in all of some partitions. */
+    private record Counted(List<String> partitions, Set<String> columns) {}
+
+    private final Connection connection;
+    private final MetastoreLocks locks;
+    private final Supplier<Configuration> configuration;
+    private final Consumer<String> warnings;
+    private final Map<String, Optional<Database>> databases = new HashMap<>();
+    private final Map<QualifiedName, Optional<TableEntry>> entries = new HashMap<>();
+    private final Map<QualifiedName, Counted> counted = new HashMap<>();
+
+    /** Nothing is contacted before it is needed. The {@code configuration} is for file systems. */
+    public static Catalog of(
+            MetastoreSettings settings, Supplier<Configuration> configuration, Consumer<String> warnings) {
+        return new MetastoreCatalog(settings, configuration, warnings);
+    }
+
+    private MetastoreCatalog(
+            MetastoreSettings settings, Supplier<Configuration> configuration, Consumer<String> warnings) {
+        connection = new Connection(settings);
+        locks = new MetastoreLocks(
+                settings, name -> entry(name).map(TableEntry::isExternal).orElse(true));
+        this.configuration = configuration;
+        this.warnings = warnings;
+    }
+
+    private Registrar registrar() {
+        return new Registrar(connection, configuration.get(), warnings);
+    }
+
+    @Override
+    public boolean isShared() {
+        return true;
+    }
+
+    @Override
+    public Set<String> databaseNames() {
+        return Set.copyOf(connection.ask(Calls.GET_ALL_DATABASES));
+    }
+
+    @Override
+    public Optional<Database> database(String name) {
+        return databases.computeIfAbsent(
+                name,
+                unused -> !isName(name)
+                        ? Optional.empty()
+                        : connection
+                                .find(Calls.GET_DATABASE, name)
+                                .map(struct -> new Database(
+                                        name,
+                                        struct.getLocationUri(),
+                                        Objects.requireNonNullElse(struct.getDescription(), ""),
+                                        Objects.requireNonNullElse(struct.getParameters(), Map.of()))));
+    }
+
+    /** A server takes {@code @a#b} for the database b of the catalog a. */
+    private static boolean isName(String database) {
+        return !database.startsWith("@");
+    }
+
+    @Override
+    public void define(Database database) {
+        org.apache.hadoop.hive.metastore.api.Database struct = new org.apache.hadoop.hive.metastore.api.Database(
+                database.name(),
+                database.comment().isEmpty() ? null : database.comment(),
+                database.location(),
+                database.properties());
+        struct.setOwnerName(connection.user());
+        struct.setOwnerType(PrincipalType.USER);
+        change(Calls.CREATE_DATABASE, struct);
+    }
+
+    @Override
+    public void dropDatabase(String name) {
+        change(Calls.DROP_DATABASE, name, true, false);
+    }
+
+    private void change(Call<?> call, Object... arguments) {
+        databases.clear();
+        entries.clear();
+        connection.tell(call, arguments);
+    }
+
+    @Override
+    public Set<String> tableNames(String database) {
+        Set<String> names = new HashSet<>(connection.ask(Calls.GET_ALL_TABLES, database));
+        names.removeAll(viewNames(database));
+        return names;
+    }
+
+    @Override
+    public Set<String> viewNames(String database) {
+        return Set.copyOf(connection.ask(Calls.GET_TABLES_BY_TYPE, database, "*", TableEntry.VIEW));
+    }
+
+    private Optional<TableEntry> entry(QualifiedName name) {
+        Optional<TableEntry> entry = entries.get(name);
+        if (entry == null) {
+            entry = TableEntry.fetch(connection, name);
+            if (entry.isEmpty() && settlesCreation(name)) {
+                entry = TableEntry.fetch(connection, name);
+            }
+            entries.put(name, entry);
+        }
+        return entry;
+    }
+
+    /** A run may have died between publishing the files of a new table in their usual place and creating it. */
+    private boolean settlesCreation(QualifiedName name) {
+        return name.name().matches("\\w+")
+                && database(name.database())
+                        .map(Database::location)
+                        .filter(parent -> FileSystems.isKnown(parent, configuration.get()))
+                        .filter(parent -> registrar().settleCreation(name, parent + "/" + name.name()))
+                        .isPresent();
+    }
+
+    private TableEntry existing(QualifiedName name) {
+        return entry(name)
+                .orElseThrow(() -> TenonException.environment(
+                        "Another program dropped " + name + " while this statement ran.", null));
+    }
+
+    /** To be changed and stored, so it is not the one that the statement has seen. */
+    private TableEntry latest(QualifiedName name) {
+        entries.remove(name);
+        return existing(name).copy();
+    }
+
+    private TableEntry entryOf(Table table) {
+        return existing(QualifiedName.of(table).orElseThrow());
+    }
+
+    @Override
+    public boolean hasTable(QualifiedName name) {
+        return entry(name).filter(entry -> !entry.isView()).isPresent();
+    }
+
+    @Override
+    public Optional<Table> table(QualifiedName name) {
+        return entry(name).filter(entry -> !entry.isView()).map(TableEntry::definition);
+    }
+
+    @Override
+    public void requireUsable(QualifiedName name, boolean toChange) {
+        TableEntry entry = existing(name);
+        entry.requireUsable(toChange);
+        if (toChange && FileSystems.isKnown(entry.location(), configuration.get())) {
+            registrar().settle(entry, true);
+        }
+    }
+
+    @Override
+    public Details details(QualifiedName name) {
+        return existing(name).details();
+    }
+
+    /** Hive 4 makes a managed table that is not transactional an external one that is purged, and keeps it in another folder. */
+    @Override
+    public Table complete(QualifiedName name, Table table, Details details) {
+        if (!table.location().isEmpty() && registrar().settleCreation(name, table.location())) {
+            entries.remove(name);
+            return existing(name).definition();
+        }
+        TableEntry asked = newEntry(name, table, details);
+        TableEntry given = Connection.unless(
+                        Call.Fault.UNKNOWN_METHOD,
+                        () -> connection.ask(Calls.TRANSLATE_TABLE_DRYRUN, new CreateTableRequest(asked.struct())))
+                .map(TableEntry::new)
+                .orElse(asked);
+        Table completed = given.definition();
+        return given.location().isEmpty()
+                ? completed.at(database(name.database()).map(Database::location).orElseThrow() + "/" + name.name())
+                : completed;
+    }
+
+    private TableEntry newEntry(QualifiedName name, Table table, Details details) {
+        TableEntry entry = TableEntry.of(name, table, details, connection.user());
+        Map<String, String> serDe = entry.struct().getSd().getSerdeInfo().getParameters();
+        // Hive 2, which has no catalogs, knows only its first hash, and only this misspelling.
+        if (Connection.unless(Call.Fault.UNKNOWN_METHOD, () -> connection.ask(Calls.GET_CATALOGS))
+                .isPresent()) {
+            entry.parameters().putIfAbsent(TableEntry.BUCKETING_VERSION, "2");
+        } else if (serDe.containsKey("collection.delim")) {
+            serDe.put("colelction.delim", serDe.get("collection.delim"));
+        }
+        return entry;
+    }
+
+    @Override
+    public void define(QualifiedName name, Table table, Details details) {
+        change(Calls.CREATE_TABLE, newEntry(name, table, details).struct());
+    }
+
+    @Override
+    public void alter(QualifiedName name, Alteration alteration) {
+        TableEntry entry = latest(name);
+        Descriptors.alter(name.toString(), entry.struct().getSd(), entry.parameters(), alteration);
+        entry.agreeOnKind();
+        EnvironmentContext context = Statistics.leftAlone();
+        if (alteration instanceof Alteration.Columns columns && columns.cascade()) {
+            context.putToProperties("CASCADE", "true");
+        }
+        change(Calls.ALTER_TABLE, name.database(), name.name(), entry.struct(), context);
+    }
+
+    @Override
+    public void rename(QualifiedName from, QualifiedName to) {
+        TableEntry entry = latest(from);
+        entry.struct().setDbName(to.database());
+        entry.struct().setTableName(to.name());
+        change(Calls.ALTER_TABLE, from.database(), from.name(), entry.struct(), Statistics.leftAlone());
+    }
+
+    @Override
+    public Optional<View> view(QualifiedName name) {
+        return entry(name).filter(TableEntry::isView).map(TableEntry::view);
+    }
+
+    @Override
+    public void define(QualifiedName name, View view, Supplier<View.Expansion> expansion) {
+        TableEntry entry = TableEntry.of(name, view, expansion.get(), connection.user());
+        Optional<TableEntry> old = entry(name);
+        if (old.isEmpty()) {
+            change(Calls.CREATE_TABLE, entry.struct());
+        } else {
+            entry.struct().setOwner(old.get().struct().getOwner());
+            entry.struct().setCreateTime(old.get().struct().getCreateTime());
+            change(Calls.ALTER_TABLE, name.database(), name.name(), entry.struct(), Statistics.leftAlone());
+        }
+    }
+
+    @Override
+    public void drop(QualifiedName name, boolean purge) {
+        if (entry(name).isPresent()) {
+            change(Calls.DROP_TABLE, name.database(), name.name(), true, purging(purge));
+        }
+    }
+
+    static EnvironmentContext purging(boolean purge) {
+        return new EnvironmentContext(purge ? Map.of("ifPurge", "TRUE") : Map.of());
+    }
+
+    @Override
+    public Set<String> functionNames(String database) {
+        return Set.copyOf(connection.ask(Calls.GET_FUNCTIONS, database, "*"));
+    }
+
+    @Override
+    public Optional<PermanentFunction> function(QualifiedName name) {
+        // Some servers report a missing function as a failure.
+        if (!functionNames(name.database()).contains(name.name())) {
+            return Optional.empty();
+        }
+        return connection
+                .find(Calls.GET_FUNCTION, name.database(), name.name())
+                .map(struct -> new PermanentFunction(
+                        struct.getClassName(),
+                        Objects.requireNonNullElse(struct.getResourceUris(), List.<ResourceUri>of()).stream()
+                                .map(resource -> new PermanentFunction.Resource(
+                                        PermanentFunction.Kind.valueOf(
+                                                resource.getResourceType().name()),
+                                        resource.getUri()))
+                                .toList()));
+    }
+
+    @Override
+    public void define(QualifiedName name, PermanentFunction function) {
+        List<ResourceUri> resources = function.resources().stream()
+                .map(resource ->
+                        new ResourceUri(ResourceType.valueOf(resource.kind().name()), resource.uri()))
+                .toList();
+        change(
+                Calls.CREATE_FUNCTION,
+                new Function(
+                        name.name(),
+                        name.database(),
+                        function.className(),
+                        connection.user(),
+                        PrincipalType.USER,
+                        (int) Instant.now().getEpochSecond(),
+                        FunctionType.JAVA,
+                        resources));
+    }
+
+    @Override
+    public void dropFunction(QualifiedName name) {
+        change(Calls.DROP_FUNCTION, name.database(), name.name());
+    }
+
+    /** The names are filtered here, since a server compares their text and would miss {@code n=02} for {@code n = 2}. */
+    @Override
+    public List<Partition> partitions(Table table, Expression filter) {
+        TableEntry entry = entryOf(table);
+        registrar().settle(entry, false);
+        if (table.partitionColumns().isEmpty()) {
+            counted.put(entry.name(), new Counted(List.of(), Statistics.countedColumns(entry.parameters())));
+            return List.of(new Partition(List.of(), table.location(), table.storage(), true, true));
+        }
+        MetastorePartitions list = new MetastorePartitions(new PartitionEntries(connection, entry), table);
+        List<String> names = PartitionNames.matching(table, list.entries().names(), filter).stream()
+                .sorted()
+                .toList();
+        Set<String> columns = names.isEmpty() || names.size() > MOST_PARTITIONS_COUNTED
+                ? new HashSet<>()
+                : table.columns().stream().map(Field::name).collect(Collectors.toCollection(HashSet::new));
+        counted.put(entry.name(), new Counted(names, columns));
+        return list
+                .get(
+                        names,
+                        parameters ->
+                                columns.retainAll(columns.isEmpty() ? Set.of() : Statistics.countedColumns(parameters)))
+                .stream()
+                .map(PartitionList.Listed::partition)
+                .toList();
+    }
+
+    @Override
+    public Map<Integer, Long> distinctValues(Table table) {
+        TableEntry entry = entryOf(table);
+        Counted known = counted.get(entry.name());
+        return known == null
+                ? Map.of()
+                : Statistics.distinctValues(connection, entry, known.columns(), known.partitions());
+    }
+
+    @Override
+    public boolean listsFoldersOf(Table table) {
+        return true;
+    }
+
+    @Override
+    public PartitionList partitionList(QualifiedName name, Table table) {
+        return new MetastorePartitions(new PartitionEntries(connection, existing(name)), table);
+    }
+
+    @Override
+    public Locks locks() {
+        return locks;
+    }
+
+    @Override
+    public Recording record(List<Written> changes) {
+        return registrar()
+                .record(changes.stream()
+                        .map(change -> Map.entry(
+                                change,
+                                change.creation() == null
+                                        ? entryOf(change.table())
+                                        : newEntry(
+                                                QualifiedName.of(change.table()).orElseThrow(),
+                                                change.table(),
+                                                change.creation())))
+                        .toList());
+    }
+
+    @Override
+    public void endStatement() {
+        databases.clear();
+        entries.clear();
+        counted.clear();
+        locks.release();
+    }
+
+    @Override
+    public void close() {
+        locks.close();
+        connection.close();
+    }
+}
