@@ -117,6 +117,13 @@ public final class Coercions {
 
     /** The two sides of a comparison, converted so that their words or bytes can be compared. */
     public static List<Expression> comparable(Expression first, Expression second, Settings settings) {
+        // Beside a number, FALSE is 0 and TRUE is 1.
+        if (first.type().equals(Type.BOOLEAN) && second.type().isNumeric()) {
+            return comparable(cast(first, Type.TINYINT), second, settings);
+        }
+        if (second.type().equals(Type.BOOLEAN) && first.type().isNumeric()) {
+            return comparable(first, cast(second, Type.TINYINT), settings);
+        }
         Expression right = inTypeOfOther(respelled(second, first), first.type());
         Expression left = inTypeOfOther(respelled(first, second), right.type());
 

@@ -70,7 +70,9 @@ record PreparedQuery(Query query, Map<Table, TableFiles> files, boolean onYarn, 
         Map<Table, TableFiles> files = new HashMap<>();
         Query simplified = Optimizer.simplify(request.query(), settings);
         StrictChecks.requirePartitionFilters(simplified, settings);
-        ScanFilters.of(simplified).forEach((table, filter) -> files.put(table, tables.list(table, filter, snapshot)));
+        ScanFilters.of(simplified)
+                .forEach((table, filter) ->
+                        files.put(table, tables.list(table, filter, snapshot).sampled(table)));
         return new Listed(simplified, files);
     }
 

@@ -44,7 +44,7 @@ record Requests(
                 ? Insertion.withTypedValues(
                         insert, namespace.table(insert.name()).under(settings))
                 : statement.query();
-        return Binder.bind(query, namespace, settings);
+        return Binder.bind(statement instanceof Statement.Fetch ? query.withSkippedRows() : query, namespace, settings);
     }
 
     /** Nothing if the statement says IF NOT EXISTS of a partition that does. */

@@ -199,6 +199,10 @@ public final class Session implements AutoCloseable {
             namespace.create(create, settings.current());
         } else if (statement instanceof Statement.DropView drop) {
             namespace.drop(drop);
+        } else if (statement instanceof Statement.CreateMacro create) {
+            namespace.create(create, settings.current());
+        } else if (statement instanceof Statement.DropMacro drop) {
+            namespace.drop(drop);
         } else if (statement instanceof Statement.SetSetting set) {
             raw.position()
                     .blame(() -> SessionSettings.checked(settings.current().with(set.name(), set.value())));

@@ -49,10 +49,15 @@ class GeneratedQueriesTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void correlatedSubqueriesAgreeWithDuckDb(int seed) throws SQLException {
-        compare(seed, Integer.getInteger("n", 6), random -> {
-            long own = random.nextLong();
-            return new Spellings(new SubqueryGenerator(own, false).query(), new SubqueryGenerator(own, true).query());
-        });
+        compare(
+                seed,
+                6,
+                random -> {
+                    long own = random.nextLong();
+                    return new Spellings(
+                            new SubqueryGenerator(own, false).query(), new SubqueryGenerator(own, true).query());
+                },
+                "tenon.join.strategy=shuffle hive.skewjoin.key=2 tenon.hashtable.budget=1 tenon.batch.rows=4");
     }
 
     private record Spellings(String ours, String theirs) {
@@ -61,7 +66,8 @@ class GeneratedQueriesTest {
         }
     }
 
-    private void compare(int seed, int queries, Function<Random, Spellings> kind) throws SQLException {
+    private void compare(int seed, int queries, Function<Random, Spellings> kind, String... moreWays)
+            throws SQLException {
         Random random = new Random(seed);
         try (DuckDb duckDb = new DuckDb()) {
             for (String table : QueryGenerator.TABLES) {
@@ -78,6 +84,11 @@ class GeneratedQueriesTest {
                                 .rows())
                         .as("Without rules: %s", sql)
                         .isEqualTo(expected);
+                for (String way : moreWays) {
+                    assertThat(Run.with(tables).set(way).run(sql).rows())
+                            .as("With %s: %s", way, sql)
+                            .isEqualTo(expected);
+                }
                 Run.Builder strained = Run.with(tables)
                         .set("tenon.batch.rows=16 mapreduce.job.reduces=3 hive.skewjoin.key=8 "
                                 + (random.nextBoolean() ? "tenon.hashtable.budget=2k" : "hive.auto.convert.join=false"))

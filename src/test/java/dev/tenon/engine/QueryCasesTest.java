@@ -49,6 +49,27 @@ class QueryCasesTest {
             SELECT k FROM a UNION SELECT k FROM b UNION ALL SELECT 1 ORDER BY k => 1 1 2 3 4 -
             SELECT k FROM a INTERSECT SELECT k FROM b ORDER BY k => 1 2 -
             SELECT k FROM a EXCEPT SELECT k FROM b => 3
+            SELECT k, (SELECT v FROM b WHERE b.k < a.k) FROM a WHERE k < 3 ORDER BY k => 1|- 1|- 2|7 2|7
+            SELECT k FROM a WHERE k = 1 AND EXISTS (SELECT 1 FROM a c WHERE c.k = a.k AND c.v > (SELECT v FROM b WHERE b.k = c.k)) => 1 1
+            SELECT k + 1, (SELECT count(*) FROM b WHERE b.k < a.k + 1) FROM a GROUP BY k + 1 ORDER BY 1 => 2|1 3|3 4|3 -|0
+            SELECT k, (SELECT count(*) FROM b WHERE b.k < a.k OR a.k IS NULL) n FROM a WHERE k = 2 GROUP BY ROLLUP (k) ORDER BY k => 2|1 -|5
+            SELECT k FROM a GROUP BY k HAVING sum(v) > ALL (SELECT v FROM b WHERE b.k <= a.k) ORDER BY k => 1 2 -
+            SELECT k, (SELECT max(id) FROM (SELECT GROUPING__ID AS id FROM b WHERE b.k = a.k GROUP BY ROLLUP (v)) g) FROM a WHERE k = 3 => 3|1
+            SELECT k, (SELECT sum(x) FROM b LATERAL VIEW explode(array(a.k, b.v)) e AS x WHERE b.k = a.k) FROM a WHERE v IS NULL ORDER BY k => 2|21 3|-
+            SELECT k FROM (SELECT k, array(k, v) l FROM a) t WHERE (SELECT count(*) FROM b WHERE array_contains(t.l, b.v + 3)) > 0 ORDER BY k => 1 2
+            SELECT (SELECT a.k + 1), (SELECT max(x) FROM (VALUES (a.k), (a.v)) t (x)) FROM a WHERE v = 20 => 2|20
+            SELECT a.k FROM a SEMI JOIN b ON a.v - b.v IN (SELECT k FROM b c WHERE c.k = a.k) ORDER BY k => 1 2
+            SELECT * FROM (SELECT v, k FROM a) x NATURAL JOIN (SELECT k, v + 3 v, 0 z FROM b) y => 10|1|0
+            SELECT * FROM (SELECT k, v FROM a WHERE k = 3) x NATURAL FULL JOIN (SELECT k, 0 z FROM b WHERE k = 4) y ORDER BY k => 3|-|- 4|-|0
+            SELECT count(*) FROM a NATURAL JOIN (SELECT k z FROM b) y => 30
+            SELECT k, (SELECT v FROM b WHERE b.k <= a.k ORDER BY v DESC LIMIT 1, 1) FROM a WHERE v IS NULL OR v = 20 ORDER BY k => 1|- 2|8 3|8
+            SELECT k FROM a WHERE EXISTS (SELECT 1 FROM b WHERE b.k = a.k LIMIT 1, 5) => 2 2
+            SELECT count(*) FROM (SELECT * FROM a LIMIT 4, 5) t => 2
+            (SELECT v FROM b ORDER BY v DESC LIMIT 3 OFFSET 1) => 9 8 7
+            CREATE TEMPORARY TABLE o AS SELECT v FROM b ORDER BY v LIMIT 1, 2; SELECT * FROM o ORDER BY v => 7 8
+            SELECT count(*) FROM a TABLESAMPLE (4 ROWS) => 4
+            SELECT count(*) FROM a TABLESAMPLE (100 PERCENT) x, b TABLESAMPLE (1G) y => 30
+            SELECT count(*) FROM a TABLESAMPLE (0 PERCENT) UNION ALL SELECT count(*) FROM a TABLESAMPLE (0B) => 0 0
             SELECT 1 x UNION ALL SELECT 2 INTERSECT SELECT 2 => 2
             (SELECT k FROM a ORDER BY k LIMIT 1) UNION ALL (SELECT 2.5) ORDER BY 1 DESC => 2.5 1.0
             SELECT count(*) FROM (SELECT k FROM a UNION ALL SELECT v FROM b) u => 11

@@ -31,12 +31,27 @@ class ReportedCasesTest {
     @ParameterizedTest
     @MethodSource("names")
     void givesTheRightRowsOrTheRightError(String name, @TempDir Path work) throws IOException {
+        check(name, work, "");
+    }
+
+    static Stream<String> namesAboutTheLanguage() throws IOException {
+        return names().stream().filter(name -> name.startsWith("subquery-") || name.startsWith("boolean-"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("namesAboutTheLanguage")
+    void givesThemWithShufflesAndHotKeysToo(String name, @TempDir Path work) throws IOException {
+        check(name, work, "tenon.join.strategy=shuffle hive.skewjoin.key=2 tenon.hashtable.budget=256k");
+    }
+
+    private static void check(String name, Path work, String settings) throws IOException {
         // A JVM cannot change its working directory.
         String script = Files.readString(ROOT.resolve(name + ".hql"))
                 .replaceAll("LOCATION '(?!\\$)", Matcher.quoteReplacement("LOCATION '${work}/"));
         Path error = ROOT.resolve(name + ".error");
         try {
             Run run = Run.withoutTables()
+                    .set(settings)
                     .variable("root", ROOT.toString())
                     .variable("work", work.toString())
                     .run("SET hive.metastore.warehouse.dir=${work}/warehouse;\n" + script);

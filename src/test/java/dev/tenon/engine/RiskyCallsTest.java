@@ -8,6 +8,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Evaluator;
+import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Kernel;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Routine;
@@ -24,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,6 +80,36 @@ class RiskyCallsTest {
                     .singleElement()
                     .matches(filter -> filter.input() instanceof Scan);
         }
+    }
+
+    @Test
+    void aCallThatCanFailStillFiltersBelowAJoin() {
+        Playground playground = new Playground().table("a", "k INT, s STRING");
+        Map<String, List<String>> filters = Map.of(
+                "JOIN", List.of("a.s RLIKE '(a|b)+'", "may_hold(a.s RLIKE '(a|b)+')"),
+                "LEFT JOIN", List.of("a.s RLIKE '(a|b)+'"));
+        filters.forEach((join, expected) -> {
+            Query query = playground.bind("SELECT a.k FROM a " + join + " a b ON a.k = b.k WHERE a.s RLIKE '(a|b)+'");
+            List<Filter> found = filtersOf(simplified(query, query.root()));
+            assertThat(found)
+                    .extracting(filter -> Expressions.toSql(filter.condition()))
+                    .isEqualTo(expected);
+            assertThat(found).last().matches(filter -> filter.input() instanceof Scan);
+        });
+    }
+
+    @Test
+    void aCallThatCanFailPrunesPartitionsFromAboveAJoin() throws IOException {
+        for (String size : List.of("1", "2", "2000000000")) {
+            Path partition = Files.createDirectories(folder.resolve("p/size=" + size));
+            Files.writeString(partition.resolve("rows"), size.length() == 1 ? "1\n" : "7\n");
+        }
+        // Reading this partition would fail the query.
+        Files.writeString(folder.resolve("p/size=1/broken.gz"), "not compressed");
+        Run run = Run.withoutTables()
+                .run(tables() + "CREATE EXTERNAL TABLE p (k INT) PARTITIONED BY (size INT) LOCATION '"
+                        + folder.resolve("p") + "'; SELECT size FROM p JOIN b ON p.k = b.k WHERE space(size) = '  '");
+        assertThat(run.rows()).containsExactly("2");
     }
 
     @Test

@@ -46,7 +46,15 @@ final class SubqueryGenerator {
         List<String> visible = both(own, outer);
         String from = " FROM " + source(outer, depth) + " " + own.get(0) + " WHERE " + condition(own, outer, depth);
         String key = column(own);
-        return switch (random.nextInt(10)) {
+        return switch (random.nextInt(12)) {
+            case 5 ->
+                "SELECT " + key + " AS k, " + column(own) + " AS v" + from
+                        + " ORDER BY 1 NULLS FIRST, 2 DESC NULLS LAST LIMIT " + random.nextInt(4)
+                        + maybe(3, () -> " OFFSET 1");
+            case 6 ->
+                "SELECT " + key + " AS k, CAST(" + oneOf("rank()", "count(*)", "sum(" + column(visible) + ")")
+                        + " OVER (" + maybe(2, () -> "PARTITION BY " + column(visible)) + " ORDER BY " + key
+                        + " NULLS LAST) AS INT) AS v" + from;
             case 0 -> "SELECT DISTINCT " + key + " AS k, " + column(visible) + " AS v" + from;
             case 1 ->
                 "SELECT " + key + " AS k, " + aggregate(own, outer) + " AS v" + from + " GROUP BY " + key
@@ -72,7 +80,8 @@ final class SubqueryGenerator {
         return switch (depth == 0 ? 9 : random.nextInt(10)) {
             case 0 -> "(" + rows(outer, depth - 1) + ")";
             case 1 ->
-                "((" + rows(outer, depth - 1) + ") " + oneOf("UNION ALL", "UNION", "INTERSECT", "EXCEPT") + " ("
+                "((" + rows(outer, depth - 1) + ") "
+                        + oneOf("UNION ALL", "UNION", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL") + " ("
                         + rows(outer, depth - 1) + "))";
             case 2, 3 -> "(" + joined(outer, depth - 1) + ")";
             default -> pick(QueryGenerator.TABLES);
@@ -91,7 +100,9 @@ final class SubqueryGenerator {
                 + (depth > 0
                         ? oneOf(" AND ", " AND ", " OR ") + test(visible, depth)
                         : maybe(2, () -> " AND " + column(visible) + comparison() + column(visible)));
-        String kind = oneOf("INNER", "LEFT", "RIGHT", "FULL");
+        // A FULL JOIN on subqueries is refused if their rows could vary.
+        boolean limited = depth > 0 && (left + right + on).contains("LIMIT");
+        String kind = oneOf("INNER", "LEFT", "RIGHT", limited ? "LEFT" : "FULL");
         String select = "SELECT " + one + ".k AS k, " + other + ".v AS v FROM ";
         if (!spelledOut) {
             return select + left + " " + kind + " JOIN " + right + " ON " + on;

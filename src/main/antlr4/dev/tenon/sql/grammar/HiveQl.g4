@@ -26,6 +26,8 @@ statement
     | CREATE (OR REPLACE)? TEMPORARY? VIEW ifNotExists? tableName ('(' viewColumn (',' viewColumn)* ')')?
         comment? (TBLPROPERTIES properties)? AS query                                     # createView
     | DROP VIEW (IF EXISTS)? tableName                                                    # dropView
+    | CREATE TEMPORARY MACRO identifier '(' (column (',' column)*)? ')' expression        # createMacro
+    | DROP TEMPORARY MACRO (IF EXISTS)? identifier                                        # dropMacro
     | ANALYZE TABLE tableName partition? COMPUTE STATISTICS
         (NOSCAN | FOR COLUMNS (identifier (',' identifier)*)?)?                           # analyze
     | SHOW FUNCTIONS (LIKE? string)?                                                      # showFunctions
@@ -141,8 +143,12 @@ hotKeys: identifier names tuples;
 
 from: FROM relation;
 relation: source join*;
-source: (tableName | '(' (query | relation) ')') (alias names?)? lateralView*;
-join: ',' source | joinKind? JOIN source ((ON expression | USING names) lateralView*)?;
+source: (tableName sample? | '(' (query | relation) ')') (alias names?)? lateralView*;
+sample
+    : TABLESAMPLE '('
+      (BUCKET bucket=INTEGER OUT OF buckets=INTEGER (ON expressions)? | percent=(INTEGER | NUMBER) PERCENT | rows=INTEGER ROWS | size=IDENTIFIER) ')'
+    ;
+join: ',' source | NATURAL? joinKind? JOIN source ((ON expression | USING names) lateralView*)?;
 lateralView: LATERAL VIEW OUTER? function=identifier '(' expressions? ')' plainName? (AS columnNames+=identifier (',' columnNames+=identifier)*)?;
 joinKind: INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI);
 
@@ -212,6 +218,7 @@ nonReserved
     : CURRENT | FOLLOWING | IGNORE | PRECEDING | RANGE | RESPECT | ROWS | UNBOUNDED
     | ADD | AFTER | ALTER | CASCADE | CHANGE | COLUMN | DATA | DATABASES | FILEFORMAT | FORCE | FORMATTED | INPATH | LOAD
     | MSCK | PARTITIONS | RECOVER | RENAME | REPAIR | RESTRICT | SCHEMAS | SET | SYNC | TRUNCATE | UNSET | VIEWS
+    | BUCKET | MACRO | OF | OUT | PERCENT
     | ANALYZE | ASC | BUCKETS | CLUSTERED | COLLECTION | COLUMNS | COMMENT | COMPUTE | CREATE | CUBE | DATABASE
     | DBPROPERTIES | DEFINED | DELIMITED | DESC | DESCRIBE | DIRECTORY | DROP | ESCAPED | EXPLAIN | EXTERNAL
     | FIELDS | FIRST | FOR | FORMAT | FUNCTION | FUNCTIONS | GROUPING | IF | INPUTFORMAT | ITEMS | KEYS | LAST | LINES
@@ -251,6 +258,7 @@ WINDOW: 'WINDOW'; WITH: 'WITH'; ZONE: 'ZONE'; DEPENDENCY: 'DEPENDENCY'; EXTENDED
 ANY: 'ANY'; SOME: 'SOME'; BOTH: 'BOTH'; LEADING: 'LEADING'; TRAILING: 'TRAILING'; WITHIN: 'WITHIN';
 CURRENT: 'CURRENT'; FOLLOWING: 'FOLLOWING'; IGNORE: 'IGNORE'; PRECEDING: 'PRECEDING'; RANGE: 'RANGE'; RESPECT: 'RESPECT';
 ROWS: 'ROWS'; UNBOUNDED: 'UNBOUNDED';
+BUCKET: 'BUCKET'; MACRO: 'MACRO'; OF: 'OF'; OUT: 'OUT'; PERCENT: 'PERCENT';
 TIME_UNIT: ('YEAR' | 'MONTH' | 'DAY' | 'HOUR' | 'MINUTE' | 'SECOND') 'S'?;
 
 INTEGER: DIGITS;

@@ -12,10 +12,12 @@ import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.SortKey;
+import dev.tenon.plan.logical.Window;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Term;
+import dev.tenon.vector.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -158,6 +160,10 @@ record Arranger(TermBinder terms, Settings settings) {
                                 && call.arguments().stream().allMatch(argument -> followsFrom(argument, selected)));
     }
 
+    private static Relation sorted(Relation rows, List<SortKey> keys) {
+        return keys.isEmpty() ? rows : new Sort(rows, List.of(), keys);
+    }
+
     private Relation arrange(Relation rows, Select.Arrangement arrangement, List<Column> columns) {
         int distributing = arrangement.distribution().size();
         List<SortKey> keys = new ArrayList<>();
@@ -167,9 +173,13 @@ record Arranger(TermBinder terms, Settings settings) {
         }
         if (arrangement.limit().isPresent()) {
             // As in Hive, the limit takes the first rows of all, however they are distributed.
-            return new Limit(
-                    keys.isEmpty() ? rows : new Sort(rows, List.of(), keys),
-                    arrangement.limit().getAsLong());
+            Relation first = new Limit(sorted(rows, keys), arrangement.limit().getAsLong());
+            return arrangement.offset() == 0
+                    ? first
+                    : sorted(
+                            Window.numbering(first, List.of(), keys, terms.newColumn("row_number()", Type.INT))
+                                    .whereNumber(">", arrangement.offset()),
+                            keys);
         }
         if (arrangement.total() && settings.enforces(Settings.ORDER_NEEDS_LIMIT)) {
             throw arrangement

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Query;
@@ -14,6 +15,7 @@ import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.From;
+import dev.tenon.sql.syntax.Macro;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
@@ -60,7 +62,7 @@ public final class Binder {
     private Binder(Namespace namespace, Settings settings) {
         this.namespace = namespace;
         this.settings = settings;
-        terms = new TermBinder(settings, namespace.current());
+        terms = new TermBinder(settings, namespace.current(), namespace.macros());
         namedQueries = new NamedQueries(terms);
     }
 
@@ -117,6 +119,19 @@ public final class Binder {
         return bound.scope().entries().stream()
                 .map(entry -> new Field(entry.name(), entry.column().type()))
                 .toList();
+    }
+
+    /** Binds a call of a macro, so that its mistakes show where it is created. */
+    static void check(Macro macro, Namespace namespace, Settings settings) {
+        Binder binder = new Binder(namespace, settings);
+        Additions additions = new Additions(binder, Definitions.NONE);
+        Position position = macro.body().position();
+        List<Expression> arguments = macro.parameters().stream()
+                .<Expression>map(parameter -> binder.terms.newColumn(parameter.name(), parameter.type()))
+                .toList();
+        if (additions.areReadBy(binder.terms.expand(macro, arguments, additions, position, 0))) {
+            throw position.error("A macro can have neither a subquery nor rand(). Pass that value as an argument.");
+        }
     }
 
     TermBinder terms() {
@@ -246,6 +261,10 @@ public final class Binder {
         }
         if (from instanceof From.Reference reference) {
             return named(reference(reference, definitions), reference.alias(), outer);
+        }
+        if (from instanceof From.Sampled sampled) {
+            return new Samples(terms, sampled)
+                    .bind(from(sampled.table(), definitions, outer), new Additions(this, definitions));
         }
         if (from instanceof From.Subquery subquery) {
             return named(

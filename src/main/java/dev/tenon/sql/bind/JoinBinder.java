@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Binds one join whose inputs are bound: its condition, and the names that its result offers. */
@@ -27,8 +29,9 @@ record JoinBinder(TermBinder terms, From.Join join, Bound left, Bound right) {
                 throw join.position().error("Both sides of this join have a table " + table + ". Give one an alias.");
             }
         }
-        if (!join.using().isEmpty()) {
-            return using();
+        List<Name> using = join.natural() ? commonNames() : join.using();
+        if (!using.isEmpty()) {
+            return using(using);
         }
         Scope both = scope(bothSides().toList());
         Relation joined = joined(Literal.TRUE);
@@ -42,11 +45,22 @@ record JoinBinder(TermBinder terms, From.Join join, Bound left, Bound right) {
         return new Bound(joined, join.type().emitsPairs() ? both : left.scope());
     }
 
+    private List<Name> commonNames() {
+        Set<String> onRight =
+                right.scope().star(null).stream().map(Scope.Entry::name).collect(Collectors.toSet());
+        return left.scope().star(null).stream()
+                .map(Scope.Entry::name)
+                .filter(onRight::contains)
+                .distinct()
+                .map(name -> new Name(join.position(), name))
+                .toList();
+    }
+
     /** Each name becomes one column, ahead of the others, with the value of whichever side a row has. */
-    private Bound using() {
+    private Bound using(List<Name> names) {
         List<Expression> conditions = new ArrayList<>();
         Map<String, Expression> merged = new LinkedHashMap<>();
-        for (Name name : join.using()) {
+        for (Name name : names) {
             Column first = new Scope(left.scope().entries(), null).column(name);
             Column second = new Scope(right.scope().entries(), null).column(name);
             conditions.add(terms.call(name.position(), Call.EQUAL, first, second));

@@ -10,6 +10,7 @@ import dev.tenon.common.Settings;
 import dev.tenon.common.Spelling;
 import dev.tenon.common.TenonException;
 import dev.tenon.sql.parse.Parser;
+import dev.tenon.sql.syntax.Macro;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
@@ -44,6 +45,7 @@ public final class Namespace {
     /** The view that is being checked, of which the catalog hears only if it is sound. */
     private Map<QualifiedName, ParsedView> proposed = Map.of();
 
+    private Map<String, Macro> macros = Map.of();
     private String current = Database.DEFAULT;
 
     public Namespace(Catalog catalog) {
@@ -179,6 +181,26 @@ public final class Namespace {
         }
         catalogOf(name).drop(qualified(name), false);
         parsed.remove(qualified(name));
+    }
+
+    Map<String, Macro> macros() {
+        return macros;
+    }
+
+    /** As in Hive, it takes the place of any macro or function of its name. */
+    public void create(Statement.CreateMacro statement, Settings settings) {
+        Macro macro = new Macro(statement.parameters(), statement.body(), macros);
+        Binder.check(macro, this, settings);
+        Map<String, Macro> changed = new HashMap<>(macros);
+        changed.put(statement.name().text(), macro);
+        macros = Map.copyOf(changed);
+    }
+
+    /** As in Hive, it is no mistake if there is none. */
+    public void drop(Statement.DropMacro statement) {
+        Map<String, Macro> changed = new HashMap<>(macros);
+        changed.remove(statement.name().text());
+        macros = Map.copyOf(changed);
     }
 
     public void refuseView(TableName name) {

@@ -8,12 +8,14 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Aggregate;
+import dev.tenon.plan.logical.Aggregation;
 import dev.tenon.plan.logical.Expand;
 import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Project;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Union;
+import dev.tenon.plan.logical.Window;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.vector.Type;
@@ -37,21 +39,37 @@ record SetBinder(TermBinder terms, @Nullable Scope outer) {
         return switch (link.operator()) {
             case UNION_ALL -> bound(union(first, second, columns));
             case UNION -> bound(distinct(union(first, second, columns)));
-            case INTERSECT, EXCEPT -> {
-                List<Expression> same = IntStream.range(0, columns.size())
-                        .mapToObj(index -> terms.call(
-                                position,
-                                Call.NULL_SAFE_EQUAL,
-                                first.columns().get(index),
-                                second.columns().get(index)))
-                        .toList();
-                yield bound(distinct(new Join(
-                        link.operator() == Select.SetOperator.INTERSECT ? JoinType.SEMI : JoinType.ANTI,
-                        first,
-                        second,
-                        Expressions.and(same))));
-            }
+            case INTERSECT -> bound(distinct(new Join(JoinType.SEMI, first, second, same(first, second, position))));
+            case EXCEPT -> bound(distinct(new Join(JoinType.ANTI, first, second, same(first, second, position))));
+            case INTERSECT_ALL -> bound(copyForCopy(JoinType.SEMI, first, second, position));
+            case EXCEPT_ALL -> bound(copyForCopy(JoinType.ANTI, first, second, position));
         };
+    }
+
+    private Expression same(Relation first, Relation second, Position position) {
+        return Expressions.and(IntStream.range(0, first.columns().size())
+                .mapToObj(index -> terms.call(
+                        position,
+                        Call.NULL_SAFE_EQUAL,
+                        first.columns().get(index),
+                        second.columns().get(index)))
+                .toList());
+    }
+
+    /**
+     * The n-th copy of a row has a partner if the second operand has at least n. No row is made anew from a count, so a value with
+     * millions of copies is spread over tasks like any hot key.
+     */
+    private Relation copyForCopy(JoinType type, Relation first, Relation second, Position position) {
+        Column number = terms.newColumn("row_number()", Type.INT);
+        Aggregation copies = Aggregation.ofRows(terms.newColumn("count(*)", Type.BIGINT));
+        Relation joined = new Join(
+                type,
+                Window.numbering(first, first.columns(), List.of(), number),
+                Aggregate.of(second, second.itsColumns(), List.of(copies)),
+                Expressions.and(
+                        List.of(same(first, second, position), terms.call(position, "<=", number, copies.output()))));
+        return Project.of(joined, first.itsColumns());
     }
 
     /** A chain becomes one union, so that the plan stays shallow. */

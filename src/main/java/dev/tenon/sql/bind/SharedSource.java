@@ -17,6 +17,7 @@ import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Sort;
+import dev.tenon.plan.logical.Window;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
@@ -57,12 +58,14 @@ public record SharedSource(Relation source, List<Query> queries) {
                 .anyMatch(plan -> isLeftToChance(plan.relation()) && !seen.add(plan));
     }
 
-    /** The last digits of a sum, and which of the tied rows end an ordered LIMIT, are let pass. */
+    /** The last digits of a sum, and the order of tied rows in a window or an ordered LIMIT, are let pass. */
     private static boolean isLeftToChance(Relation relation) {
         return relation.descendants().stream()
                 .anyMatch(part -> !part.isDeterministic()
                         || (part.varies()
                                 && !(part instanceof Aggregate)
+                                && !(part instanceof Window window
+                                        && !window.order().isEmpty())
                                 && !(part instanceof Limit limit && limit.input() instanceof Sort)));
     }
 

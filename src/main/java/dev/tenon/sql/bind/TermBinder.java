@@ -2,9 +2,11 @@ package dev.tenon.sql.bind;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
+import dev.tenon.common.Units;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Coercions;
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
@@ -16,8 +18,10 @@ import dev.tenon.function.define.FunctionCatalog;
 import dev.tenon.function.time.TimeSpans;
 import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.Position;
+import dev.tenon.sql.syntax.Macro;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Term;
+import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import java.io.IOException;
 import java.time.ZonedDateTime;
@@ -49,6 +53,9 @@ final class TermBinder {
     /** For each computed column, the depth that it would add if the planner put its expression in its place. */
     private final Map<Column, Integer> depths = new HashMap<>();
 
+    /** Within a macro, those that it knows. */
+    private Map<String, Macro> macros;
+
     private int columnCount;
 
     /** Within a subquery, the columns that were given out before it began are those of the queries around it. */
@@ -56,7 +63,8 @@ final class TermBinder {
 
     private int parts;
 
-    TermBinder(Settings settings, String database) {
+    TermBinder(Settings settings, String database, Map<String, Macro> macros) {
+        this.macros = macros;
         this.database = database;
         this.settings = settings;
         now = ZonedDateTime.now(settings.localZone()).truncatedTo(ChronoUnit.MILLIS);
@@ -237,6 +245,16 @@ final class TermBinder {
     private Expression bindCall(Term.Apply apply, Context context, int depth) {
         String function = apply.function();
         List<Term> arguments = apply.arguments();
+        Macro macro = macros.get(function);
+        if (macro != null) {
+            if (arguments.size() != macro.parameters().size()) {
+                throw apply.position()
+                        .error("The macro " + function + " takes "
+                                + Units.count(macro.parameters().size(), "argument") + ", not " + arguments.size()
+                                + ".");
+            }
+            return expand(macro, bindAll(arguments, context, depth), context.additions(), apply.position(), depth);
+        }
         if ((function.equals("+") || function.equals("-"))
                 && arguments.size() == 2
                 && arguments.get(1) instanceof Term.Interval interval) {
@@ -252,6 +270,26 @@ final class TermBinder {
             return new Literal(Type.BIGINT, now.toEpochSecond());
         }
         return bindFunction(apply, false, context, depth);
+    }
+
+    /** A macro's body, with each argument cast to the type of its parameter. */
+    Expression expand(Macro macro, List<Expression> arguments, Additions additions, Position position, int depth) {
+        Map<Column, Expression> values = new HashMap<>();
+        List<Scope.Entry> entries = new ArrayList<>();
+        for (Field parameter : macro.parameters()) {
+            Column column = newColumn(parameter.name(), parameter.type().inZone(now.getZone()));
+            Expression argument = arguments.get(entries.size());
+            values.put(column, position.blame(() -> Functions.cast(argument, column.type(), settings)));
+            entries.add(new Scope.Entry(null, parameter.name(), column, false));
+        }
+        Map<String, Macro> around = macros;
+        macros = macro.earlier();
+        Expression body = bind(macro.body(), new Context(new Scope(entries, null), additions), depth + 1);
+        macros = around;
+        Expression expanded = Expressions.substitute(body, values);
+        // Each level of macros can double the expression.
+        deepest(expanded, depth, position);
+        return Evaluator.fold(expanded);
     }
 
     private Expression bindFunction(Term.Apply apply, boolean distinct, Context context, int depth) {

@@ -2,18 +2,46 @@ package dev.tenon.sql.parse;
 
 import dev.tenon.sql.grammar.HiveQlParser;
 import dev.tenon.sql.script.Limits;
+import dev.tenon.sql.syntax.Sample;
 import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Term;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads GROUP BY, and the clauses that arrange a result. */
+/** Reads TABLESAMPLE, GROUP BY, and the clauses that arrange a result. */
 record ClauseReader(Tokens tokens, TermReader terms) {
+    Sample sample(HiveQlParser.SampleContext node) {
+        if (node.bucket != null) {
+            long buckets = tokens.integer(node.buckets, "The number of buckets", 1, Integer.MAX_VALUE);
+            return new Sample.Bucket(
+                    tokens.integer(node.bucket, "The bucket", 1, buckets), buckets, terms.list(node.expressions()));
+        }
+        if (node.rows != null) {
+            return new Sample.RowCount(tokens.integer(node.rows, "The number of rows", 0, Integer.MAX_VALUE));
+        }
+        if (node.percent != null) {
+            String digits = node.percent.getText();
+            if (!digits.matches("[0-9.]+") || Double.parseDouble(digits) > 100) {
+                throw tokens.at(node.percent).error("A percentage must be a plain number from 0 to 100.");
+            }
+            return new Sample.Share(Double.parseDouble(digits) / 100);
+        }
+        Matcher size = Pattern.compile("(\\d{1,9})([BKMG])")
+                .matcher(node.size.getText().toUpperCase(Locale.ROOT));
+        if (!size.matches()) {
+            throw tokens.at(node.size)
+                    .error("The size of a sample is up to nine digits and then B, K, M or G, as in 100M.");
+        }
+        return new Sample.ByteCount(Long.parseLong(size.group(1)) << (10 * "BKMG".indexOf(size.group(2))));
+    }
+
     Select.Grouping grouping(HiveQlParser.GroupByContext node) {
         List<Term> keys = terms.list(node.expressions());
         String kind = node.kind == null ? "" : node.kind.getText().toLowerCase(Locale.ROOT);
@@ -76,8 +104,7 @@ record ClauseReader(Tokens tokens, TermReader terms) {
         return term instanceof Term.Several several ? several.terms() : List.of(term);
     }
 
-    /** {@code returned} is whether the rows go to the client, which alone can skip some. */
-    Select.Arrangement arrangement(HiveQlParser.ArrangementContext node, boolean returned) {
+    Select.Arrangement arrangement(HiveQlParser.ArrangementContext node) {
         List<Term> distribution = terms.list(node.cluster == null ? node.distribute : node.cluster);
         List<Select.SortItem> order = node.cluster != null
                 ? distribution.stream()
@@ -90,10 +117,6 @@ record ClauseReader(Tokens tokens, TermReader terms) {
         }
         long count = tokens.integer(limit.count, "A LIMIT", 0, Long.MAX_VALUE);
         long offset = limit.offset == null ? 0 : tokens.integer(limit.offset, "An offset", 0, Long.MAX_VALUE);
-        if (offset > 0 && !returned) {
-            throw tokens.at(limit.offset)
-                    .unsupported("LIMIT with an offset, in a subquery or a statement that writes,");
-        }
         long wanted = count + Math.min(offset, Long.MAX_VALUE - count);
         return new Select.Arrangement(distribution, order, node.ORDER() != null, OptionalLong.of(wanted), offset);
     }

@@ -35,7 +35,7 @@ final class QueryReader {
         if (insert != null) {
             throw tokens.at(insert).error("A subquery cannot INSERT. Move this to the outermost query.");
         }
-        return select(node, false);
+        return select(node);
     }
 
     /** It stands before the query, or after a FROM that comes first. */
@@ -51,11 +51,7 @@ final class QueryReader {
         return inserts.isEmpty() ? null : inserts.get(0);
     }
 
-    Select outermost(QueryContext node) {
-        return select(node, insertOf(node) == null);
-    }
-
-    private Select select(QueryContext node, boolean returned) {
+    Select select(QueryContext node) {
         Select.Body first = body(node.body(0));
         List<Select.Link> rest = IntStream.range(1, node.body().size())
                 .mapToObj(index -> new Select.Link(
@@ -67,7 +63,7 @@ final class QueryReader {
                 tokens.at(node.body(0)),
                 with(node),
                 rest.isEmpty() ? first : new Select.Chain(first, rest),
-                clauses().arrangement(node.arrangement(), returned));
+                clauses().arrangement(node.arrangement()));
     }
 
     /** A later INSERT of a statement, which reads the very FROM of the first. */
@@ -76,17 +72,17 @@ final class QueryReader {
                 tokens.at(node.select()),
                 first.with(),
                 block(node.select(), ((Select.Block) first.body()).from(), node.clauses()),
-                clauses().arrangement(node.arrangement(), false));
+                clauses().arrangement(node.arrangement()));
     }
 
-    private Select.SetOperator operator(HiveQlParser.SetOperatorContext node) {
+    private static Select.SetOperator operator(HiveQlParser.SetOperatorContext node) {
         if (node.UNION() != null) {
             return node.ALL() == null ? Select.SetOperator.UNION : Select.SetOperator.UNION_ALL;
         }
-        if (node.ALL() != null) {
-            throw tokens.at(node).unsupported(node.kind.getText().toUpperCase(Locale.ROOT) + " ALL");
+        if (node.INTERSECT() != null) {
+            return node.ALL() == null ? Select.SetOperator.INTERSECT : Select.SetOperator.INTERSECT_ALL;
         }
-        return node.INTERSECT() == null ? Select.SetOperator.EXCEPT : Select.SetOperator.INTERSECT;
+        return node.ALL() == null ? Select.SetOperator.EXCEPT : Select.SetOperator.EXCEPT_ALL;
     }
 
     private Select.Body body(HiveQlParser.BodyContext node) {
@@ -166,13 +162,17 @@ final class QueryReader {
     private From relation(RelationContext node) {
         From result = withViews(source(node.source()), node.source().lateralView());
         for (JoinContext join : node.join()) {
+            if (join.NATURAL() != null && (join.ON() != null || join.USING() != null)) {
+                throw tokens.at(join).error("A NATURAL JOIN takes neither ON nor USING. Leave one of them out.");
+            }
             result = new From.Join(
                     tokens.at(join),
                     joinType(join.joinKind()),
                     result,
                     withViews(source(join.source()), join.source().lateralView()),
                     join.expression() == null ? null : terms().read(join.expression()),
-                    tokens.names(join.names()));
+                    tokens.names(join.names()),
+                    join.NATURAL() != null);
             result = withViews(result, join.lateralView());
         }
         return result;
@@ -214,7 +214,12 @@ final class QueryReader {
                         .error("Only a subquery's columns can be renamed here. Write (SELECT * FROM ...).");
             }
             TableName name = tokens.tableName(node.tableName());
-            return new From.Reference(name, alias == null ? new Name(name.position(), name.table()) : alias);
+            From.Reference table =
+                    new From.Reference(name, alias == null ? new Name(name.position(), name.table()) : alias);
+            return node.sample() == null
+                    ? table
+                    : new From.Sampled(
+                            tokens.at(node.sample()), table, clauses().sample(node.sample()));
         }
         if (node.query() != null) {
             return new From.Subquery(nested(node.query()), alias, columns);

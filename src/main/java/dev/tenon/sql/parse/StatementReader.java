@@ -9,8 +9,10 @@ import dev.tenon.sql.syntax.Select;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
 import dev.tenon.storage.table.Table;
+import dev.tenon.vector.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,7 +33,7 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
     @Override
     public Statement visitRun(HiveQlParser.RunContext node) {
         QueryReader reader = new QueryReader(tokens);
-        Select query = reader.outermost(node.query());
+        Select query = reader.select(node.query());
         HiveQlParser.InsertContext insert = reader.insertOf(node.query());
         List<Statement.Execution> executions =
                 new ArrayList<>(List.of(insert == null ? new Statement.Fetch(query) : insert(insert, query)));
@@ -91,6 +93,27 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
     @Override
     public Statement visitDropView(HiveQlParser.DropViewContext node) {
         return new Statement.DropView(tokens.tableName(node.tableName()));
+    }
+
+    @Override
+    public Statement visitCreateMacro(HiveQlParser.CreateMacroContext node) {
+        Map<String, Field> parameters = new LinkedHashMap<>();
+        for (HiveQlParser.ColumnContext parameter : node.column()) {
+            Name name = tokens.name(parameter.identifier());
+            if (parameters.put(name.text(), new Field(name.text(), new TypeReader(tokens).read(parameter.type())))
+                    != null) {
+                throw name.position().error("This macro has two parameters called " + name.text() + ". Rename one.");
+            }
+        }
+        return new Statement.CreateMacro(
+                tokens.name(node.identifier()),
+                List.copyOf(parameters.values()),
+                new TermReader(tokens, new QueryReader(tokens)).read(node.expression()));
+    }
+
+    @Override
+    public Statement visitDropMacro(HiveQlParser.DropMacroContext node) {
+        return new Statement.DropMacro(tokens.name(node.identifier()));
     }
 
     @Override

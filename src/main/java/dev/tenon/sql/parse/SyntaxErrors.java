@@ -24,7 +24,7 @@ final class SyntaxErrors {
     /** How statements that are not supported begin. */
     private static final Pattern STATEMENTS = Pattern.compile("(EXPLAIN (FORMATTED|CBO|AST"
             + "|VECTORIZATION|AUTHORIZATION|LOCKS)|DESC(RIBE)? FUNCTION EXTENDED"
-            + "|(CREATE|DROP)( OR REPLACE| TEMPORARY)? (MATERIALIZED VIEW|FUNCTION|MACRO|INDEX|ROLE)"
+            + "|(CREATE|DROP)( OR REPLACE| TEMPORARY)? (MATERIALIZED VIEW|FUNCTION|INDEX|ROLE)"
             + "|SHOW (?!TABLES|VIEWS|DATABASES|SCHEMAS|PARTITIONS|TBLPROPERTIES|FUNCTIONS|CREATE TABLE)\\w+"
             + "|(ADD|ALTER(?! TABLE| VIEW)|DELETE|LIST|LOCK|MERGE|UNLOCK) \\w+"
             + "|UPDATE|IMPORT|EXPORT|GRANT|REVOKE|RELOAD|START|COMMIT|ROLLBACK|QUIT|EXIT) ");
@@ -37,8 +37,7 @@ final class SyntaxErrors {
     /** Clauses that are not supported, as they look around the place where the parser stopped, which is marked @. */
     private enum Clause {
         LATERAL_QUERY("LATERAL @ \\(", "A LATERAL subquery"),
-        SAMPLE("@ TABLESAMPLE", "TABLESAMPLE"),
-        NATURAL("@ NATURAL", "NATURAL JOIN"),
+        SAMPLE("@ TABLESAMPLE", "TABLESAMPLE anywhere but between a table's name and its alias"),
         RIGHT_SEMI("RIGHT @ (SEMI|ANTI)", "A RIGHT SEMI or RIGHT ANTI join"),
         TRANSFORM("\\) @ USING '", "TRANSFORM"),
         QUANTIFIER("[=<>] ALL \\( @", "ALL with a list of values"),

@@ -10,6 +10,9 @@ public sealed interface From {
     /** A table, a view, or a definition of a WITH. */
     record Reference(TableName name, Name alias) implements From {}
 
+    /** {@code table TABLESAMPLE (...)}. */
+    record Sampled(Position position, Reference table, Sample sample) implements From {}
+
     /** {@code columns} rename those of the query, if there are any. */
     record Subquery(Select query, @Nullable Name alias, List<Name> columns) implements From {}
 
@@ -21,12 +24,14 @@ public sealed interface From {
             @Nullable Name alias,
             List<Name> columns) implements From {}
 
-    /** At most one of {@code on} and {@code using} is given. */
+    /** It has at most one of {@code on}, {@code using} and {@code natural}. */
     record Join(
             Position position,
             JoinType type,
             From left,
             From right,
             @Nullable Term on,
-            List<Name> using) implements From {}
+            List<Name> using,
+            boolean natural)
+            implements From {}
 }

@@ -8,6 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A query as it is written. */
 public record Select(Position position, List<Named> with, Body body, Arrangement arrangement) {
+    /** With the rows of its offset, for a client that skips them itself. */
+    public Select withSkippedRows() {
+        return new Select(
+                position,
+                with,
+                body,
+                new Arrangement(arrangement.distribution, arrangement.order, arrangement.total, arrangement.limit, 0));
+    }
+
     /** A definition of a WITH, or a view. It may rename the query's columns. */
     public record Named(Name name, List<Name> columns, Select query) {}
 
@@ -42,7 +51,9 @@ public record Select(Position position, List<Named> with, Body body, Arrangement
     public enum SetOperator {
         UNION_ALL,
         UNION,
+        INTERSECT_ALL,
         INTERSECT,
+        EXCEPT_ALL,
         EXCEPT
     }
 
@@ -69,7 +80,7 @@ public record Select(Position position, List<Named> with, Body body, Arrangement
      * What follows the body.
      *
      * @param total whether the order is that of an ORDER BY, and not of a SORT BY
-     * @param limit counts the rows of the {@code offset} too, which the client skips
+     * @param limit counts the rows of the {@code offset} too
      */
     public record Arrangement(
             List<Term> distribution, List<SortItem> order, boolean total, OptionalLong limit, long offset) {

@@ -104,6 +104,10 @@ public sealed interface Statement {
 
     record DropView(TableName name) implements Statement {}
 
+    record CreateMacro(Name name, List<Field> parameters, Term body) implements Statement {}
+
+    record DropMacro(Name name) implements Statement {}
+
     /** All stored columns if none is named. NOSCAN has nothing to count. */
     record Analyze(TableName name, List<PartitionValue> partition, boolean scan, boolean forColumns, List<Name> columns)
             implements Statement {}

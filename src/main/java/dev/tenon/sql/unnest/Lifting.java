@@ -25,8 +25,10 @@ import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Sort;
+import dev.tenon.plan.logical.SortKey;
 import dev.tenon.plan.logical.Union;
 import dev.tenon.plan.logical.Window;
+import dev.tenon.vector.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -52,6 +54,16 @@ import java.util.stream.Stream;
 final class Lifting implements Relation.Visitor<Lifted> {
     /** Rows that are to be divided by more keys, and the conditions on those keys. */
     private record Keyed(Lifted input, Map<Column, Expression> keys, List<Expression> conditions) {
+        List<Column> columns() {
+            return List.copyOf(keys.keySet());
+        }
+
+        Relation rowsWithKeys() {
+            Map<Column, Expression> definitions = input.rows().itsColumns();
+            definitions.putAll(keys);
+            return Project.of(input.rows(), definitions);
+        }
+
         Lifted with(Relation rows) {
             return new Lifted(rows, conditions, input.pins());
         }
@@ -188,11 +200,8 @@ final class Lifting implements Relation.Visitor<Lifted> {
     @Override
     public Lifted window(Window window) {
         Keyed keyed = keyed(lift(window.input()));
-        Map<Column, Expression> definitions = unchanged(keyed.input().rows().columns());
-        definitions.putAll(keyed.keys());
-        List<Column> partition = concatenate(List.copyOf(keyed.keys().keySet()), window.partition());
-        return keyed.with(
-                new Window(Project.of(keyed.input().rows(), definitions), partition, window.order(), window.calls()));
+        List<Column> partition = concatenate(keyed.columns(), window.partition());
+        return keyed.with(new Window(keyed.rowsWithKeys(), partition, window.order(), window.calls()));
     }
 
     /** The order of a subquery counts only for its LIMIT. */
@@ -201,9 +210,14 @@ final class Lifting implements Relation.Visitor<Lifted> {
         return lift(sort.input());
     }
 
+    /** Each outer row has first rows of its own. */
     @Override
     public Lifted limit(Limit limit) {
-        throw TenonException.usage("LIMIT is not supported in a subquery that refers to the query around it.");
+        Keyed keyed = keyed(lift(limit.input()));
+        List<SortKey> order = limit.input() instanceof Sort sort ? sort.keys() : List.of();
+        Column number = unnester.identifiers().newColumn("row_number()", Type.INT);
+        return keyed.with(Window.numbering(keyed.rowsWithKeys(), keyed.columns(), order, number)
+                .whereNumber("<=", limit.count()));
     }
 
     /** A grand total exists for every outer row, so those that have no groups get one that is padded. */

@@ -28,6 +28,9 @@ public record TableFiles(
         boolean layoutIsProven,
         String layoutNote,
         Map<Integer, ColumnSummary> statistics) {
+    /** The property by which a query asks for only so many bytes of a table's files. */
+    public static final String SAMPLE_BYTES = "tenon.sample.bytes";
+
     public TableFiles(List<Chunk> chunks, List<Long> columnBytes) {
         this(chunks, columnBytes, null, false, "", Map.of());
     }
@@ -81,6 +84,23 @@ public record TableFiles(
                         partitions.admits(chunk.partitionValues()) && (!layoutIsProven || wanted.test(chunk.bucket())))
                 .map(chunk -> wanted.test(chunk.bucket()) ? chunk : chunk.asUnlikely())
                 .toList();
+        return only(kept);
+    }
+
+    /** The first chunks that together have the bytes which the table's {@link #SAMPLE_BYTES} asks for, or all. */
+    public TableFiles sampled(Table table) {
+        String bytes = table.properties().get(SAMPLE_BYTES);
+        if (bytes == null) {
+            return this;
+        }
+        int count = 0;
+        for (long wanted = Long.parseLong(bytes); wanted > 0 && count < chunks.size(); count++) {
+            wanted -= chunks.get(count).length();
+        }
+        return only(List.copyOf(chunks.subList(0, count)));
+    }
+
+    private TableFiles only(List<Chunk> kept) {
         double share = kept.stream().mapToDouble(Chunk::rows).sum() / Math.max(1, rows());
         return new TableFiles(
                 kept,

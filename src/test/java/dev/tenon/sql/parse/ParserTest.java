@@ -88,13 +88,9 @@ class ParserTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '#', textBlock = """
-            SELECT k FROM t MINUS ALL SELECT 2 => MINUS ALL
             SELECT * FROM t LATERAL (SELECT 1) e => A LATERAL subquery
-            SELECT * FROM t NATURAL JOIN u => NATURAL JOIN
+            SELECT * FROM t x TABLESAMPLE (3 ROWS) => TABLESAMPLE anywhere but between a table's name and its alias
             SELECT TRANSFORM(k) USING 'cat' FROM t => TRANSFORM
-            SELECT * FROM (SELECT * FROM t LIMIT 1, 2) s => LIMIT with an offset, in a subquery or a statement that writes,
-            INSERT INTO u SELECT * FROM t LIMIT 2 OFFSET 1 => LIMIT with an offset, in a subquery or a statement that writes,
-            CREATE TABLE u AS SELECT * FROM t LIMIT 1, 2 => LIMIT with an offset, in a subquery or a statement that writes,
             SELECT count(t.*) FROM t => table.* as an argument
             CREATE TABLE t (k int) SKEWED BY (k) ON (1) STORED AS DIRECTORIES STORED AS ORC => STORED AS DIRECTORIES
             quit => QUIT
