@@ -4,7 +4,6 @@ import dev.tenon.value.Words;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.LongVector;
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Type;
@@ -12,12 +11,7 @@ import dev.tenon.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Queue;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /** Distinct numbers in ascending order, each with how many rows it stands for. NaN is the greatest. */
 record Bins(double[] values, long[] counts) {
@@ -124,47 +118,46 @@ record Bins(double[] values, long[] counts) {
                 : values[bin - 1] + (fraction * rows - before) * (values[bin] - values[bin - 1]) / counts[bin];
     }
 
-    private record Gap(double width, int left, int right) {}
-
-    /** Replaces the two nearest bins by one at their mean, until there are few enough. Of equal gaps the first goes first. */
+    /** Joins the nearest bins until there are few enough. */
     Bins reducedTo(int limit) {
-        if (size() <= limit) {
-            return this;
+        Bins bins = this;
+        while (bins.size() > limit) {
+            bins = bins.reducedTowards(limit);
         }
-        double[] means = values.clone();
-        long[] rows = counts.clone();
-        int[] next = Rows.range(1, size());
-        int[] previous = Rows.range(-1, size());
-        Queue<Gap> gaps = new PriorityQueue<>(
-                size(), Comparator.comparingDouble(Gap::width).thenComparingInt(Gap::left));
-        IntConsumer measureAfter = bin -> {
-            if (bin >= 0 && next[bin] < means.length) {
-                gaps.add(new Gap(means[next[bin]] - means[bin], bin, next[bin]));
-            }
-        };
-        IntStream.range(0, size()).forEach(measureAfter);
-        int remaining = size();
-        while (remaining > limit) {
-            Gap gap = gaps.remove();
-            int left = gap.left;
-            int right = gap.right;
-            // A gap is out of date once a bin beside it has gone or moved.
-            if (rows[left] > 0 && next[left] == right && Double.compare(gap.width, means[right] - means[left]) == 0) {
-                double both = (double) (rows[left] + rows[right]);
-                means[left] = means[left] * (rows[left] / both) + means[right] * (rows[right] / both);
-                rows[left] += rows[right];
-                rows[right] = 0;
-                next[left] = next[right];
-                if (next[left] < means.length) {
-                    previous[next[left]] = left;
-                }
-                measureAfter.accept(previous[left]);
-                measureAfter.accept(left);
-                remaining--;
+        return bins;
+    }
+
+    /**
+     * Takes as many of the narrowest gaps as there are bins too many, and replaces the two bins beside each by one at their mean.
+     * No bin is joined twice, so this may go only half of the way.
+     */
+    Bins reducedTowards(int limit) {
+        int excess = size() - limit;
+        double[] gaps = new double[size() - 1];
+        Arrays.setAll(gaps, bin -> values[bin + 1] - values[bin]);
+        Arrays.sort(gaps);
+        double widest = gaps[excess - 1];
+        // Of the gaps that tie for the widest, only so many are taken that none of the narrower ones is left out.
+        int ties = (int) Arrays.stream(gaps, 0, excess)
+                .filter(gap -> Double.compare(gap, widest) == 0)
+                .count();
+        double[] means = new double[size()];
+        long[] rows = new long[size()];
+        int count = 0;
+        int bin = 0;
+        while (bin < size()) {
+            int order = bin + 1 == size() ? 1 : Double.compare(values[bin + 1] - values[bin], widest);
+            if (order < 0 || (order == 0 && ties-- > 0)) {
+                rows[count] = counts[bin] + counts[bin + 1];
+
+                means[count] = (values[bin] * counts[bin] + values[bin + 1] * counts[bin + 1]) / rows[count];
+                count++;
+                bin += 2;
+            } else {
+                rows[count] = counts[bin];
+                means[count++] = values[bin++];
             }
         }
-        int[] kept = IntStream.range(0, size()).filter(bin -> rows[bin] > 0).toArray();
-        return new Bins(
-                Arrays.stream(kept).mapToDouble(bin -> means[bin]).toArray(), Rows.gather(rows, kept, 0, kept.length));
+        return new Bins(Arrays.copyOf(means, count), Arrays.copyOf(rows, count));
     }
 }

@@ -68,7 +68,7 @@ final class Histograms extends Accumulator {
     private void makeRoom(int group) {
         Bins bins = Bins.sorted(values[group], counts[group], sizes[group]);
         if (2 * bins.size() > mostRoom && sizes[group] == mostRoom) {
-            bins = bins.reducedTo(mostRoom / 2);
+            bins = bins.reducedTowards(mostRoom / 2);
         }
         int capacity = Math.min(mostRoom, Math.max(sizes[group], 2 * bins.size() + 2));
         room += capacity - values[group].length;
