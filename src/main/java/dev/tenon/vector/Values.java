@@ -84,7 +84,7 @@ public final class Values {
     }
 
     /** A vector of one row. */
-    @SuppressWarnings("JavaLocalDateTimeGetNano") // The seconds are taken by toEpochSecond.
+    @SuppressWarnings({"JavaLocalDateTimeGetNano", "JavaDurationGetSecondsGetNano"}) // The seconds are taken too.
     public static Vector toRow(Type type, @Nullable Object value) {
         if (value == null) {
             return Vectors.allNull(type, 1);
@@ -109,7 +109,7 @@ public final class Values {
                 LocalDateTime time = (LocalDateTime) value;
                 yield ofPair(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
             }
-            case INTERVAL -> ofPair(((Duration) value).getSeconds(), ((Duration) value).getNano());
+            case INTERVAL -> ofPair(((Duration) value).toSeconds(), ((Duration) value).getNano());
             case ARRAY, MAP -> {
                 Vector elements = toVector(type.elementType(), (List<?>) value);
                 yield new ListVector(elements, new long[] {Slices.of(0, elements.size())}, null);
