@@ -31,13 +31,20 @@ final class SubqueryGenerator {
                         + from;
             case 2 ->
                 "SELECT " + name + ".k AS k, count(*) AS v" + from + " GROUP BY " + name + ".k, " + name + ".v HAVING "
-                        + test(own, 2);
+                        + (random.nextInt(3) == 0 ? onGroup(own) : test(own, 2));
             case 3 -> joined(List.of(), 2);
             case 4 -> "SELECT " + name + ".k AS k, " + test(own, 2) + " AS v" + from;
             default ->
                 "SELECT " + name + ".k AS k, " + name + ".v AS v" + from + " WHERE " + condition(own, List.of(), 2);
         };
         return "SELECT * FROM (" + rows + ") result ORDER BY k NULLS LAST, v NULLS LAST";
+    }
+
+    /** Its aggregate belongs to the outer query. */
+    private String onGroup(List<String> outer) {
+        List<String> own = List.of(alias());
+        return "EXISTS (SELECT 1 FROM " + source(outer, 1) + " " + own.get(0) + " WHERE " + column(own) + comparison()
+                + oneOf("sum", "count") + "(" + column(outer) + "))";
     }
 
     /** A query with the columns {@code k} and {@code v}. */

@@ -116,13 +116,6 @@ final class Aggregates {
     }
 
     Expression call(Definition.Aggregate function, Position position, List<Expression> arguments, boolean distinct) {
-        List<Column> read = arguments.stream()
-                .flatMap(argument -> Expressions.columns(argument).stream())
-                .toList();
-        if (!read.isEmpty() && read.stream().allMatch(terms::readsOuter)) {
-            throw position.error("An aggregate of nothing but an outer query's columns is not supported in a subquery."
-                    + " Compute it in that query's FROM clause.");
-        }
         String argumentText = "(" + (distinct ? "DISTINCT " : "")
                 + (arguments.isEmpty()
                         ? "*"

@@ -197,8 +197,8 @@ public final class Binder {
     }
 
     /** For a subquery within an expression. If only its {@code existence} matters, a positive LIMIT does not. */
-    Selection subquery(Select select, Definitions definitions, Scope outer, boolean existence) {
-        return terms.inSubquery(() -> selection(select, definitions, outer, existence));
+    Selection subquery(Select select, Definitions definitions, Context around, boolean existence) {
+        return terms.inSubquery(around, () -> selection(select, definitions, around.scope(), existence));
     }
 
     private Selection selection(Select select, Definitions definitions, Scope outer, boolean existence) {

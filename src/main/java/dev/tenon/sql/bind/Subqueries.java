@@ -64,7 +64,7 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
         Expression value = test.subquery().value() == null
                 ? null
                 : terms().bind(test.subquery().value(), context);
-        Selection inner = binder.subquery(test.subquery().query(), definitions, context.scope(), value == null);
+        Selection inner = binder.subquery(test.subquery().query(), definitions, context, value == null);
         Totals totals = Totals.of(inner);
         if (totals != null && binder.unnester().isCorrelated(inner.relation())) {
             Expression holds = testOf(totals, inner, test.subquery(), value);
@@ -79,9 +79,9 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
     }
 
     /** The value of a comparison with ANY row of a query, or of EXISTS where there is no value. */
-    Expression test(Term.Subquery subquery, @Nullable Expression value, Scope scope) {
+    Expression test(Term.Subquery subquery, @Nullable Expression value, Context context) {
         Position position = subquery.position();
-        Selection inner = binder.subquery(subquery.query(), definitions, scope, value == null);
+        Selection inner = binder.subquery(subquery.query(), definitions, context, value == null);
         Totals totals = Totals.of(inner);
         if (totals != null) {
             return testOf(totals, inner, subquery, value);
@@ -151,9 +151,9 @@ record Subqueries(Binder binder, Definitions definitions, Additions additions) {
                 .toList());
     }
 
-    Expression scalar(Term.Scalar subquery, Scope scope) {
+    Expression scalar(Term.Scalar subquery, Context context) {
         Position position = subquery.position();
-        Selection inner = binder.subquery(subquery.query(), definitions, scope, false);
+        Selection inner = binder.subquery(subquery.query(), definitions, context, false);
         Expression value = inner.onlyOutput(position);
         Totals totals = Totals.of(inner);
         if (totals != null) {

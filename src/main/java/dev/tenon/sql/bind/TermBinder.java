@@ -26,7 +26,11 @@ import dev.tenon.vector.Type;
 import java.io.IOException;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +47,9 @@ final class TermBinder {
     /** In Hive a column that grouping sets add, and so in no catalog of functions. */
     private static final String GROUPING_ID = "grouping__id";
 
+    /** A subquery that stands in the clause {@code around}. Columns that were given out before it began are not its own. */
+    private record Nesting(Context around, int firstColumn) {}
+
     private final FunctionCatalog functions = Functions.CATALOG;
     private final ZonedDateTime now;
     private final DefaultPartitions defaultPartitions;
@@ -58,8 +65,11 @@ final class TermBinder {
 
     private int columnCount;
 
-    /** Within a subquery, the columns that were given out before it began are those of the queries around it. */
-    private int firstOwnColumn;
+    /** The subqueries that are being bound, the innermost first. */
+    private final Deque<Nesting> nestings = new ArrayDeque<>();
+
+    /** For an aggregate that a subquery has asked of a query around it, a column of that query. */
+    private final Map<Column, Column> owners = new HashMap<>();
 
     private int parts;
 
@@ -95,18 +105,21 @@ final class TermBinder {
         return column;
     }
 
-    <T> T inSubquery(Supplier<T> binding) {
-        int before = firstOwnColumn;
-        firstOwnColumn = columnCount;
+    <T> T inSubquery(Context around, Supplier<T> binding) {
+        nestings.push(new Nesting(around, columnCount));
         T bound = binding.get();
-        firstOwnColumn = before;
+        nestings.pop();
         return bound;
     }
 
     /** Whether an expression reads a query around the one that is being bound. */
     boolean readsOuter(Expression expression) {
-        return firstOwnColumn > 0
-                && Expressions.columns(expression).stream().anyMatch(column -> column.id() < firstOwnColumn);
+        return !nestings.isEmpty()
+                && Expressions.columns(expression).stream().anyMatch(column -> isOutside(nestings.element(), column));
+    }
+
+    private boolean isOutside(Nesting subquery, Column column) {
+        return owners.getOrDefault(column, column).id() < subquery.firstColumn();
     }
 
     /** The column that holds an expression's value: a new one, unless the expression is a column of this query. */
@@ -216,7 +229,7 @@ final class TermBinder {
         @Override
         public Expression scalar(Term.Scalar term) {
             return context.additions()
-                    .once(term, () -> context.additions().subqueries().scalar(term, context.scope()));
+                    .once(term, () -> context.additions().subqueries().scalar(term, context));
         }
 
         @Override
@@ -227,10 +240,7 @@ final class TermBinder {
                             term,
                             () -> context.additions()
                                     .subqueries()
-                                    .test(
-                                            term,
-                                            value == null ? null : bind(value, context, depth + 1),
-                                            context.scope()));
+                                    .test(term, value == null ? null : bind(value, context, depth + 1), context));
         }
     }
 
@@ -299,14 +309,7 @@ final class TermBinder {
                         scalar -> scalar.isDeterministic()
                                 ? bindScalar(scalar, apply, bindAll(apply.arguments(), context, depth))
                                 : bindOnce(scalar, apply, context, depth),
-                        aggregate -> {
-                            Aggregates aggregates = aggregatesFor(apply, context);
-                            return aggregates.call(
-                                    aggregate,
-                                    position,
-                                    bindAll(apply.arguments(), aggregates.rows(), depth),
-                                    distinct);
-                        },
+                        aggregate -> bindAggregate(aggregate, apply, distinct, context, depth),
                         window -> {
                             throw position.error(apply.function()
                                     + " needs a window. Write OVER (PARTITION BY ... ORDER BY ...) after it.");
@@ -328,6 +331,34 @@ final class TermBinder {
             Expression call = bindScalar(function, apply, bindAll(apply.arguments(), context, depth));
             return context.additions().compute(columnFor(call, Expressions.toSql(call), apply.position()), call);
         });
+    }
+
+    /** An aggregate belongs to the innermost query whose columns it reads. */
+    private Expression bindAggregate(
+            Definition.Aggregate function, Term.Apply apply, boolean distinct, Context context, int depth) {
+        List<Expression> arguments = bindAll(
+                apply.arguments(),
+                context.aggregates() == null ? context : context.aggregates().rows(),
+                depth);
+        List<Column> read = arguments.stream()
+                .flatMap(argument -> Expressions.columns(argument).stream())
+                .toList();
+        Nesting left = null;
+        for (Nesting nesting : nestings) {
+            if (!read.isEmpty() && read.stream().allMatch(column -> isOutside(nesting, column))) {
+                left = nesting;
+            }
+        }
+        if (left == null) {
+            return aggregatesFor(apply, context).call(function, apply.position(), arguments, distinct);
+        }
+        if (read.stream().anyMatch(owners::containsKey)) {
+            throw misplaced(apply);
+        }
+        Expression value = aggregatesFor(apply, left.around()).call(function, apply.position(), arguments, distinct);
+        Column owner = Collections.max(read, Comparator.comparingInt(Column::id));
+        Expressions.columns(value).forEach(measure -> owners.put(measure, owner));
+        return value;
     }
 
     private Expression bindScalar(Definition.Scalar function, Term.Apply apply, List<Expression> arguments) {
@@ -398,12 +429,17 @@ final class TermBinder {
 
     private static Aggregates aggregatesFor(Term.Apply apply, Context context) {
         if (context.aggregates() == null) {
-            throw apply.position()
-                    .error(
-                            apply.function()
-                                    + " cannot be used here. It belongs in the select list, HAVING or ORDER BY, outside other aggregate functions.");
+            throw misplaced(apply);
         }
         return context.aggregates();
+    }
+
+    private static TenonException misplaced(Term.Apply aggregate) {
+        return aggregate
+                .position()
+                .error(
+                        aggregate.function()
+                                + " cannot be used here. It belongs in the select list, HAVING or ORDER BY, outside other aggregate functions.");
     }
 
     private Expression intervalValue(Term.Interval interval, Context context, int depth) {

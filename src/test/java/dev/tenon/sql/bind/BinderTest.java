@@ -83,7 +83,8 @@ class BinderTest {
             SELECT grouping(k) FROM a GROUP BY k => needs ROLLUP
             SELECT INTERVAL 1 MONTH => An interval of years or months is not supported here.
             SELECT rand(k) FROM a => must be a constant
-            SELECT (SELECT max(v) FROM b) FROM a => An aggregate of nothing but an outer query's columns
+            SELECT k FROM a WHERE EXISTS (SELECT 1 FROM b WHERE w = max(v)) => max cannot be used here.
+            SELECT (SELECT sum(max(v)) FROM b) FROM a => sum cannot be used here.
             SELECT k FROM a GROUP BY k HAVING EXISTS (SELECT 1 FROM b WHERE w < v) => a.v is neither in the GROUP BY
             SELECT 1 FROM a FULL JOIN b ON rand() < 0.5 AND v + w IN (SELECT d FROM n) => reads both sides of a FULL JOIN
             SELECT * FROM a WHERE k IN (SELECT * FROM b) => must select one column, not 2.
