@@ -78,6 +78,12 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- The third Jackson, which has a package of its own, and so leaves Hadoop the second. -->
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>3.3.0</version>
+    </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
@@ -470,6 +476,14 @@
                     <exclude>linux/riscv64/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- Neither is of use once the classes have moved. -->
+                  <artifact>tools.jackson.core:jackson-core</artifact>
+                  <excludes>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <!-- Hadoop, Hive and Oozie bring other versions of these, and come first on the class path. -->
               <relocations>
@@ -483,6 +497,7 @@
                 <relocation><pattern>shaded.parquet</pattern><shadedPattern>dev.tenon.shaded.parquet.thrift</shadedPattern></relocation>
                 <relocation><pattern>org.apache.thrift</pattern><shadedPattern>dev.tenon.shaded.thrift</shadedPattern></relocation>
                 <relocation><pattern>org.apache.hadoop.hive.metastore</pattern><shadedPattern>dev.tenon.shaded.metastore</shadedPattern></relocation>
+                <relocation><pattern>tools.jackson</pattern><shadedPattern>dev.tenon.shaded.jackson</shadedPattern></relocation>
                 <relocation><pattern>picocli</pattern><shadedPattern>dev.tenon.shaded.picocli</shadedPattern></relocation>
               </relocations>
             </configuration>

@@ -19,7 +19,7 @@ public final class TimeParser extends TextCursor {
     private static final int MAX_YEAR_DIGITS = 7;
 
     /** Hive takes no shorter field of a file for a date. */
-    private static final int LEAST_STORED_LENGTH = 8;
+    public static final int LEAST_STORED_LENGTH = 8;
 
     /** Where a text comes from, which decides how much it may leave out or add. */
     public enum Source {

@@ -13,6 +13,16 @@ public final class Nulls {
         return nulls;
     }
 
+    /** None if no row is NULL. */
+    public static boolean @Nullable [] ifAny(boolean[] nulls) {
+        for (boolean isNull : nulls) {
+            if (isNull) {
+                return nulls;
+            }
+        }
+        return null;
+    }
+
     /** NULL where either is. The result may be one of the arguments. */
     public static boolean @Nullable [] either(boolean @Nullable [] first, boolean @Nullable [] second) {
         if (first == null || second == null) {

@@ -129,6 +129,13 @@ class StagingTextTest {
     }
 
     @Test
+    void aFileWithoutAnySeparatorHasOnlyTheFirstColumn() throws IOException {
+        Run run = select(DELIMITED, "", "1\n2\n");
+        assertThat(run.rows()).containsExactly("1\t\\N", "2\t\\N");
+        assertThat(run.messages().get(0)).contains("separator never occurs in 1 file", "data.txt");
+    }
+
+    @Test
     void whatIsWrittenAsTextReadsBack() {
         for (String format : List.of(DELIMITED + " ESCAPED BY '\\\\'", CSV)) {
             assertThat(Run.withoutTables()

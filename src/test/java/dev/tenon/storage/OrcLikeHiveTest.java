@@ -4,6 +4,7 @@ import static dev.tenon.common.TenonException.Category.DATA;
 import static dev.tenon.storage.Fixtures.CONFIGURATION;
 import static dev.tenon.storage.Fixtures.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.api.Run;
@@ -12,8 +13,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
@@ -121,6 +124,49 @@ class OrcLikeHiveTest {
     void conversions(String stored, String value, String declared, String shown, String expected) {
         write("", "CAST(" + value + " AS " + stored + ") v");
         assertThat(read("", "v " + declared, "", "SELECT " + shown + " FROM t")).containsExactly(expected);
+    }
+
+    @Test
+    void everyChangeOfTypeThatHiveAllowsGivesItsValues() throws IOException {
+        List<List<String>> lines = Files.readAllLines(Path.of("src/test/resources/orc-conversions.tsv")).stream()
+                .skip(1)
+                .map(line -> List.of(line.split("\t")))
+                .toList();
+        List<List<String>> cases = lines.subList(1, lines.size());
+        write(
+                "",
+                IntStream.range(0, cases.size())
+                        .mapToObj(index -> "CAST(%s AS %s) c%d"
+                                .formatted(
+                                        cases.get(index).get(1),
+                                        cases.get(index).get(0),
+                                        index))
+                        .collect(joining(", ")));
+        for (int place = 2; place < lines.get(0).size(); place++) {
+            String declared = lines.get(0).get(place);
+            List<String> columns = new ArrayList<>();
+            List<String> expected = new ArrayList<>();
+            for (int index = 0; index < cases.size(); index++) {
+                String column = "c" + index + " " + declared;
+                String answer = cases.get(index).get(place);
+                if (answer.equals("-")) {
+                    assertRefused(() -> read("", column), DATA, "is declared as");
+                } else if (!answer.equals("=")) {
+                    columns.add(column);
+                    expected.add(answer);
+                }
+            }
+            assertThat(read("", String.join(", ", columns)).get(0).split("\t"))
+                    .as(declared)
+                    .containsExactlyElementsOf(expected);
+        }
+    }
+
+    @Test
+    void aNumberThatIsTooLargeForItsNewTypeIsFoundAmongTheNulls() {
+        write("", "300 v");
+        assertThat(read("", "v TINYINT", "", "SELECT count(*) FROM t WHERE v IS NULL"))
+                .containsExactly("1");
     }
 
     private Path file() {

@@ -216,6 +216,12 @@ class TextGivesBackTest {
         sometimes(2, properties, "mapkey.delim", ":", ":", ";", "=");
         sometimes(2, properties, "escape.delim", "\\", "\\", "\\", "", "\"", ",", "n", high);
         sometimes(6, properties, "serialization.last.column.takes.rest", "true");
+        sometimes(6, properties, "hive.serialization.decode.binary.as.base64", "false");
+        sometimes(6, properties, "timestamp.formats", "millis", "yyyy-dd-MM HH:mm:ss,iso8601");
+        if (random.nextInt(5) == 0) {
+            properties.put(Table.SERDE, "org.apache.hadoop.hive.serde2.MultiDelimitSerDe");
+            properties.put("field.delim", pick("||", ", ", "\t\t", "a", "\\N"));
+        }
         return properties;
     }
 

@@ -17,13 +17,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.expression.Literal;
+import dev.tenon.storage.format.FormatReader;
+import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.format.text.TextFileFormat;
-import dev.tenon.storage.format.text.TextFormat;
-import dev.tenon.storage.format.text.TextReader;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
+import dev.tenon.storage.table.TableScan;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -157,8 +158,8 @@ class TextTest {
             Table table = text(("1\1" + "\2".repeat(9) + "\n").repeat(2000), columns, Map.of());
             List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
             int rows = 0;
-            try (TextReader reader =
-                    TextReader.open(TextFormat.of(columns, Map.of()), all, chunks(table), 4096, CONFIGURATION)) {
+            try (FormatReader reader = Formats.plain()
+                    .reader(new TableScan(table, all, Literal.TRUE), chunks(table), 4096, CONFIGURATION)) {
                 for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
                     assertThat(batch.retainedBytes()).isLessThan(3 * Batch.TARGET_BYTES);
                     rows += batch.size();
@@ -197,14 +198,14 @@ class TextTest {
 
     @ParameterizedTest
     @CsvSource({
-        "field.delim,||",
+        "field.delim,§",
         "skip.header.line.count,one",
         "skip.footer.line.count,101",
         "serialization.encoding,UTF-16",
         "serialization.encoding,no such",
         "line.delim,|",
-        "timestamp.formats,millis",
-        "hive.serialization.decode.binary.as.base64,false",
+        "timestamp.formats,yyyy-bb",
+        "field.delim,200",
         "hive.lazysimple.extended_boolean_literal,true"
     })
     void whatWouldBeMisreadIsRefused(String name, String value) {

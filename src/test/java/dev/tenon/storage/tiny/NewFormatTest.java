@@ -79,7 +79,7 @@ class NewFormatTest {
                 .hasMessageContaining(
                         "This SerDe reads tiny, but the files are declared as text. Say STORED AS TINYFILE.");
         assertThatThrownBy(() -> run("", "CREATE TABLE t (k BIGINT) STORED AS AVRO"))
-                .hasMessageContaining("Tenon reads ORC, Parquet, delimited text, CSV and tiny files.");
+                .hasMessageContaining("Tenon reads JSON, ORC, Parquet, delimited text, CSV and tiny files.");
     }
 
     @ParameterizedTest

@@ -158,7 +158,7 @@ public final class OrcReader implements FormatReader {
         Field column = table.columns().get(position);
         int source = sources[position];
         Type stored = footer.fields().get(source).type();
-        UnaryOperator<Vector> evolution = new Evolution(footer.path(), column.name(), OrcConversion::apply)
+        UnaryOperator<Vector> evolution = new Evolution(footer.path(), column.name(), new OrcConversion())
                 .change(stored, column.type(), matching.inner());
         return batch -> {
             Vector values = batch.column(place);

@@ -4,6 +4,7 @@ import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
+import dev.tenon.storage.format.schema.Evolution;
 import dev.tenon.vector.Type;
 import java.math.BigDecimal;
 import java.sql.Date;
@@ -52,7 +53,7 @@ final class SearchArguments {
 
     /** CHAR statistics count padding, those of floating point keep the zeros apart, and the first writers' are wrong. */
     static boolean canTrust(Type stored, Type declared, OrcFile.WriterVersion writer) {
-        return (stored.isIntegral() && declared.isIntegral())
+        return (stored.isIntegral() && declared.isIntegral() && !Evolution.isWiderInteger(stored, declared))
                 || (stored.equals(declared)
                         && leafType(declared).isPresent()
                         && writer.includes(OrcFile.WriterVersion.HIVE_8732));

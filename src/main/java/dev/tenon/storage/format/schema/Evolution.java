@@ -23,6 +23,11 @@ public record Evolution(String file, String column, Evolution.Conversion convers
     @FunctionalInterface
     public interface Conversion {
         Vector apply(Vector vector, Type stored, Type declared);
+
+        /** Unless it says otherwise, the changes that ALTER TABLE makes without being forced, and a few that lose as little. */
+        default boolean allows(Type stored, Type declared) {
+            return isAllowed(stored, declared) && Casts.isPossible(stored, declared);
+        }
     }
 
     /** {@code matching} is for the type's members. */
@@ -43,7 +48,7 @@ public record Evolution(String file, String column, Evolution.Conversion convers
             return Optional.of(vector -> vector);
         }
         if (!stored.isNested() && !declared.isNested()) {
-            return !stored.isNested() && isAllowed(stored, declared) && Casts.isPossible(stored, declared)
+            return !stored.isNested() && conversion.allows(stored, declared)
                     ? Optional.of(vector -> conversion.apply(vector, stored, declared))
                     : Optional.empty();
         }
@@ -117,8 +122,8 @@ public record Evolution(String file, String column, Evolution.Conversion convers
         return switch (declared.kind()) {
             case TINYINT, SMALLINT, INT, BIGINT -> stored.isIntegral() && isWiderInteger(declared, stored);
             case FLOAT -> stored.isIntegral() || stored.kind() == Type.Kind.DECIMAL;
-            case DOUBLE -> stored.isNumeric();
-            case DECIMAL -> stored.isIntegral() || stored.kind() == Type.Kind.DECIMAL;
+            case DOUBLE -> stored.isNumeric() || stored.isText();
+            case DECIMAL -> stored.isIntegral() || stored.kind() == Type.Kind.DECIMAL || stored.isText();
             case STRING, VARCHAR, CHAR -> true;
             case BINARY -> stored.isText();
             case TIMESTAMP -> stored.kind() == Type.Kind.DATE || stored.kind() == Type.Kind.INSTANT;
@@ -127,7 +132,7 @@ public record Evolution(String file, String column, Evolution.Conversion convers
         };
     }
 
-    static boolean isWiderInteger(Type type, Type other) {
+    public static boolean isWiderInteger(Type type, Type other) {
         return INTEGERS.indexOf(type) > INTEGERS.indexOf(other);
     }
 }

@@ -20,7 +20,9 @@ public record CsvDialect(char separator, char quote, char escape, boolean quotes
     static CsvDialect of(Map<String, String> properties) {
         char separator = character(properties, "separatorChar", ',');
         char quote = character(properties, "quoteChar", '"');
-        char escape = character(properties, "escapeChar", '\\');
+        char given = character(properties, "escapeChar", '"');
+        // Hive takes this one, which is its default, to mean the default of its parser.
+        char escape = given == '"' ? '\\' : given;
         // A quote cannot be the escape. Doubling one always works.
         CsvDialect dialect = new CsvDialect(
                 separator,
@@ -35,7 +37,8 @@ public record CsvDialect(char separator, char quote, char escape, boolean quotes
 
     private static char character(Map<String, String> properties, String name, char standard) {
         String value = properties.getOrDefault(name, String.valueOf(standard));
-        if (value.length() != 1 || value.charAt(0) >= 0x80 || value.matches("[\r\n]")) {
+        // As in Hive, only the first character counts.
+        if (value.isEmpty() || value.charAt(0) >= 0x80 || value.matches("(?s)[\r\n].*")) {
             throw TenonException.usage(
                     name + " cannot be '" + value + "'. Give one ASCII character that is not a line end.");
         }

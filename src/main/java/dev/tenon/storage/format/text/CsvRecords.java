@@ -6,6 +6,10 @@ import com.opencsv.ICSVParser;
 import dev.tenon.common.Spelling;
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
+import dev.tenon.storage.format.text.line.BatchLimit;
+import dev.tenon.storage.format.text.line.Failures;
+import dev.tenon.storage.format.text.line.Line;
+import dev.tenon.storage.format.text.line.Lines;
 import dev.tenon.storage.table.Oddities;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Slices;
@@ -24,23 +28,18 @@ final class CsvRecords {
     private final CsvDialect dialect;
     private final int columns;
     private final Lines lines;
-    private final String path;
+    private final Failures failures;
     private final boolean wholeFile;
     private ICSVParser parser;
-    private Oddities oddities = Oddities.NONE;
 
     /** Only in a {@code wholeFile} can a field span lines: a range cannot tell whether it starts inside quotes. */
-    CsvRecords(CsvDialect dialect, int columns, Lines lines, String path, boolean wholeFile) {
+    CsvRecords(CsvDialect dialect, int columns, Lines lines, Failures failures, boolean wholeFile) {
         this.dialect = dialect;
         this.columns = columns;
         parser = dialect.newParser();
         this.lines = lines;
-        this.path = path;
+        this.failures = failures;
         this.wholeFile = wholeFile;
-    }
-
-    Oddities oddities() {
-        return oddities;
     }
 
     /** The first {@code count} fields of the next records, NULL where a record has fewer. */
@@ -100,7 +99,7 @@ final class CsvRecords {
         String[] fields = parser.parseLine(joined(record));
         Line last = record.get(record.size() - 1);
         if (fields.length != columns || (looksLikeRow(first) && looksLikeRow(last))) {
-            oddities = oddities.plus(Oddities.joinedLines(path, first.beginning()));
+            failures.note(Oddities.Kind.JOINED, first);
         }
         return fields;
     }
@@ -153,7 +152,7 @@ final class CsvRecords {
 
     private TenonException badQuote(Line first, String trouble, String remedy) {
         return TenonException.data(
-                path + " has a quote that " + trouble + ", in the line that starts "
+                lines.file().path() + " has a quote that " + trouble + ", in the line that starts "
                         + Spelling.quoted(first.beginning()) + ". " + remedy,
                 null);
     }

@@ -1,6 +1,10 @@
 package dev.tenon.storage.format.text;
 
 import dev.tenon.common.Units;
+import dev.tenon.storage.format.text.line.LineBuffer;
+import dev.tenon.storage.format.text.line.RowSpelling;
+import dev.tenon.storage.format.text.line.ScalarText;
+import dev.tenon.storage.format.text.line.Unwritable;
 import dev.tenon.vector.Vector;
 
 /** Spells values as the fields of CSV. */
@@ -32,7 +36,7 @@ final class CsvSpelling implements RowSpelling {
             put(column, nullText);
             return;
         }
-        ScalarText text = ScalarText.of(format.columns().get(column).type(), values, row);
+        ScalarText text = ScalarText.of(format.columns().get(column).type(), values, row, format.times());
         if (text.spells(format.nullText())) {
             throw Unwritable.likeNull(format.nullText(), "serialization.null.format");
         }

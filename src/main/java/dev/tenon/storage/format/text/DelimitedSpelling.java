@@ -1,5 +1,11 @@
 package dev.tenon.storage.format.text;
 
+import dev.tenon.storage.format.text.line.LineBuffer;
+import dev.tenon.storage.format.text.line.MapKeys;
+import dev.tenon.storage.format.text.line.RowSpelling;
+import dev.tenon.storage.format.text.line.ScalarText;
+import dev.tenon.storage.format.text.line.Unwritable;
+import dev.tenon.value.Utf8;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.StructVector;
@@ -34,10 +40,26 @@ final class DelimitedSpelling implements RowSpelling {
 
     @Override
     public void write(int column, Vector values, int row) {
-        if (column > 0) {
+        byte[] longSeparator = format.longSeparator();
+        if (longSeparator == null && column > 0) {
             wholeLine.separate();
         }
+        int start = line.size();
         columns[column].write(values, row);
+        if (longSeparator != null) {
+            endField(start, longSeparator, column == columns.length - 1);
+        }
+    }
+
+    /** The first separator that a reader finds must be the one after the field. */
+    private void endField(int start, byte[] separator, boolean last) {
+        int end = line.size();
+        if (!last) {
+            line.put(separator);
+        }
+        if (Utf8.indexOf(line.data(), start, line.size(), separator, 0, separator.length) != (last ? -1 : end)) {
+            throw new Unwritable("holds the delimiter, or ends as that starts", "Choose another field.delim");
+        }
     }
 
     /** Where the values of a column, or of one of its parts, stand in a line. */
@@ -70,7 +92,7 @@ final class DelimitedSpelling implements RowSpelling {
             canBeNull = holdsNullText();
             if (type.isNested()) {
                 boolean[] inner = cuts.clone();
-                inner[format.separators()[level] & 0xFF] = true;
+                inner[format.separators()[level] & 0xFF] |= level > 0 || format.longSeparator() == null;
                 if (type.layout() == Type.Layout.LIST) {
                     parts.add(new Place(type.elementType(), level + 1, inner, type.kind() == Type.Kind.MAP));
                 } else {
@@ -119,7 +141,11 @@ final class DelimitedSpelling implements RowSpelling {
             } else if (values instanceof StructVector struct) {
                 writeMembers(struct, row);
             } else {
-                writeScalar(ScalarText.of(type, values, row));
+                writeScalar(ScalarText.of(
+                        type.kind() == Type.Kind.BINARY && !format.base64() ? Type.STRING : type,
+                        values,
+                        row,
+                        format.times()));
             }
             if (line.endsAs(start, format.nullText())) {
                 throw !type.isNested() || start == line.size()
@@ -152,7 +178,7 @@ final class DelimitedSpelling implements RowSpelling {
         private ListVector distinct(ListVector lists) {
             if (lists != maps || distinctMaps == null) {
                 maps = lists;
-                distinctMaps = MapKeys.distinct(type, lists.packed());
+                distinctMaps = MapKeys.distinct(type, lists.packed(), MapKeys.Winner.FIRST);
             }
             return distinctMaps;
         }

@@ -1,7 +1,11 @@
 package dev.tenon.storage.format.text;
 
 import dev.tenon.expression.Casts;
-import dev.tenon.storage.table.Oddities;
+import dev.tenon.storage.format.text.line.Failures;
+import dev.tenon.storage.format.text.line.MapKeys;
+import dev.tenon.storage.format.text.line.ScalarText;
+import dev.tenon.value.TimeParser;
+import dev.tenon.value.Utf8;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.ListVector;
@@ -11,10 +15,8 @@ import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -29,23 +31,21 @@ import org.jspecify.annotations.Nullable;
 final class LineParser {
     private final TextFormat format;
 
-    private final String path;
-    private Oddities oddities = Oddities.NONE;
+    private final Failures failures;
     private String column = "";
 
-    LineParser(TextFormat format, String path) {
+    LineParser(TextFormat format, Failures failures) {
         this.format = format;
-        this.path = path;
-    }
-
-    Oddities oddities() {
-        return oddities;
+        this.failures = failures;
     }
 
     Batch parse(BytesVector lines, List<Integer> positions) {
         int needed = positions.stream().mapToInt(position -> position + 1).max().orElse(0);
         boolean takesRest = format.lastTakesRest() && needed == format.columns().size();
-        return parseFields(cut(lines, 0, Math.max(1, needed), takesRest), positions);
+        int count = Math.max(1, needed);
+        return parseFields(
+                format.longSeparator() == null ? cut(lines, 0, count, takesRest) : cutAtLongSeparator(lines, count),
+                positions);
     }
 
     Batch parseFields(List<BytesVector> fields, List<Integer> positions) {
@@ -57,24 +57,19 @@ final class LineParser {
         return new Batch(fields.get(0).size(), columns);
     }
 
-    /** A blank field is the usual way to leave a value out, and is no failure. */
     private Vector convert(BytesVector text, Type type) {
-        Vector values = Casts.cast(text, Type.STRING, type);
+        // Hive does not ask the formats about a text that is too short to be a date.
+        Vector values = format.times().cast(format.times().applyTo(type) ? withoutShort(text) : text, type);
         values = type.kind() == Type.Kind.BOOLEAN && format.shortBooleans() ? withShortBooleans(text, values) : values;
-        int count = 0;
-        int first = 0;
-        for (int row = 0; row < text.size(); row++) {
-            if (values.isNull(row)
-                    && !text.isNull(row)
-                    && text.length(row) > 0
-                    && !text.textAt(row).isBlank()) {
-                first = count++ == 0 ? row : first;
-            }
+        return failures.note(text, values, column);
+    }
+
+    private static BytesVector withoutShort(BytesVector text) {
+        boolean[] nulls = new boolean[text.size()];
+        for (int row = 0; row < nulls.length; row++) {
+            nulls[row] = text.isNull(row) || text.length(row) < TimeParser.LEAST_STORED_LENGTH;
         }
-        if (count > 0) {
-            oddities = oddities.plus(Oddities.unparsed(path, count, column, text.textAt(first)));
-        }
-        return values;
+        return text.withNulls(nulls);
     }
 
     private static Vector withShortBooleans(BytesVector text, Vector words) {
@@ -104,7 +99,8 @@ final class LineParser {
                 List<Vector> members = members(type, cut(entries, level + 1, 2, true), level + 2);
                 yield MapKeys.distinct(
                         type,
-                        new ListVector(new StructVector(entries.size(), members, null), items.slices(), text.nulls()));
+                        new ListVector(new StructVector(entries.size(), members, null), items.slices(), text.nulls()),
+                        MapKeys.Winner.FIRST);
             }
             case STRUCT ->
                 new StructVector(
@@ -112,7 +108,7 @@ final class LineParser {
                         members(type, cut(text, level, type.children().size(), false), level + 1),
                         text.nulls());
             case UNION -> unions(type, text, level);
-            case BINARY -> binaries(unescape(text));
+            case BINARY -> ScalarText.decodeBinaries(unescape(text), bytes -> format.base64());
             // A copy lets go of the other columns' bytes.
             case STRING, VARCHAR, CHAR -> Casts.cast(unescape(text).compact(), Type.STRING, type);
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL, DATE, TIMESTAMP, INSTANT ->
@@ -172,6 +168,28 @@ final class LineParser {
         }
         return IntStream.range(0, count)
                 .mapToObj(piece -> new BytesVector(text.data(), slices[piece], missing[piece]))
+                .toList();
+    }
+
+    /** As in Hive, no escape protects such a separator. */
+    private List<BytesVector> cutAtLongSeparator(BytesVector lines, int count) {
+        byte[] separator = format.fieldSeparator();
+        long[][] slices = new long[count][lines.size()];
+        boolean[][] missing = new boolean[count][lines.size()];
+        for (int row = 0; row < lines.size(); row++) {
+            int start = lines.start(row);
+            int end = start + lines.length(row);
+            for (int piece = 0; piece < count; piece++) {
+                missing[piece][row] = start > end;
+                if (start <= end) {
+                    int found = Utf8.indexOf(lines.data(), start, end, separator, 0, separator.length);
+                    slices[piece][row] = Slices.of(start, (found < 0 ? end : found) - start);
+                    start = (found < 0 ? end : found) + separator.length;
+                }
+            }
+        }
+        return IntStream.range(0, count)
+                .mapToObj(piece -> new BytesVector(lines.data(), slices[piece], missing[piece]))
                 .toList();
     }
 
@@ -242,27 +260,5 @@ final class LineParser {
             slices[row] = Slices.of(first, length - first);
         }
         return new BytesVector(plain, slices, text.nulls());
-    }
-
-    private static BytesVector binaries(BytesVector text) {
-        ByteArrayOutputStream data = new ByteArrayOutputStream();
-        long[] slices = new long[text.size()];
-        for (int row = 0; row < slices.length; row++) {
-            if (!text.isNull(row)) {
-                byte[] value = decodeBase64(text.bytesAt(row));
-                slices[row] = Slices.of(data.size(), value.length);
-                data.writeBytes(value);
-            }
-        }
-        return new BytesVector(data.toByteArray(), slices, text.nulls());
-    }
-
-    /** Hive takes what is not Base64 as the bytes themselves. */
-    private static byte[] decodeBase64(byte[] text) {
-        try {
-            return Base64.getDecoder().decode(text);
-        } catch (IllegalArgumentException notBase64) {
-            return text;
-        }
     }
 }

@@ -8,6 +8,7 @@ import dev.tenon.value.NullFlags;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Nulls;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.StructVector;
@@ -68,7 +69,7 @@ record Entries(int count, int @Nullable [] repetitions, int @Nullable [] definit
         boolean[] nulls = definitions == null ? null : nullsOf(node, repetitions, definitions);
         return nulls == null
                 ? new StructVector(count, List.of(), null)
-                : new StructVector(nulls.length, List.of(), ifAny(nulls));
+                : new StructVector(nulls.length, List.of(), Nulls.ifAny(nulls));
     }
 
     ListVector lists(Levels node, Vector elements) {
@@ -89,11 +90,7 @@ record Entries(int count, int @Nullable [] repetitions, int @Nullable [] definit
             }
         }
         Malformed.unless(total == elements.size(), "lists do not have the elements that they say");
-        return new ListVector(elements, slices, ifAny(nulls));
-    }
-
-    private static boolean @Nullable [] ifAny(boolean[] nulls) {
-        return countOf(nulls) == 0 ? null : nulls;
+        return new ListVector(elements, slices, Nulls.ifAny(nulls));
     }
 
     static int countOf(boolean[] nulls) {

@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import dev.tenon.storage.format.text.file.TextFile;
 import dev.tenon.vector.BytesVector;
@@ -15,10 +15,11 @@ import org.jspecify.annotations.Nullable;
  * The lines of a range of a file in UTF-8, without header, footer or byte-order mark. A line belongs to the range that holds the
  * byte before it, so ranges that meet give each line once, wherever they are cut.
  */
-final class Lines implements Closeable {
-    private final TextFormat text;
+public final class Lines implements Closeable {
+    private final TextFile file;
+    private final Dialect dialect;
     private final LineFormat format;
-    private final boolean blankIsRow;
+    private final long start;
     private final long end;
     /** Where the file's first line starts, which belongs to the first range even after a byte-order mark. */
     private final long first;
@@ -29,10 +30,11 @@ final class Lines implements Closeable {
     private long skippedBlanks;
 
     /** A file that cannot be split must be given whole. */
-    Lines(TextFile file, long start, long length, TextFormat text) throws IOException {
-        this.text = text;
-        format = text.lines();
-        blankIsRow = text.blankLineIsRow();
+    public Lines(TextFile file, long start, long length, Dialect dialect) throws IOException {
+        this.file = file;
+        this.start = start;
+        this.dialect = dialect;
+        format = dialect.lines();
         end = start + length < file.file().length() ? start + length : Long.MAX_VALUE;
         first = file.firstLine();
         scanner = new LineScanner(file, first, format.delimiter());
@@ -47,8 +49,35 @@ final class Lines implements Closeable {
         }
     }
 
+    public TextFile file() {
+        return file;
+    }
+
+    public boolean startsFile() {
+        return start == 0;
+    }
+
+    /** Takes lines that are good only until it returns. */
+    @FunctionalInterface
+    public interface Sink {
+        void accept(Line line) throws IOException;
+    }
+
+    /** Hands over as many rows as make a batch; none at the end. */
+    public void forEachRow(BatchLimit limit, Sink sink) throws IOException {
+        int count = 0;
+        for (long bytes = 0; count < limit.rows() && bytes < limit.bytes(); count++) {
+            Line line = nextRow();
+            if (line == null) {
+                break;
+            }
+            bytes += line.length();
+            sink.accept(line);
+        }
+    }
+
     /** As many rows as make a batch; none at the end. */
-    BytesVector nextRows(BatchLimit limit) throws IOException {
+    public BytesVector nextRows(BatchLimit limit) throws IOException {
         ByteArrayOutputStream data = new ByteArrayOutputStream();
         long[] slices = new long[limit.rows()];
         int count = 0;
@@ -64,11 +93,10 @@ final class Lines implements Closeable {
     }
 
     /** The next line that starts a row. Null at the end of the range. */
-    @Nullable
-    Line nextRow() throws IOException {
+    public @Nullable Line nextRow() throws IOException {
         while (scanner.position() <= end || scanner.position() == first) {
             Line line = nextLine();
-            if (line == null || blankIsRow || !isBlank(line)) {
+            if (line == null || !dialect.isBlank(line)) {
                 return line;
             }
             skippedBlanks++;
@@ -76,22 +104,8 @@ final class Lines implements Closeable {
         return null;
     }
 
-    /** Spaces and tabs are nothing, unless they are delimiters or spell NULL. */
-    private boolean isBlank(Line line) {
-        int stop = line.start() + line.length();
-        for (int index = line.start(); index < stop; index++) {
-            byte next = line.data()[index];
-            if ((next != ' ' && next != '\t') || text.isSeparator(next)) {
-                return false;
-            }
-        }
-        return line.length() == 0
-                || !Arrays.equals(line.data(), line.start(), stop, text.nullText(), 0, text.nullText().length);
-    }
-
     /** The next line even if it is blank, for a field that spans lines. Null at the end of the file. */
-    @Nullable
-    Line nextLine() throws IOException {
+    public @Nullable Line nextLine() throws IOException {
         Line line = scanner.next();
         for (; format.footer() > 0 && line != null; line = scanner.next()) {
             ahead.add(line.copy());
@@ -101,6 +115,17 @@ final class Lines implements Closeable {
             }
         }
         return line != null && format.needsDecoding() ? line.toUtf8(format.charset()) : line;
+    }
+
+    /** That of the last line that was given, from 1. It reads the file up to there, so it is only for errors. */
+    public long number() throws IOException {
+        long count = 0;
+        try (LineScanner all = new LineScanner(file, first, format.delimiter())) {
+            while (all.position() < scanner.position() && all.next() != null) {
+                count++;
+            }
+        }
+        return count - ahead.size();
     }
 
     long skippedBlanks() {

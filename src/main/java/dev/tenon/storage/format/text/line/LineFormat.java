@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
@@ -20,14 +20,15 @@ public record LineFormat(byte @Nullable [] delimiter, Charset charset, long head
     static final String RECORD_DELIMITER = "textinputformat.record.delimiter";
     static final String ENCODING = "serialization.encoding";
     static final String HEADER = "skip.header.line.count";
-    static final int LONGEST_LINE_BYTES = 64 << 20;
+    public static final int LONGEST_LINE_BYTES = 64 << 20;
 
     private static final String LINE_DELIMITER = "line.delim";
 
     /** Hive has this limit too. A reader holds that many lines back. */
     private static final int MOST_FOOTER_LINES = 100;
 
-    static LineFormat of(Map<String, String> properties) {
+    /** As in Hive, a setting can give the delimiter for reading, but not for writing. */
+    public static LineFormat of(Map<String, String> properties, @Nullable Configuration reading) {
         String delimiter = properties.getOrDefault(RECORD_DELIMITER, "");
         String written = properties.getOrDefault(LINE_DELIMITER, "\n");
         // Hive writes with the one and reads with the other.
@@ -36,17 +37,10 @@ public record LineFormat(byte @Nullable [] delimiter, Charset charset, long head
                     + " For another end of a row, set the table property " + RECORD_DELIMITER + ".");
         }
         return new LineFormat(
-                bytesOf(delimiter),
+                bytesOf(delimiter.isEmpty() && reading != null ? reading.get(RECORD_DELIMITER, "") : delimiter),
                 charset(properties.getOrDefault(ENCODING, UTF_8.name())),
                 count(properties, HEADER, Integer.MAX_VALUE),
                 count(properties, "skip.footer.line.count", MOST_FOOTER_LINES));
-    }
-
-    /** As in Hive, a setting can give the delimiter for reading, but not for writing. */
-    LineFormat forReading(Configuration configuration) {
-        return delimiter != null
-                ? this
-                : new LineFormat(bytesOf(configuration.get(RECORD_DELIMITER, "")), charset, header, footer);
     }
 
     private static byte @Nullable [] bytesOf(String delimiter) {
@@ -85,7 +79,7 @@ public record LineFormat(byte @Nullable [] delimiter, Charset charset, long head
     }
 
     /** A range cannot tell how far the end is, nor where a delimiter of several bytes starts. */
-    boolean canSplit() {
+    public boolean canSplit() {
         return footer == 0 && (delimiter == null || delimiter.length == 1);
     }
 

@@ -1,8 +1,10 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tenon.value.Utf8;
+import dev.tenon.vector.BytesVector;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 
@@ -11,8 +13,8 @@ import java.util.Arrays;
  *
  * @param endLength the bytes of the line end, which follow the line's own; 0 if the file stops without one
  */
-record Line(byte[] data, int start, int length, int endLength) {
-    Line copy() {
+public record Line(byte[] data, int start, int length, int endLength) {
+    public Line copy() {
         return new Line(Arrays.copyOfRange(data, start, start + length + endLength), 0, length, endLength);
     }
 
@@ -24,16 +26,38 @@ record Line(byte[] data, int start, int length, int endLength) {
     }
 
     /** With a character for each byte, so that bytes which are not UTF-8 survive. */
-    String bytewise() {
+    public String bytewise() {
         return new String(data, start, length, ISO_8859_1);
     }
 
-    String end() {
+    public String end() {
         return new String(data, start + length, endLength, ISO_8859_1);
     }
 
     /** Enough for a message. */
-    String beginning() {
+    public String beginning() {
         return new String(data, start, Math.min(length, 1000), UTF_8);
+    }
+
+    public static Line of(BytesVector lines, int row) {
+        return new Line(lines.data(), lines.start(row), lines.length(row), 0);
+    }
+
+    public String text() {
+        return new String(data, start, length, UTF_8);
+    }
+
+    public boolean contains(byte[] part) {
+        return Utf8.indexOf(data, start, start + length, part, 0, part.length) >= 0;
+    }
+
+    /** Whether it has nothing but spaces and tabs. */
+    public boolean isBlank() {
+        for (int index = start; index < start + length; index++) {
+            if (data[index] != ' ' && data[index] != '\t') {
+                return false;
+            }
+        }
+        return true;
     }
 }

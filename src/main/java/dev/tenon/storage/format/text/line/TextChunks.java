@@ -1,9 +1,8 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import dev.tenon.common.Units;
 import dev.tenon.storage.format.FileContents;
 import dev.tenon.storage.table.DataFile;
-import dev.tenon.storage.table.Table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,8 +18,7 @@ final class TextChunks {
 
     private TextChunks() {}
 
-    static List<FileContents> of(Table table, List<DataFile> files, Configuration configuration) throws IOException {
-        TextFormat format = TextFormat.of(table.columns(), table.properties()).forReading(configuration);
+    static List<FileContents> of(Dialect format, List<DataFile> files, Configuration configuration) throws IOException {
         if (files.isEmpty()) {
             return List.of();
         }
@@ -29,7 +27,7 @@ final class TextChunks {
         return files.stream().map(file -> cut(file, format, sample)).toList();
     }
 
-    private static FileContents cut(DataFile file, TextFormat format, TextSample sample) {
+    private static FileContents cut(DataFile file, Dialect format, TextSample sample) {
         long step = sample.isCompressed(file.path()) || file.length() <= format.wholeFileBytes()
                 ? file.length()
                 : Math.max(TEXT_CHUNK_BYTES, Units.divideRoundingUp(file.length(), MOST_CHUNKS_PER_TEXT_FILE));

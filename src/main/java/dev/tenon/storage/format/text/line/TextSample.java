@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import dev.tenon.fs.FileSystems;
 import dev.tenon.fs.InputFile;
@@ -6,13 +6,11 @@ import dev.tenon.storage.format.text.file.TextFile;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import java.io.IOException;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodecFactory;
 
 /** Estimates a text table from the first lines of one of its files. */
-public final class TextSample {
+final class TextSample {
     private static final int LINES = 1000;
     /** A guess at how much a compressed file grows. */
     private static final int EXPANSION = 5;
@@ -30,8 +28,7 @@ public final class TextSample {
                 .toArray();
     }
 
-    public static TextSample take(TextFormat format, String path, long length, Configuration configuration)
-            throws IOException {
+    static TextSample take(Dialect format, String path, long length, Configuration configuration) throws IOException {
         CompressionCodecFactory codecs = new CompressionCodecFactory(configuration);
         try (InputFile file = new InputFile(path, length, configuration);
                 Lines lines = file.decode(
@@ -39,22 +36,20 @@ public final class TextSample {
                         () -> new Lines(new TextFile(file, codecs.getCodec(file.path())), 0, length, format))) {
             BytesVector text =
                     file.decode(TextFile.FORMAT, () -> lines.nextRows(BatchLimit.of(format.columns(), LINES)));
-            List<Integer> all =
-                    IntStream.range(0, format.columns().size()).boxed().toList();
-            return new TextSample(codecs, text, new LineParser(format, path).parse(text, all));
+            return new TextSample(codecs, text, format.sample(text, path));
         }
     }
 
-    public boolean isCompressed(String path) {
+    boolean isCompressed(String path) {
         return codecs.getCodec(FileSystems.path(path)) != null;
     }
 
     /** The rows in {@code bytes} of a file: at least one. */
-    public long rows(String path, long bytes) {
+    long rows(String path, long bytes) {
         return Math.max(1, Math.round((isCompressed(path) ? EXPANSION * bytes : bytes) / lineBytes));
     }
 
-    public long columnBytes(int column, long rows) {
+    long columnBytes(int column, long rows) {
         return Math.round(valueBytes[column] * rows);
     }
 }

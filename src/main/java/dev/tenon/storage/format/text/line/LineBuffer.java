@@ -1,17 +1,18 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
+import java.io.OutputStream;
 import java.util.Arrays;
 
 /** Lines that are being spelt, which can be looked at and taken back until they are written. */
-final class LineBuffer {
+public final class LineBuffer extends OutputStream {
     private byte[] data = new byte[1 << 17];
     private int size;
 
-    byte[] data() {
+    public byte[] data() {
         return data;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
@@ -19,23 +20,33 @@ final class LineBuffer {
         size = position;
     }
 
-    void put(int next) {
+    public void put(int next) {
         makeRoom(1);
         data[size++] = (byte) next;
     }
 
-    void put(byte[] bytes) {
+    public void put(byte[] bytes) {
         put(bytes, 0, bytes.length);
     }
 
-    void put(byte[] bytes, int start, int end) {
+    public void put(byte[] bytes, int start, int end) {
         makeRoom(end - start);
         System.arraycopy(bytes, start, data, size, end - start);
         size += end - start;
     }
 
+    @Override
+    public void write(int next) {
+        put(next);
+    }
+
+    @Override
+    public void write(byte[] bytes, int start, int count) {
+        put(bytes, start, start + count);
+    }
+
     /** Whether all that follows a position is just these bytes. */
-    boolean endsAs(int position, byte[] bytes) {
+    public boolean endsAs(int position, byte[] bytes) {
         return size - position == bytes.length && Arrays.equals(data, position, size, bytes, 0, bytes.length);
     }
 

@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
@@ -6,7 +6,7 @@ import dev.tenon.vector.Type;
 import java.util.List;
 
 /** How much text makes a batch. Parsing makes it grow: a missing value takes room, and each separator in a list makes an item. */
-record BatchLimit(int rows, long bytes) {
+public record BatchLimit(int rows, long bytes) {
     /** A slice of the text, and then the value. */
     private static final int BYTES_PER_VALUE = 2 * Long.BYTES;
 
@@ -14,7 +14,7 @@ record BatchLimit(int rows, long bytes) {
     private static final int BYTES_PER_ITEM = 4;
 
     /** For parsing the given columns. */
-    static BatchLimit of(List<Field> columns, int batchRows) {
+    public static BatchLimit of(List<Field> columns, int batchRows) {
         Type row = Type.struct(columns);
         return new BatchLimit(
                 (int) Math.max(1, Math.min(batchRows, 2 * Batch.TARGET_BYTES / (BYTES_PER_VALUE * values(row)))),

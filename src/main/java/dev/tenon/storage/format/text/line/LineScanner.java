@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;

@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -8,15 +8,14 @@ import dev.tenon.common.Units;
 import dev.tenon.storage.format.FormatWriter;
 import dev.tenon.storage.format.text.file.TextOutput;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Field;
 import java.io.IOException;
 import java.util.Arrays;
 
 /** Writes rows as lines that are read back as the same rows, and refuses any value for which there is no such line. */
-public final class TextWriter implements FormatWriter {
+final class LineWriter implements FormatWriter {
     private static final int FLUSH_BYTES = 1 << 16;
 
-    private final TextFormat format;
+    private final Dialect format;
     private final LineFormat lines;
     private final byte[] end;
     private final boolean converts;
@@ -26,15 +25,13 @@ public final class TextWriter implements FormatWriter {
     /** Where each column of the row in hand ends in the buffer. */
     private final int[] columnEnds;
 
-    public TextWriter(TextFormat format, TextOutput output) throws IOException {
+    LineWriter(Dialect format, TextOutput output) throws IOException {
         this.format = format;
         this.output = output;
         lines = format.lines();
         end = lines.end();
         converts = !lines.charset().equals(UTF_8);
-        spelling = format.csv() == null
-                ? new DelimitedSpelling(format, buffer)
-                : new CsvSpelling(format, format.csv(), buffer);
+        spelling = format.spelling(buffer);
         columnEnds = new int[format.columns().size()];
         if (lines.header() > 0) {
             writeNames();
@@ -44,15 +41,7 @@ public final class TextWriter implements FormatWriter {
 
     /** The table's readers skip the header, so it must not be rows. It stays blank if the names would not be one line. */
     private void writeNames() {
-        String quote = format.csv() != null && format.csv().quotesAll()
-                ? String.valueOf(format.csv().quote())
-                : "";
-        for (Field column : format.columns()) {
-            if (buffer.size() > 0) {
-                buffer.put(format.separators()[0]);
-            }
-            buffer.put((quote + column.name() + quote).getBytes(lines.charset()));
-        }
+        buffer.put(format.header());
         int length = buffer.size();
         buffer.put(end);
         boolean oneLine = LineScanner.indexOf(end, buffer.data(), 0, buffer.size()) == length

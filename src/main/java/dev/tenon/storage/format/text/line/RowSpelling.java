@@ -1,9 +1,9 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import dev.tenon.vector.Vector;
 
 /** Spells the values of rows into a {@link LineBuffer}. */
-interface RowSpelling {
+public interface RowSpelling {
     /**
      * Adds one column of a row, after the separator if it is not the first.
      *

@@ -1,4 +1,4 @@
-package dev.tenon.storage.format.text;
+package dev.tenon.storage.format.text.line;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.ListVector;
@@ -11,12 +11,18 @@ import dev.tenon.vector.key.Keys;
 import java.util.Arrays;
 import java.util.List;
 
-/** Hive's rule for the maps of a text file: the first entry of each key counts, and one whose key is NULL does not. */
-final class MapKeys {
+/** Hive's rule for the maps of a text file: one entry of each key counts, and one whose key is NULL does not. */
+public final class MapKeys {
+    /** Which of the values of a key. It stands where the first did. */
+    public enum Winner {
+        FIRST,
+        LAST
+    }
+
     private MapKeys() {}
 
     /** The given maps must not share entries. */
-    static ListVector distinct(Type type, ListVector maps) {
+    public static ListVector distinct(Type type, ListVector maps, Winner winner) {
         Type keyType = type.children().get(0).type();
 
         Vector column = ((StructVector) maps.elements()).members().get(0);
@@ -24,7 +30,7 @@ final class MapKeys {
         long[] hashes = keys.hashes();
         int[] kept = new int[column.size()];
         long[] slices = new long[maps.size()];
-        // Open addressing, at most half full. A slot holds one more than the number of an entry.
+        // Open addressing, at most half full. A slot holds one more than the place of an entry among those kept.
         int[] slots = new int[0];
         int count = 0;
         for (int row = 0; row < slices.length; row++) {
@@ -34,12 +40,14 @@ final class MapKeys {
             Arrays.fill(slots, 0, size, 0);
             for (int entry = maps.start(row); entry < maps.start(row) + maps.length(row); entry++) {
                 int slot = (int) hashes[entry] & (size - 1);
-                while (slots[slot] != 0 && !keys.equal(entry, keys, slots[slot] - 1)) {
+                while (slots[slot] != 0 && !keys.equal(entry, keys, kept[slots[slot] - 1])) {
                     slot = (slot + 1) & (size - 1);
                 }
                 if (slots[slot] == 0 && !column.isNull(entry)) {
-                    slots[slot] = entry + 1;
                     kept[count++] = entry;
+                    slots[slot] = count;
+                } else if (slots[slot] != 0 && winner == Winner.LAST) {
+                    kept[slots[slot] - 1] = entry;
                 }
             }
             slices[row] = Slices.of(first, count - first);
