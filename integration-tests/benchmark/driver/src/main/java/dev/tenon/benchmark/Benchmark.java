@@ -35,6 +35,7 @@ import picocli.CommandLine.Spec;
                   growth   W3 and W4 on ten times the rows
                   threads  W1 and W3 with one thread and with two
                   released W1 to W4 against the last release, which it clones and builds
+                  parquet  W3 from and to Parquet, against ORC
                   windows  The latest row of each key, and a running sum, against Spark
                   kinds    strings, columns, nulls and duplicates against Spark
 

@@ -7,6 +7,7 @@ enum Contender {
     HIVE("Hive"),
     TENON("Tenon"),
     RELEASED("Tenon as released"),
+    TENON_ON_PARQUET("Tenon on Parquet"),
     ONE_THREAD("Tenon with one thread"),
     TWO_THREADS("Tenon with two threads"),
     ONE_CORE("Tenon on one core"),

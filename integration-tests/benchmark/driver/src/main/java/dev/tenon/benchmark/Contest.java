@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 /** Lets the contenders take turns on each workload, so that a slow spell of the machine falls on them all. */
 final class Contest {
     private final Suite.Bench bench;
+    private final ParquetCopies parquet;
     private final DuckDb duckDb;
     private final Hive hive;
     private final Queries queries;
@@ -22,7 +23,8 @@ final class Contest {
 
     Contest(Suite.Bench bench) {
         this.bench = bench;
-        this.duckDb = new DuckDb(bench.workspace(), bench.spark());
+        this.parquet = new ParquetCopies(bench.workspace(), bench.spark());
+        this.duckDb = new DuckDb(bench.workspace(), parquet);
         this.hive = new Hive(bench.workspace());
         this.queries = new Queries(bench, duckDb);
         this.tenfold = new TenfoldTables(bench.workspace());
@@ -86,6 +88,7 @@ final class Contest {
             case HIVE -> hive.run(workload);
             case TENON -> tenon.time(workload, "tenon", List.of());
             case RELEASED -> released().time(workload, "released", List.of());
+            case TENON_ON_PARQUET -> tenon.timeOnParquet(workload, parquet);
             case ONE_THREAD -> tenon.time(workload, "threads-1", List.of("tenon.container.vcores=1"));
             case TWO_THREADS -> tenon.time(workload, "threads-2", List.of("tenon.container.vcores=2"));
             case ONE_CORE -> tenon.timeOnCores(workload, 1);

@@ -1,6 +1,7 @@
 package dev.tenon.benchmark;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +22,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 
-/** A result of DuckDB's. Equal rows have the same digest here as in ORC. */
+/** A result of DuckDB's, or part of one of Tenon's. Equal rows have the same digest here as in ORC. */
 record ParquetFile(Path file) implements Output {
     @Override
     public Digest digest() {
@@ -87,6 +88,10 @@ record ParquetFile(Path file) implements Output {
                     : switch (type) {
                         case INT32 -> RowHash.withNumber(hashes[row], values.getInteger());
                         case INT64 -> RowHash.withNumber(hashes[row], values.getLong());
+                        case FIXED_LEN_BYTE_ARRAY ->
+                            RowHash.withNumber(
+                                    hashes[row],
+                                    new BigInteger(values.getBinary().getBytesUnsafe()).longValueExact());
                         default ->
                             RowHash.withText(hashes[row], values.getBinary().getBytesUnsafe());
                     };

@@ -103,6 +103,12 @@ final class Targets {
                     Ratio.ofTimes(Contender.TENON, Contender.RELEASED),
                     List.of(atMost(1))),
             new Target(
+                    "parquet",
+                    "Local, time on Parquet over that on ORC",
+                    List.of(W3),
+                    Ratio.ofTimes(Contender.TENON_ON_PARQUET, Contender.TENON),
+                    List.of(atMost(1.2))),
+            new Target(
                     "windows",
                     "Windows with a hot key, times as fast as Spark",
                     List.of(Workload.LATEST, Workload.RUNNING),

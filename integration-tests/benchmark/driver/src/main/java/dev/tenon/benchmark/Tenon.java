@@ -71,6 +71,17 @@ final class Tenon {
                 digest -> digest.mustEqual(tenfold.joined(workload), "the generator"));
     }
 
+    /** Reads Parquet and writes it, with the same codec as for ORC. */
+    Run timeOnParquet(Workload workload, ParquetCopies copies) {
+        String name = workload + "-parquet";
+        copies.make(workspace.tables(workload));
+        Path output = workspace.fresh("tenon-output");
+        List<String> arguments = new ArrayList<>(settings(workload, List.of("parquet.compression=ZSTD")));
+        arguments.addAll(tables(workspace.tables(workload), table -> "file:" + copies.of(table)));
+        arguments.addAll(List.of("-e", workload.insertInto("file:" + output, "STORED AS PARQUET")));
+        return Run.checked(name, launch(name, Benchmark.HEAP, arguments), new ParquetFolder(output), check(workload));
+    }
+
     Run timeOn(Cluster cluster, Workload workload) {
         return writeOn(cluster, workload, workload + "-yarn", settings(workload, List.of()));
     }
