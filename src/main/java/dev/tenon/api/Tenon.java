@@ -130,7 +130,7 @@ public final class Tenon implements AutoCloseable {
             return this;
         }
 
-        /** An ORC file or directory as a table, with columns from the footers and partitions from the folders. */
+        /** An ORC or Parquet file or directory as a table, with columns from the footers and partitions from the folders. */
         public Builder table(String name, String path) {
             tables.put(name, path);
             return this;

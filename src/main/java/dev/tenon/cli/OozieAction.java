@@ -64,7 +64,7 @@ record OozieAction(String id, Path configurationFile, Path outputFile, Path chil
 
     private static boolean isSetting(String name) {
         return Settings.names().contains(name)
-                || Stream.of("tenon.", "hive.", "orc.").anyMatch(name::startsWith);
+                || Stream.of("tenon.", "hive.", "orc.", "parquet.").anyMatch(name::startsWith);
     }
 
     /** Only for a failed action, whose output is dropped anyway: Oozie gives workflows these in the place of the output. */

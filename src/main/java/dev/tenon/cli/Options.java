@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpWidth = 110,
-        description = "Runs HiveQL joins over ORC, on YARN or locally. With neither -e nor -f, reads standard input.",
+        description = "Runs HiveQL joins, on YARN or locally. With neither -e nor -f, reads standard input.",
         footer = {
             "%nExamples:",
             "  Join two folders of ORC files:",
@@ -61,7 +61,7 @@ final class Options {
     @Option(
             names = "--table",
             paramLabel = "NAME=PATH",
-            description = "An ORC file or directory as a table. Repeatable.")
+            description = "An ORC or Parquet file or directory as a table. Repeatable.")
     Map<String, String> tables = new LinkedHashMap<>();
 
     @Option(

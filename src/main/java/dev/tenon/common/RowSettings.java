@@ -35,8 +35,16 @@ public final class RowSettings {
             Settings.WAREHOUSE_DIRECTORY);
 
     /** The readers and writers of files look these up themselves. */
-    private static final Set<String> OBEYED_BY_FORMATS =
-            Set.of("hive.exec.schema.evolution", "orc.force.positional.evolution", "textinputformat.record.delimiter");
+    private static final Set<String> OBEYED_BY_FORMATS = Set.of(
+            "hive.exec.schema.evolution",
+            "orc.force.positional.evolution",
+            "parquet.column.index.access",
+            "hive.parquet.timestamp.skip.conversion",
+            "hive.parquet.timestamp.legacy.conversion.enabled",
+            "hive.parquet.date.proleptic.gregorian.default",
+            "hive.parquet.write.int64.timestamp",
+            "hive.parquet.timestamp.time.unit",
+            "textinputformat.record.delimiter");
 
     private static final String[] INPUT_FORMATS = {
         "org.apache.hadoop.hive.ql.io.HiveInputFormat",

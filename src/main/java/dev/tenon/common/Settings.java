@@ -130,7 +130,7 @@ public record Settings(Map<String, String> values) {
 
     public static final Setting<String> FILE_FORMAT = known(
             Setting.word("hive.default.fileformat", "textfile"),
-            "The format of a table that is created without STORED AS: textfile or orc");
+            "The format of a table that is created without STORED AS: textfile, orc, parquet or jsonfile");
     public static final Setting<String> MANAGED_FILE_FORMAT = known(
             Setting.word("hive.default.fileformat.managed", "none"),
             "Unless it is none, another such format for tables that are not EXTERNAL");
@@ -182,7 +182,7 @@ public record Settings(Map<String, String> values) {
 
     // Skipping.
     public static final Setting<Boolean> SEARCH_ARGUMENTS =
-            known(flag("hive.optimize.index.filter", true), "Skips rows by ORC's indexes");
+            known(flag("hive.optimize.index.filter", true), "Skips rows by the statistics in ORC and Parquet files");
     public static final Setting<Boolean> RUNTIME_FILTERS =
             known(flag("hive.tez.dynamic.semijoin.reduction", true), "Skips rows by the keys of a join's other side");
 

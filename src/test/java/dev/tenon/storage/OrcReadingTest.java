@@ -115,9 +115,10 @@ class OrcReadingTest {
 
     @Test
     void anIncompatibleColumnFailsOnlyWhenItIsRead() throws IOException {
-        writeOrc(directory.resolve("f"), fields("id", Type.BIGINT, "nm", Type.STRING), List.of(row(1L << 40, "p")));
+        writeOrc(
+                directory.resolve("f"), fields("id", Type.DATE, "nm", Type.STRING), List.of(row(LocalDate.EPOCH, "p")));
         Table table = orcTable(directory, ID_NAME);
-        assertRefused(() -> read(table), DATA, "Column id", directory + "/f", "bigint");
+        assertRefused(() -> read(table), DATA, "Column id", directory + "/f", "date");
         assertThat(rows(ID_NAME.subList(1, 2), batches(table, List.of(1), chunks(table), 10)))
                 .containsExactly(row("p"));
     }

@@ -120,7 +120,7 @@ class TablesTest {
     void aMissingOrEmptyPathIsTheUsersMistake() {
         assertRefused(() -> discover(directory.resolve("nowhere")), USAGE, "nowhere", "does not exist");
         assertRefused(() -> chunks(orcTable(directory.resolve("nowhere"), ID)), USAGE, "nowhere");
-        assertRefused(() -> discover(directory), USAGE, "no ORC file");
+        assertRefused(() -> discover(directory), USAGE, "no ORC or Parquet file");
         assertRefused(() -> Fixtures.tables().discover("t", "nosuch:///x", CONFIGURATION), USAGE, "nosuch");
         assertRefused(() -> Fixtures.tables().discover("t", "", CONFIGURATION), USAGE, "path");
         assertThat(chunks(orcTable(directory, ID))).isEmpty();

@@ -41,7 +41,7 @@ record Discovery(Table table, Footers footers) {
                 .toList());
         String format = footers.format().name();
         if (stored.isEmpty()) {
-            throw TenonException.usage(location + " holds no " + format + " file from which to learn the columns of "
+            throw TenonException.usage(location + " holds no ORC or Parquet file from which to learn the columns of "
                     + name + ". Check the path, or define the table with CREATE EXTERNAL TABLE.");
         }
         List<Field> partitionColumns = Partitions.discover(witnesses);
