@@ -19,6 +19,7 @@ import dev.tenon.vector.key.Keys;
 import dev.tenon.vector.key.Ordering;
 import dev.tenon.vector.key.SortKeys;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,6 +32,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Random nested values as keys, against an oracle that compares them as Java objects. */
 class NestedKeysTest {
@@ -253,5 +255,23 @@ class NestedKeysTest {
                                 + ", array(1, 2) < array(1, NULL)")
                         .rows())
                 .containsExactly("true\ttrue\ttrue");
+    }
+
+    @Test
+    void nestedKeysAreJoinedAndSortedOverSeveralTasks(@TempDir Path folder) {
+        Run run = Run.withoutTables()
+                .set("tenon.hashtable.budget=256k mapreduce.job.reduces=4 hive.auto.convert.join=false")
+                .run("""
+   CREATE TABLE t (k ARRAY<INT>) STORED AS ORC LOCATION '%s';
+   INSERT INTO t SELECT array(n %% 7 - 3, n) FROM (SELECT posexplode(split(space(9999), ' ')) AS (n, s)) e;
+   SELECT a.k FROM t a JOIN t b ON a.k = b.k ORDER BY a.k DESC""".formatted(folder.resolve("t")));
+        assertThat(run.rows())
+                .isEqualTo(IntStream.range(0, 10_000)
+                        .boxed()
+                        .sorted(Comparator.<Integer>comparingInt(n -> n % 7)
+                                .thenComparingInt(n -> n)
+                                .reversed())
+                        .map(n -> "[" + (n % 7 - 3) + "," + n + "]")
+                        .toList());
     }
 }

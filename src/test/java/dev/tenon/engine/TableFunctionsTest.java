@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -60,6 +61,14 @@ class TableFunctionsTest {
                 JOIN (SELECT n FROM (SELECT 1) o LATERAL VIEW posexplode(split(space(90000), ' ')) e AS n, s) b ON a.n = b.n""");
         assertThat(run.rows()).containsExactly("90001");
         assertThat(run.strategies()).containsExactly("shuffle");
+    }
+
+    @Test
+    void theEstimateOfAnExplodedTableCountsItsElements(@TempDir Path folder) throws IOException {
+        Run run = run("CREATE TABLE long_arrays STORED AS ORC LOCATION '" + folder.resolve("t")
+                + "' AS SELECT id, split(space(9999), ' ') a FROM docs;"
+                + "EXPLAIN SELECT id, s FROM long_arrays LATERAL VIEW explode(a) e AS s");
+        assertThat(String.join("\n", run.rows())).containsPattern("estimate: 80,0\\d\\d rows");
     }
 
     @Test

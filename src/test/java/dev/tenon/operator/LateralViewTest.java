@@ -3,10 +3,13 @@ package dev.tenon.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
 import dev.tenon.function.define.Generator;
 import dev.tenon.function.define.TableCall;
 import dev.tenon.function.define.TableFunction;
+import dev.tenon.plan.job.RecordCodec;
+import dev.tenon.plan.stage.Step;
 import dev.tenon.storage.publish.Output;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
@@ -18,6 +21,7 @@ import dev.tenon.vector.Values;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -92,6 +96,17 @@ class LateralViewTest {
                 })
                 .accept(new Batch(1, List.of(Values.toRow(Type.STRING, "x".repeat(5_000)), list)));
         assertThat(seen).containsExactly(length, (long) length * (length - 1) / 2);
+    }
+
+    @Test
+    void aStepTravelsToAWorkerWithItsFunctionAndItsLiterals() {
+        Step step = new Step.Generate(
+                List.of(),
+                call(Functions.CATALOG.table("posexplode"))
+                        .with(List.of(new Literal(Type.INTERVAL, Duration.ofMillis(-1)))),
+                true);
+        RecordCodec codec = new RecordCodec(List.of(Step.class));
+        assertThat(codec.decode(codec.encode(step), Step.class)).isEqualTo(step);
     }
 
     @Test

@@ -13,6 +13,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Routine;
 import dev.tenon.expression.Traits;
 import dev.tenon.function.Functions;
+import dev.tenon.function.Uuids;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.FunctionCatalog;
 import dev.tenon.function.time.TimeSpans;
@@ -395,7 +396,16 @@ final class TermBinder {
                 Aggregates aggregates = aggregatesFor(apply, context);
                 yield aggregates.grouping(bindAll(arguments, aggregates.rows(), depth), apply.position());
             }
-            case UUID -> context.additions().once(apply, () -> uuid(apply.position(), context.additions()));
+            case UUID ->
+                context.additions()
+                        .once(
+                                apply,
+                                () -> Uuids.of(
+                                        () -> context.additions()
+                                                .draw(
+                                                        newColumn("uuid()", Type.DOUBLE),
+                                                        seed(List.of(), apply.position())),
+                                        settings));
             case DATABASE -> new Literal(Type.STRING, database);
             case USER -> new Literal(Type.STRING, user());
             case TODAY -> new Literal(Type.DATE, now.toLocalDate());
@@ -465,19 +475,6 @@ final class TermBinder {
                     new Literal(Type.STRING, part.getKey()));
         }
         return result;
-    }
-
-    /** Version 4, from a random number for each part. */
-    private Expression uuid(Position position, Additions additions) {
-        List<Expression> parts = new ArrayList<>(List.of(new Literal(Type.STRING, "%08x-%04x-4%03x-%04x-%012x")));
-        for (int bits : List.of(32, 16, 12, 14, 48)) {
-            Column random = additions.draw(newColumn("uuid()", Type.DOUBLE), seed(List.of(), position));
-            Expression number = Coercions.cast(
-                    call(position, "*", random, new Literal(Type.DOUBLE, Math.scalb(1.0, bits))), Type.BIGINT);
-            // The two bits that the fourth part lacks are those of the variant.
-            parts.add(bits == 14 ? call(position, "|", number, new Literal(Type.BIGINT, 0x8000L)) : number);
-        }
-        return call(position, "printf", parts);
     }
 
     private static String user() {
