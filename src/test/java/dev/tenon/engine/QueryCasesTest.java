@@ -69,6 +69,7 @@ class QueryCasesTest {
             CREATE TEMPORARY TABLE o AS SELECT v FROM b ORDER BY v LIMIT 1, 2; SELECT * FROM o ORDER BY v => 7 8
             SELECT k FROM a GROUP BY k HAVING EXISTS (SELECT 1 FROM b WHERE b.v + 3 = min(a.v) AND b.k < max(a.k)) => 2
             SELECT (SELECT max(a.v) FROM b WHERE b.k = 4), (SELECT count(*) FROM (SELECT min(a.v) m, v FROM b) t WHERE v > m) FROM a => 20|3
+            SELECT x, (SELECT concat(x, '!')), (SELECT max(concat(f, k)) FROM b WHERE k > x) FROM (SELECT x, CAST(x AS FLOAT) f FROM (VALUES (-0D), (0D)) v (x)) t ORDER BY 2 => -0.0|-0.0!|-0.04 0.0|0.0!|0.04
             SELECT count(*) FROM a TABLESAMPLE (4 ROWS) => 4
             SELECT count(*) FROM a TABLESAMPLE (100 PERCENT) x, b TABLESAMPLE (1G) y => 30
             SELECT count(*) FROM a TABLESAMPLE (0 PERCENT) UNION ALL SELECT count(*) FROM a TABLESAMPLE (0B) => 0 0

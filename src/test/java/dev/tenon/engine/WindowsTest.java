@@ -90,6 +90,21 @@ class WindowsTest {
     }
 
     @Test
+    void theCopiesOfOneValueInExceptAllAreSpreadOverTasks() {
+        String hot = "SELECT k FROM events WHERE k = " + HOT_KEY;
+        Run run = Run.with(tables)
+                .set("mapreduce.job.reduces=" + TASKS + " hive.skewjoin.key=10000")
+                .run("SELECT count(*) FROM (" + hot + " EXCEPT ALL " + hot + " AND id < 1000) rest");
+
+        assertThat(run.rows()).containsExactly("239400");
+        assertThat(stages(run))
+                .filteredOn(stage -> stage.get("title").getAsString().contains("window 1"))
+                .isNotEmpty()
+                .allSatisfy(stage ->
+                        assertThat(figures(stage, "rowsIn").max().orElseThrow()).isLessThan(2L * 240_000 / TASKS));
+    }
+
+    @Test
     void aPartitionLargerThanMemorySpills() {
         Run run = checkRunningSum("mapreduce.job.reduces=1 tenon.hashtable.budget=256k tenon.report.redact.keys=true");
 

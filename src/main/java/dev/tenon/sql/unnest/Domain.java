@@ -39,6 +39,10 @@ final class Domain {
         return outerRows;
     }
 
+    boolean isRead() {
+        return values != null;
+    }
+
     /** Another reader, with a column of its own for each parameter. */
     Relation read() {
         List<Column> columns = parameters.stream().map(unnester::columnLike).toList();

@@ -92,7 +92,21 @@ public final class Unnester {
         if (!isCorrelated(right) || isCorrelated(join)) {
             return join;
         }
-        Domain domain = new Domain(this, left, List.copyOf(outerColumns(right)));
+        Domain domain = domainOf(left, right);
+        Relation joined = unnest(type, domain, right, condition);
+        if (!domain.isRead()) {
+            return joined;
+        }
+        SignsOfZero signs = new SignsOfZero(this, outerColumns(right));
+        Relation exact = restate(right, signs::restore);
+        return signs.areNeeded() ? unnest(type, domainOf(signs.addTo(left), exact), exact, condition) : joined;
+    }
+
+    private Domain domainOf(Relation left, Relation right) {
+        return new Domain(this, left, List.copyOf(outerColumns(right)));
+    }
+
+    private Relation unnest(JoinType type, Domain domain, Relation right, Expression condition) {
         Lifting lifting = new Lifting(this, domain);
         // Aggregates are NULL for no rows, just as an outer join makes them where it finds no group.
         boolean totals = type == JoinType.INNER
