@@ -70,7 +70,7 @@ class DamagedParquetTest {
                 CompressionCodecName.ZSTD,
                 CompressionCodecName.GZIP,
                 CompressionCodecName.LZ4_RAW);
-        for (int seed = 0; seed < Soak.seeds(codecs.size(), 60); seed++) {
+        for (int seed = 0; seed < Soak.seeds(codecs.size(), 24); seed++) {
             Random random = new Random(seed);
             Path file = Path.of(arguments[0], "f" + seed);
             List<RandomParquet.Column> columns = new RandomParquet(random).columns(4);

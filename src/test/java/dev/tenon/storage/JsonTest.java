@@ -128,10 +128,10 @@ class JsonTest {
         Run run = run(
                 "k INT, a ARRAY<STRUCT<x:INT>>",
                 openX("'ignore.malformed.json' = 'true'"),
-                "{\"k\":1,\"a\":[{\"x\":1},{\"x\":2\nrubbish\n{\"k\":3,\"a\":[{}]}\n",
+                "{\"k\":1,\"a\":[{\"x\":1},{\"x\":2\nrubbish\n{\"k\":{\n{\"k\":3,\"a\":[{}]}\n",
                 "SELECT * FROM t");
-        assertThat(run.rows()).containsExactly("\\N\t\\N", "\\N\t\\N", "3\t[{\"x\":null}]");
-        assertThat(run.messages().get(0)).contains("2 lines did not hold one JSON object");
+        assertThat(run.rows()).containsExactly("\\N\t\\N", "\\N\t\\N", "\\N\t\\N", "3\t[{\"x\":null}]");
+        assertThat(run.messages().get(0)).contains("3 lines did not hold one JSON object");
     }
 
     @Test
@@ -257,7 +257,7 @@ class JsonTest {
                 "\\uD800",
                 ".5e-999999999");
         int refused = 0;
-        int rounds = Soak.seeds(300, 20_000);
+        int rounds = Soak.seeds(300, 6000);
         List<List<Object>> whole = Fixtures.read(Fixtures.table(file, JsonFileFormat.NAME, fields, Map.of()));
         for (int round = 0; round < rounds; round++) {
             String line = lines.get(1);

@@ -10,6 +10,8 @@ import static dev.tenon.storage.Fixtures.read;
 import static dev.tenon.storage.Fixtures.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.apache.parquet.column.Encoding.PLAIN;
+import static org.apache.parquet.column.Encoding.RLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.Soak;
@@ -19,8 +21,10 @@ import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
 import dev.tenon.storage.format.parquet.ParquetFileFormat;
 import dev.tenon.storage.format.parquet.encoding.PageInput;
+import dev.tenon.storage.format.parquet.encoding.PageOutput;
 import dev.tenon.storage.format.parquet.encoding.Physical;
 import dev.tenon.storage.format.parquet.encoding.ValueDecoder;
+import dev.tenon.storage.format.parquet.file.Codec;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
@@ -30,13 +34,16 @@ import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
 import dev.tenon.vector.Vectors;
+import io.airlift.compress.lzo.LzoCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -47,7 +54,11 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.io.compress.Lz4Codec;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.deltalengthbytearray.DeltaLengthByteArrayValuesWriter;
@@ -56,8 +67,12 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Statistics;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -191,6 +206,76 @@ class ParquetReadingTest {
                         .mapToObj(length ->
                                 List.of(LongStream.range(0, length).boxed().toList()))
                         .toList());
+    }
+
+    /** Arrow's writer ends a page wherever it is full, which Apache's Java writer never does. */
+    @Test
+    void aRowMayGoOnInTheNextPage() throws IOException {
+        Path file = folder.resolve("f");
+        MessageType schema = MessageTypeParser.parseMessageType("message m { repeated int64 n; }");
+        int[] repetitions = {0, 1, 0, 1, 1, 1, 1, 1, 0, 0, 1, 1, 1, 0, 0};
+        try (ParquetFileWriter writer = new ParquetFileWriter(
+                new LocalOutputFile(file),
+                schema,
+                ParquetFileWriter.Mode.CREATE,
+                1 << 20,
+                0,
+                null,
+                ParquetProperties.builder().build())) {
+            writer.start();
+            writer.startBlock(6);
+            writer.startColumn(schema.getColumns().get(0), repetitions.length, CompressionCodecName.UNCOMPRESSED);
+            for (int first = 0; first < repetitions.length; first += 3) {
+                PageOutput page = new PageOutput();
+                page.putMeasuredRuns(Arrays.copyOfRange(repetitions, first, first + 3), 3, 1);
+                page.putMeasuredRuns(new int[] {1, 1, 1}, 3, 1);
+                IntStream.range(first, first + 3).forEach(value -> page.put(value, Long.BYTES));
+                writer.writeDataPage(
+                        3,
+                        page.size(),
+                        BytesInput.from(page.data(), 0, page.size()),
+                        org.apache.parquet.column.statistics.Statistics.createStats(schema.getType(0)),
+                        1,
+                        RLE,
+                        RLE,
+                        PLAIN);
+            }
+            writer.endColumn();
+            writer.endBlock();
+            writer.end(Map.of());
+        }
+        ApacheParquet.changeFooter(
+                file,
+                footer -> footer.getRow_groups().get(0).getColumns().get(0).unsetOffset_index_offset());
+        Table table = discover(file);
+        Random random = new Random(1);
+        for (int round = 0; round < 20; round++) {
+            List<List<Object>> rows = new ArrayList<>();
+            for (Chunk part : cut(table, chunks(table).get(0), random).toList()) {
+                rows.addAll(read(table, List.of(part)));
+            }
+            assertThat(rows).hasToString("[[[0, 1]], [[2, 3, 4, 5, 6, 7]], [[8]], [[9, 10, 11, 12]], [[13]], [[14]]]");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"LZ4", "LZO"})
+    void hadoopsCodecsCutALargePageIntoBlocks(String name) throws IOException {
+        byte[] page = new Random(1)
+                .ints(200_000, 0, 999)
+                .mapToObj(String::valueOf)
+                .collect(joining())
+                .getBytes(UTF_8);
+        ByteArrayOutputStream stored = new ByteArrayOutputStream();
+        Class<? extends org.apache.hadoop.io.compress.CompressionCodec> type =
+                name.equals("LZ4") ? Lz4Codec.class : LzoCodec.class;
+        try (OutputStream out = ReflectionUtils.newInstance(type, CONFIGURATION).createOutputStream(stored)) {
+            out.write(page);
+        }
+        byte[] read = new byte[page.length];
+        new Codec(CompressionCodec.valueOf(name))
+                .decompress(stored.toByteArray(), 0, stored.size(), read, 0, read.length);
+        assertThat(read).isEqualTo(page);
     }
 
     private void writePeople() throws IOException {

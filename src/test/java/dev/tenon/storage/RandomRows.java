@@ -98,10 +98,13 @@ record RandomRows(Random random) {
             case STRING, VARCHAR, CHAR -> TEXTS.get(random.nextInt(TEXTS.size()));
             case BINARY -> new BigInteger(random.nextInt(60), random).toByteArray();
             case DATE -> LocalDate.of(1, 1, 1).plusDays(random.nextInt(3_652_000));
-            case TIMESTAMP, INSTANT ->
-                LocalDateTime.of(1, 1, 1, 0, 0)
+            case TIMESTAMP, INSTANT -> {
+                LocalDateTime time = LocalDateTime.of(1, 1, 1, 0, 0)
                         .plusSeconds(random.nextLong(3_652_000L * 86_400))
                         .withNano(pick(0, 999_999, 1_000_000, random.nextInt(1_000_000_000)));
+                // The days that the change of calendars left out have tests of their own.
+                yield time.getYear() == 1582 ? time.withMonth(9) : time;
+            }
             case MAP ->
                 Stream.generate(() -> value(type.children().get(0).type(), nullElements))
                         .limit(random.nextInt(4))

@@ -61,8 +61,11 @@ final class JsonRows {
                             .replaceAll("(?s) \\((start marker|for \\w+ starting) at .*|\\p{Cc}", ""),
                     120);
         } catch (Collector.Mismatch mismatch) {
-            restore(row);
-            return Optional.of(requireNonNull(mismatch.getMessage()));
+            if (isJson(line)) {
+                restore(row);
+                return Optional.of(requireNonNull(mismatch.getMessage()));
+            }
+            malformed = "its syntax is wrong";
         }
         restore(row);
         // OpenX makes a row of NULLs of whatever does not even start as JSON does.
@@ -74,6 +77,16 @@ final class JsonRows {
         return Optional.of("is not one JSON object (" + malformed
                 + "). Put each object on a line of its own, or read such lines as" + " NULL with TBLPROPERTIES ('"
                 + JsonRules.IGNORE_MALFORMED + "'='true').");
+    }
+
+    private boolean isJson(Line line) {
+        try (JsonParser parser = Parsers.of(line, rules)) {
+            parser.nextToken();
+            parser.skipChildren();
+            return true;
+        } catch (JacksonException notJson) {
+            return false;
+        }
     }
 
     /** Makes a row NULL, unless it was read to its end. */

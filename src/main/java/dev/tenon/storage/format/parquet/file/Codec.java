@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compresses and decompresses whole pages. An instance serves one thread. */
 public final class Codec {
-    /** As the library and ORC have it. */
+    /** That of Apache's writer. */
     private static final int ZSTANDARD_LEVEL = 3;
 
     /** Hadoop's reader of LZ4 has a buffer of 256 KB. */

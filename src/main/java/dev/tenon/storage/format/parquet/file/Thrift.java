@@ -1,6 +1,7 @@
 package dev.tenon.storage.format.parquet.file;
 
 import dev.tenon.common.Units;
+import dev.tenon.storage.format.parquet.encoding.Malformed;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,10 +26,16 @@ public final class Thrift {
     /** Fills an empty structure from a stream that has at most so many bytes of it. */
     public static <T extends TBase<?, ?>> T read(T structure, InputStream in, long mostBytes) throws IOException {
         try {
+            TIOStreamTransport transport = new TIOStreamTransport(in) {
+                @Override
+                public void checkReadBytesAvailable(long bytes) {
+                    Malformed.unless(
+                            bytes >= 0 && bytes <= Math.min(mostBytes, LONGEST_STRING),
+                            "its metadata has an impossible length");
+                }
+            };
             structure.read(new TCompactProtocol(
-                    new TIOStreamTransport(in),
-                    Math.min(mostBytes, LONGEST_STRING),
-                    Math.min(mostBytes, LONGEST_LIST)));
+                    transport, Math.min(mostBytes, LONGEST_STRING), Math.min(mostBytes, LONGEST_LIST)));
             return structure;
         } catch (TException unreadable) {
             throw new IOException(unreadable);

@@ -60,6 +60,15 @@ public final class Window extends InputStream {
         return next - count;
     }
 
+    /** Lets go of a buffer that has grown for one large page, once that has been used. */
+    public void release() {
+        if (next == limit && buffer.length > readAhead) {
+            buffer = new byte[0];
+            next = 0;
+            limit = 0;
+        }
+    }
+
     /** Moves on without reading. */
     public void pass(long count) {
         Malformed.unless(count >= 0 && count <= remaining(), "a page lies outside its column");

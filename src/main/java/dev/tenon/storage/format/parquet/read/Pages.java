@@ -198,6 +198,7 @@ final class Pages {
         if (copied < size) {
             codec.decompress(source, start + copied, stored - copied, body, copied, size - copied);
         }
+        window.release();
         return new PageInput(body, 0, size);
     }
 
