@@ -86,6 +86,19 @@ class JsonTest {
     }
 
     @Test
+    void aFileOfHivesHasTheRowsOfTheQueryThatWroteIt() throws IOException {
+        Path peers = Path.of("src/test/resources/peer-files");
+        String query = Files.readString(peers.resolve("rows.sql"));
+        String script =
+                "CREATE TEMPORARY TABLE given STORED AS JSONFILE AS %s; CREATE EXTERNAL TABLE t LIKE given LOCATION '%s'; SELECT * FROM t";
+        assertThat(Run.withoutTables()
+                        .run(script.formatted(query, peers.resolve("hive.json").toAbsolutePath()))
+                        .sortedRows())
+                .hasSize(7)
+                .isEqualTo(Run.withoutTables().run(query).sortedRows());
+    }
+
+    @Test
     void aValueThatIsNotOfItsTypeIsNullAndIsShown() throws IOException {
         Run run = run(
                 "k TINYINT, s STRUCT<n:INT>",

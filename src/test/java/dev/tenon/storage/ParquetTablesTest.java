@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Parquet as a script meets it. */
 class ParquetTablesTest {
-    private static final Path PEERS = Path.of("src/test/resources/parquet");
+    private static final Path PEERS = Path.of("src/test/resources/peer-files");
     private static final int ROWS = 200;
 
     @TempDir

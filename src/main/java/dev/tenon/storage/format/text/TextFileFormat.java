@@ -8,7 +8,6 @@ import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -16,23 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class TextFileFormat extends LineFileFormat {
     public static final String NAME = "TEXT";
 
-    static final List<String> MULTI_DELIMIT_SERDES = List.of(
-            "org.apache.hadoop.hive.serde2.MultiDelimitSerDe",
-            "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe");
-
-    private static final List<String> REGEX_SERDES =
-            List.of("org.apache.hadoop.hive.serde2.RegexSerDe", "org.apache.hadoop.hive.contrib.serde2.RegexSerDe");
-
     private static final FormatNames NAMES = names(
             "text",
             List.of("delimited text", "CSV"),
             "TEXTFILE",
-            Stream.of(
-                            List.of("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe", CsvDialect.SERDE),
-                            MULTI_DELIMIT_SERDES,
-                            REGEX_SERDES)
-                    .flatMap(List::stream)
-                    .toList());
+            List.of(
+                    "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe",
+                    CsvDialect.SERDE,
+                    "org.apache.hadoop.hive.serde2.MultiDelimitSerDe",
+                    "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe",
+                    "org.apache.hadoop.hive.serde2.RegexSerDe",
+                    "org.apache.hadoop.hive.contrib.serde2.RegexSerDe"));
 
     @Override
     public String name() {
@@ -46,7 +39,7 @@ public final class TextFileFormat extends LineFileFormat {
 
     @Override
     protected Dialect dialect(List<Field> columns, Map<String, String> properties, @Nullable Configuration reading) {
-        if (!REGEX_SERDES.contains(properties.getOrDefault(Table.SERDE, ""))) {
+        if (!properties.getOrDefault(Table.SERDE, "").endsWith(".RegexSerDe")) {
             return TextFormat.of(columns, properties, reading);
         }
         if (reading == null) {

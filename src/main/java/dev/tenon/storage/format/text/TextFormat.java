@@ -85,7 +85,7 @@ record TextFormat(
             throw TenonException.usage(
                     "Text has separators for " + separators.length + " levels of nesting, and no more. Use ORC.");
         }
-        byte[] longSeparator = TextFileFormat.MULTI_DELIMIT_SERDES.contains(serDe) ? longSeparator(properties) : null;
+        byte[] longSeparator = serDe.endsWith(".MultiDelimitSerDe") ? longSeparator(properties) : null;
         if (longSeparator == null) {
             separators[0] = delimiter(properties, lines, separators[0], FIELD_DELIMITER, "serialization.format");
         }
