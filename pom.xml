@@ -227,6 +227,17 @@
       <scope>test</scope>
     </dependency>
 
+    <!-- For Hive's own client, by which tests see what is in a metastore. -->
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libfb303</artifactId>
+      <version>0.9.3</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- The dev cluster. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -518,6 +529,57 @@
               <silent>true</silent>
             </configuration>
           </execution>
+          <!-- A real metastore runs in a JVM of its own, from these jars and the tests' Hadoop. -->
+          <execution>
+            <id>metastore-server</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/metastore-4.1</outputDirectory>
+              <silent>true</silent>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId><version>${metastore.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.derby</groupId><artifactId>derby</artifactId><version>10.14.2.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.thrift</groupId><artifactId>libfb303</artifactId><version>0.9.3</version></artifactItem>
+                <artifactItem><groupId>org.antlr</groupId><artifactId>antlr-runtime</artifactId><version>3.5.2</version></artifactItem>
+                <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>4.0.3</version></artifactItem>
+                <artifactItem><groupId>io.dropwizard.metrics</groupId><artifactId>metrics-json</artifactId><version>3.1.0</version></artifactItem>
+                <artifactItem><groupId>io.dropwizard.metrics</groupId><artifactId>metrics-jvm</artifactId><version>3.1.0</version></artifactItem>
+                <artifactItem><groupId>org.datanucleus</groupId><artifactId>datanucleus-core</artifactId><version>6.0.10</version></artifactItem>
+                <artifactItem><groupId>org.datanucleus</groupId><artifactId>datanucleus-api-jdo</artifactId><version>6.0.3</version></artifactItem>
+                <artifactItem><groupId>org.datanucleus</groupId><artifactId>datanucleus-rdbms</artifactId><version>6.0.10</version></artifactItem>
+                <artifactItem><groupId>org.datanucleus</groupId><artifactId>javax.jdo</artifactId><version>3.2.0-release</version></artifactItem>
+                <artifactItem><groupId>javax.transaction</groupId><artifactId>javax.transaction-api</artifactId><version>1.3</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-dbcp2</artifactId><version>2.12.0</version></artifactItem>
+                <artifactItem><groupId>org.apache.commons</groupId><artifactId>commons-pool2</artifactId><version>2.12.0</version></artifactItem>
+                <artifactItem><groupId>org.springframework</groupId><artifactId>spring-jdbc</artifactId><version>5.3.39</version></artifactItem>
+                <artifactItem><groupId>org.springframework</groupId><artifactId>spring-tx</artifactId><version>5.3.39</version></artifactItem>
+                <artifactItem><groupId>org.springframework</groupId><artifactId>spring-core</artifactId><version>5.3.39</version></artifactItem>
+                <artifactItem><groupId>org.springframework</groupId><artifactId>spring-beans</artifactId><version>5.3.39</version></artifactItem>
+                <artifactItem><groupId>com.github.ben-manes.caffeine</groupId><artifactId>caffeine</artifactId><version>2.8.4</version></artifactItem>
+                <artifactItem><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-api</artifactId><version>2.24.3</version></artifactItem>
+                <artifactItem><groupId>org.apache.logging.log4j</groupId><artifactId>log4j-core</artifactId><version>2.24.3</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>metastore-schema</id>
+            <phase>pre-integration-test</phase>
+            <goals><goal>unpack</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/metastore-4.1</outputDirectory>
+              <includes>**/hive-schema-4.0.0.derby.sql</includes>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-standalone-metastore-server</artifactId>
+                  <version>4.0.1</version>
+                  <type>tar.gz</type>
+                  <classifier>bin</classifier>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <execution>
             <id>class-path-of-the-dev-cluster</id>
             <phase>package</phase>
@@ -654,7 +716,7 @@
     <!-- Every repetition of the seeded tests, and a hundred skewed joins while processes are killed at random. bin/soak runs it. -->
     <profile>
       <id>soak</id>
-      <properties><it.test>PeerCasesIT,ReplicasIT,TwoWorkersIT,SoakIT</it.test></properties>
+      <properties><it.test>MetastoreFaultsIT,PeerCasesIT,ReplicasIT,TwoWorkersIT,SoakIT</it.test></properties>
     </profile>
 
     <!-- Builds the last commit in new clones, and runs the tarball, the demo and the dev cluster. -->
@@ -664,6 +726,74 @@
       <build>
         <plugins>
           <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The metastore's tests on an older server: -Dtenon.metastore=2.3 or 3.1. -->
+    <profile>
+      <id>older-metastore</id>
+      <activation>
+        <property><name>tenon.metastore</name></property>
+      </activation>
+      <properties><it.test>MetastoreStatementsIT,MetastoreIT,MetastoreFaultsIT</it.test></properties>
+      <build>
+        <plugins>
+          <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>metastore-2.3</id>
+                <phase>pre-integration-test</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/metastore-2.3</outputDirectory>
+                  <artifactItems>
+                    <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId><version>2.3.10</version></artifactItem>
+                    <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-metastore</artifactId><version>2.3.10</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>metastore-3.1</id>
+                <phase>pre-integration-test</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/metastore-3.1</outputDirectory>
+                  <artifactItems>
+                    <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId><version>3.1.3</version></artifactItem>
+                    <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-standalone-metastore</artifactId><version>3.1.3</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
+                <id>libraries-of-older-metastores</id>
+                <phase>pre-integration-test</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/metastore-older</outputDirectory>
+                  <artifactItems>
+                    <artifactItem><groupId>org.apache.derby</groupId><artifactId>derby</artifactId><version>10.14.2.0</version></artifactItem>
+                    <artifactItem><groupId>org.apache.thrift</groupId><artifactId>libfb303</artifactId><version>0.9.3</version></artifactItem>
+                    <artifactItem><groupId>org.antlr</groupId><artifactId>antlr-runtime</artifactId><version>3.5.2</version></artifactItem>
+                    <artifactItem><groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>4.0.3</version></artifactItem>
+                    <artifactItem><groupId>io.dropwizard.metrics</groupId><artifactId>metrics-json</artifactId><version>3.1.0</version></artifactItem>
+                    <artifactItem><groupId>io.dropwizard.metrics</groupId><artifactId>metrics-jvm</artifactId><version>3.1.0</version></artifactItem>
+                    <artifactItem><groupId>org.datanucleus</groupId><artifactId>datanucleus-core</artifactId><version>4.1.17</version></artifactItem>
+                    <artifactItem><groupId>org.datanucleus</groupId><artifactId>datanucleus-api-jdo</artifactId><version>4.2.4</version></artifactItem>
+                    <artifactItem><groupId>org.datanucleus</groupId><artifactId>datanucleus-rdbms</artifactId><version>4.1.19</version></artifactItem>
+                    <artifactItem><groupId>org.datanucleus</groupId><artifactId>javax.jdo</artifactId><version>3.2.0-m3</version></artifactItem>
+                    <artifactItem><groupId>javax.transaction</groupId><artifactId>javax.transaction-api</artifactId><version>1.3</version></artifactItem>
+                    <artifactItem><groupId>commons-lang</groupId><artifactId>commons-lang</artifactId><version>2.6</version></artifactItem>
+                    <artifactItem><groupId>com.jolbox</groupId><artifactId>bonecp</artifactId><version>0.8.0.RELEASE</version></artifactItem>
+                    <artifactItem><groupId>commons-dbcp</groupId><artifactId>commons-dbcp</artifactId><version>1.4</version></artifactItem>
+                    <artifactItem><groupId>commons-pool</groupId><artifactId>commons-pool</artifactId><version>1.5.4</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
       </build>
     </profile>

@@ -85,6 +85,9 @@ public interface Catalog {
     /** By column position, how many distinct values are known to be in the partitions that were last asked for. */
     Map<Integer, Long> distinctValues(Table table);
 
+    /** For a {@linkplain #isShared shared} catalog to keep. */
+    void store(QualifiedName name, List<Figures> figures);
+
     /** Whether it says where a table's rows lie. Otherwise they are in whatever folders the table has. */
     boolean listsFoldersOf(Table table);
 

@@ -62,7 +62,7 @@ record Analysis(Namespace namespace, Tables tables, Settings settings, Configura
         file.write(basis, counted, warnings);
     }
 
-    private static List<Integer> positions(Statement.Analyze statement, Table table) {
+    static List<Integer> positions(Statement.Analyze statement, Table table) {
         List<String> names = table.allColumns().stream().map(Field::name).toList();
         for (Name name : statement.columns()) {
             if (!names.contains(name.text())) {

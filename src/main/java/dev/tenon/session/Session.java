@@ -191,10 +191,14 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.Explain explain) {
             observer.lines("plan", explain(explain, new Explainer(queries, raw.text(), observer)));
         } else if (statement instanceof Statement.Analyze analyze) {
-            new Analysis(namespace, tables, settings.current(), settings.configuration(), warnings)
-                    .run(
-                            analyze,
-                            (request, rows) -> queries.run(raw.text(), List.of(request), List.of(), temporary, rows));
+            Analysis.Runner runner =
+                    (request, rows) -> queries.run(raw.text(), List.of(request), List.of(), temporary, rows);
+            if (namespace.catalogOf(analyze.name()).isShared()) {
+                new SharedAnalysis(analyze, namespace, tables, settings).run(runner, warnings);
+            } else {
+                new Analysis(namespace, tables, settings.current(), settings.configuration(), warnings)
+                        .run(analyze, runner);
+            }
         } else if (statement instanceof Statement.CreateView create) {
             namespace.create(create, settings.current());
         } else if (statement instanceof Statement.DropView drop) {

@@ -62,6 +62,11 @@ public record Run(List<String> rows, List<String> messages, JsonObject report, T
             return this;
         }
 
+        public Builder database(String name) {
+            tenon.database(name);
+            return this;
+        }
+
         public Builder hadoop(Configuration configuration) {
             tenon.hadoop(configuration);
             return this;

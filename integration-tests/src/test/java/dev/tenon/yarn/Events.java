@@ -91,10 +91,13 @@ final class Events {
     }
 
     static void assertPublished(String directory) throws IOException {
-        List<String> names = Cluster.list(directory);
-        assertThat(names).contains("_SUCCESS");
+        assertThat(Cluster.list(directory)).contains("_SUCCESS");
+        assertFiles(directory);
+    }
+
+    static void assertFiles(String directory) throws IOException {
         List<String> rows = new ArrayList<>();
-        for (String name : names) {
+        for (String name : Cluster.list(directory)) {
             if (!name.equals("_SUCCESS")) {
                 read(directory + "/" + name, rows);
             }

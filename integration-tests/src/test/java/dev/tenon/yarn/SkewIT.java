@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** The main job: a left join in which one user has half the events. */
 class SkewIT {
-    private static final String SETTINGS = """
+    static final String SETTINGS = """
             SET tenon.join.strategy=shuffle;
             SET mapreduce.job.reduces=8;
             SET mapreduce.input.fileinputformat.split.maxsize=1;
@@ -61,7 +61,7 @@ class SkewIT {
         }
     }
 
-    private static void assertHotKeyFollowedUp(JsonObject statement) {
+    static void assertHotKeyFollowedUp(JsonObject statement) {
         assertThat(statement.get("failedAttempts").getAsInt()).isZero();
         JsonObject join = Run.objects(statement, "joins").get(0);
         assertThat(Run.objects(join, "hotKeys")).singleElement().satisfies(key -> {

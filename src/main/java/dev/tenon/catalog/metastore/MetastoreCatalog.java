@@ -1,9 +1,12 @@
 package dev.tenon.catalog.metastore;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.catalog.Alteration;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Database;
 import dev.tenon.catalog.Details;
+import dev.tenon.catalog.Figures;
 import dev.tenon.catalog.Locks;
 import dev.tenon.catalog.PartitionList;
 import dev.tenon.catalog.PartitionNames;
@@ -370,7 +373,24 @@ public final class MetastoreCatalog implements Catalog {
         Counted known = counted.get(entry.name());
         return known == null
                 ? Map.of()
-                : Statistics.distinctValues(connection, entry, known.columns(), known.partitions());
+                : ColumnFigures.distinctValues(connection, entry, known.columns(), known.partitions());
+    }
+
+    @Override
+    public void store(QualifiedName name, List<Figures> figures) {
+        TableEntry entry = latest(name);
+        if (entry.struct().getPartitionKeys().isEmpty()) {
+            Statistics.set(entry.parameters(), figures.get(0));
+            change(Calls.ALTER_TABLE, name.database(), name.name(), entry.struct(), Statistics.leftAlone());
+        } else {
+            Map<String, Figures> byName = figures.stream()
+                    .collect(Collectors.toMap(each -> each.part().name(), each -> each));
+            new PartitionEntries(connection, entry).change(List.copyOf(byName.keySet()), (partition, struct) -> {
+                Statistics.set(struct.getParameters(), requireNonNull(byName.get(partition)));
+                return true;
+            });
+        }
+        ColumnFigures.store(connection, name, figures);
     }
 
     @Override

@@ -107,7 +107,7 @@ record PartitionEntries(Connection connection, TableEntry table) {
         });
     }
 
-    private static <T> void inBatches(List<T> items, Consumer<List<T>> action) {
+    static <T> void inBatches(List<T> items, Consumer<List<T>> action) {
         for (int first = 0; first < items.size(); first += BATCH) {
             action.accept(items.subList(first, Math.min(items.size(), first + BATCH)));
         }

@@ -104,21 +104,14 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
                 }
                 return Statistics.doubt(struct.getParameters());
             });
-            counted.forEach(partition -> connection.find(
-                    Calls.DELETE_PARTITION_COLUMN_STATISTICS,
-                    name.database(),
-                    name.name(),
-                    partition,
-                    null,
-                    Statistics.ENGINE));
+            PartitionEntries.inBatches(counted, batch -> ColumnFigures.delete(connection, name, batch));
             TableEntry table = present.orElseThrow();
             boolean hasCounts = !Statistics.countedColumns(table.parameters()).isEmpty();
             if (Statistics.doubt(table.parameters())) {
                 store(table);
             }
             if (hasCounts) {
-                connection.find(
-                        Calls.DELETE_TABLE_COLUMN_STATISTICS, name.database(), name.name(), null, Statistics.ENGINE);
+                ColumnFigures.delete(connection, name, List.of());
             }
         }
         return new Registration(planned, creates, added, restored, widened);

@@ -4,22 +4,12 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Figures;
 import dev.tenon.catalog.Written;
-import dev.tenon.catalog.metastore.client.Call;
-import dev.tenon.catalog.metastore.client.Calls;
-import dev.tenon.catalog.metastore.client.Connection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import org.apache.hadoop.hive.metastore.api.ColumnStatisticsData;
-import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
-import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
-import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 
 /**
  * The figures among the parameters of a table or a partition. Hive answers {@code count(*)}, {@code min} and {@code max} from them
@@ -102,50 +92,23 @@ final class Statistics {
         });
     }
 
-    /** By position. The table's own are asked for if no partitions are given. */
-    static Map<Integer, Long> distinctValues(
-            Connection connection, TableEntry table, Set<String> counted, List<String> partitions) {
-        List<String> columns = table.struct().getSd().getCols().stream()
-                .map(FieldSchema::getName)
-                .toList();
-        List<String> wanted = columns.stream().filter(counted::contains).toList();
-        if (wanted.isEmpty()) {
-            return Map.of();
-        }
-        QualifiedName name = table.name();
-        // They only guide the planner, so a refusal need not stop a query.
-        Optional<List<ColumnStatisticsObj>> found = Connection.unless(
-                Call.Fault.FAILED,
-                () -> partitions.isEmpty()
-                        ? connection
-                                .ask(
-                                        Calls.GET_TABLE_STATISTICS,
-                                        new TableStatsRequest(name.database(), name.name(), wanted))
-                                .getTableStats()
-                        : connection
-                                .ask(
-                                        Calls.GET_AGGR_STATS_FOR,
-                                        new PartitionsStatsRequest(name.database(), name.name(), wanted, partitions))
-                                .getColStats());
-        Map<Integer, Long> distinct = new HashMap<>();
-        for (ColumnStatisticsObj column : found.orElse(List.of())) {
-            long values = distinctValues(column.getStatsData());
-            if (values > 0 && columns.contains(column.getColName())) {
-                distinct.put(columns.indexOf(column.getColName()), values);
+    /** What has been counted of the columns stays as it is, and so does the number of rows if they have not been counted. */
+    static void set(Map<String, String> parameters, Figures figures) {
+        Written.Part part = figures.part();
+        parameters.put(FILES, String.valueOf(part.files()));
+        parameters.put(BYTES, String.valueOf(part.bytes()));
+        if (part.rows() >= 0) {
+            parameters.put(ROWS, String.valueOf(part.rows()));
+            JsonObject marks = new JsonObject();
+            if (figures.rowsAreCertain()) {
+                marks.addProperty("BASIC_STATS", "true");
             }
+            JsonObject columns = new JsonObject();
+            countedColumns(parameters).forEach(column -> columns.addProperty(column, "true"));
+            if (!columns.isEmpty()) {
+                marks.add("COLUMN_STATS", columns);
+            }
+            parameters.compute(ACCURATE, (unused, old) -> marks.isEmpty() ? null : marks.toString());
         }
-        return distinct;
-    }
-
-    private static long distinctValues(ColumnStatisticsData data) {
-        return switch (data.getSetField()) {
-            case LONG_STATS -> data.getLongStats().getNumDVs();
-            case DOUBLE_STATS -> data.getDoubleStats().getNumDVs();
-            case STRING_STATS -> data.getStringStats().getNumDVs();
-            case DECIMAL_STATS -> data.getDecimalStats().getNumDVs();
-            case DATE_STATS -> data.getDateStats().getNumDVs();
-            case TIMESTAMP_STATS -> data.getTimestampStats().getNumDVs();
-            case BOOLEAN_STATS, BINARY_STATS -> -1;
-        };
     }
 }

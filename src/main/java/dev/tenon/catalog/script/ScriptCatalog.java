@@ -4,6 +4,7 @@ import dev.tenon.catalog.Alteration;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Database;
 import dev.tenon.catalog.Details;
+import dev.tenon.catalog.Figures;
 import dev.tenon.catalog.Locks;
 import dev.tenon.catalog.PartitionList;
 import dev.tenon.catalog.PartitionNames;
@@ -274,6 +275,11 @@ public final class ScriptCatalog implements Catalog {
     @Override
     public Map<Integer, Long> distinctValues(Table table) {
         return Map.of();
+    }
+
+    @Override
+    public void store(QualifiedName name, List<Figures> figures) {
+        throw new UnsupportedOperationException("The statistics of a script's table lie in its directory");
     }
 
     @Override

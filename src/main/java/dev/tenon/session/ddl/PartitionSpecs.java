@@ -12,6 +12,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Functions;
+import dev.tenon.sql.parse.TableText;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
@@ -78,6 +79,23 @@ public record PartitionSpecs(TableName name, Table table, Settings settings) {
                 .flatMap(entry -> Stream.ofNullable(entry.value())
                         .map(value -> new Statement.PartitionBound(entry.column(), Call.EQUAL, value)))
                 .toList());
+    }
+
+    /** The same, as SQL. */
+    public String condition(List<Statement.PartitionValue> clause) {
+        StringBuilder text = new StringBuilder("true");
+        for (Statement.PartitionValue entry : clause) {
+            if (entry.value() != null) {
+                Literal value = valueOf(entry.column(), entry.value());
+                text.append(" AND ")
+                        .append(TableText.quote(entry.column().text()))
+                        .append(
+                                value.value() == null
+                                        ? " IS NULL"
+                                        : " = CAST(" + TableText.literal(value) + " AS " + value.type() + ")");
+            }
+        }
+        return text.toString();
     }
 
     Expression within(List<Statement.PartitionBound> bounds) {

@@ -72,12 +72,12 @@ public final class TableText {
                 .collect(joining(",", keyword.toLowerCase(Locale.ROOT) + "<", ">"));
     }
 
-    private static String literal(Literal literal) {
+    public static String literal(Literal literal) {
         Object value = literal.value();
         return value == null ? "NULL" : Literals.quote(ValueText.format(literal.type(), value));
     }
 
-    static String quote(String name) {
+    public static String quote(String name) {
         return "`" + name.replace("`", "``") + "`";
     }
 

@@ -95,7 +95,8 @@ public final class Simulated extends FileSystem {
                     .toList();
         }
 
-        private synchronized void step(String change) throws IOException {
+        /** Counts a change, or anything else before which the process may die. */
+        public synchronized void step(String change) throws IOException {
             if (meanwhile != null && stepsLeft == 0) {
                 Callable<?> others = meanwhile;
                 meanwhile = null;

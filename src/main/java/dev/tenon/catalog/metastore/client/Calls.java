@@ -16,7 +16,7 @@ import org.apache.hadoop.hive.metastore.api.ShowLocksResponse;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableStatsResult;
 
-/** The methods that Tenon calls. Servers from 2.3 on have all but {@link #GET_CATALOGS} and {@link #TRANSLATE_TABLE_DRYRUN}. */
+/** The methods that Tenon calls. Older servers lack {@link #GET_CATALOGS}, {@link #TRANSLATE_TABLE_DRYRUN} and {@link #DELETE_COLUMN_STATISTICS}. */
 public final class Calls {
     public static final Call<Boolean> SET_UGI = Call.of("set_ugi", FAILED);
     public static final Call<Boolean> GET_CATALOGS = Call.of("get_catalogs", FAILED);
@@ -46,6 +46,8 @@ public final class Calls {
             Call.of("get_aggr_stats_for", AggrStats::new, MISSING, FAILED);
     public static final Call<Boolean> SET_AGGR_STATS_FOR =
             Call.of("set_aggr_stats_for", MISSING, INVALID, FAILED, INVALID);
+    public static final Call<Boolean> DELETE_COLUMN_STATISTICS =
+            Call.of("delete_column_statistics_req", MISSING, FAILED, INVALID, INVALID);
     public static final Call<Boolean> DELETE_TABLE_COLUMN_STATISTICS =
             Call.of("delete_table_column_statistics", MISSING, FAILED, INVALID, INVALID);
     public static final Call<Boolean> DELETE_PARTITION_COLUMN_STATISTICS =
