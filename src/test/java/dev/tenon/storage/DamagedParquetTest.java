@@ -80,12 +80,13 @@ class DamagedParquetTest {
                     file,
                     columns.stream().map(RandomParquet.Column::text).collect(joining()),
                     200,
-                    options -> options.withWriterVersion(WriterVersion.values()[number % 2])
+                    options -> options.withWriterVersion(
+                                    number % 2 == 0 ? WriterVersion.PARQUET_1_0 : WriterVersion.PARQUET_2_0)
                             .withCompressionCodec(codecs.get(number % codecs.size()))
                             .withPageWriteChecksumEnabled(false)
                             .withDictionaryEncoding(number % 4 != 1)
                             .withPageRowCountLimit(100),
-                    (group, index) -> columns.forEach(column -> column.filler().apply(group)));
+                    (group, index) -> RandomParquet.fill(columns, group));
             damageOften(file, random);
         }
     }

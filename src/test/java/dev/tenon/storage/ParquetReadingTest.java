@@ -111,7 +111,8 @@ class ParquetReadingTest {
                     file,
                     columns.stream().map(RandomParquet.Column::text).collect(joining()),
                     1 + random.nextInt(600),
-                    options -> options.withWriterVersion(WriterVersion.values()[number % 2])
+                    options -> options.withWriterVersion(
+                                    number % 2 == 0 ? WriterVersion.PARQUET_1_0 : WriterVersion.PARQUET_2_0)
                             .withCompressionCodec(CODECS.get(number % CODECS.size()))
                             .withDictionaryEncoding(random.nextInt(3) > 0)
                             .withByteStreamSplitEncoding(number % 3 == 0)
@@ -121,9 +122,7 @@ class ParquetReadingTest {
                             .withMinRowCountForPageSizeCheck(7)
                             .withPageSize(64 << random.nextInt(8))
                             .withRowGroupRowCountLimit(400),
-                    (group, index) -> rows.add(columns.stream()
-                            .map(column -> column.filler().apply(group))
-                            .toList()));
+                    (group, index) -> rows.add(RandomParquet.fill(columns, group)));
             if (seed % 4 < 2) {
                 ApacheParquet.changeFooter(
                         file,
@@ -424,7 +423,7 @@ class ParquetReadingTest {
                     columns.stream().map(RandomParquet.Column::text).collect(joining()),
                     12,
                     options -> options.withRowGroupRowCountLimit(2),
-                    (group, index) -> columns.forEach(column -> column.filler().apply(group)));
+                    (group, index) -> RandomParquet.fill(columns, group));
             Table table = discover(file);
             Batch all = Batch.concatenate(scan(table, Literal.TRUE));
             for (int position = 0; position < columns.size(); position++) {

@@ -53,6 +53,11 @@ final class RandomParquet {
                 .toList();
     }
 
+    /** Returns the row. */
+    static List<Object> fill(List<Column> columns, Group row) {
+        return columns.stream().map(column -> column.filler.apply(row)).toList();
+    }
+
     private Column column(String name, Shape shape) {
         return random.nextInt(8) == 0 ? repeated(name, shape) : single(name, shape);
     }

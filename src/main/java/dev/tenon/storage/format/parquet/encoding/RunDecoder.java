@@ -71,7 +71,7 @@ public final class RunDecoder {
     private void startRun() {
         int header = input.readCount();
         packed = (header & 1) != 0;
-        left = header >>> 1;
+        left = (long) header >>> 1;
         if (packed) {
             // Some writers leave out the padding of the last group of eight.
             long bytes = Math.min(left * width, input.remaining());

@@ -55,11 +55,18 @@ public final class Codec {
             case SNAPPY -> new SnappyDecompressor().decompress(source, start, length, target, offset, size);
             case ZSTD -> Zstd.decompressByteArray(target, offset, size, source, start, length);
             case LZ4_RAW -> new Lz4Decompressor().decompress(source, start, length, target, offset, size);
-            case LZO -> unframe(new LzoDecompressor(), ByteBuffer.wrap(source, start, length), target, offset, size);
+            case LZO ->
+                unframe(new LzoDecompressor(), source, ByteBuffer.wrap(source, start, length), target, offset, size);
             // Under this one name, Hadoop writes frames and early Arrow wrote a bare block.
             case LZ4 ->
                 isFramed(source, start, length, size)
-                        ? unframe(new Lz4Decompressor(), ByteBuffer.wrap(source, start, length), target, offset, size)
+                        ? unframe(
+                                new Lz4Decompressor(),
+                                source,
+                                ByteBuffer.wrap(source, start, length),
+                                target,
+                                offset,
+                                size)
                         : new Lz4Decompressor().decompress(source, start, length, target, offset, size);
             case GZIP -> {
                 try (InputStream page = new GZIPInputStream(new ByteArrayInputStream(source, start, length), 1 << 14)) {
@@ -83,13 +90,13 @@ public final class Codec {
     }
 
     /** Each frame says how much it holds, and then has one or more blocks, each after its length. */
-    private static int unframe(Decompressor decompressor, ByteBuffer frames, byte[] target, int offset, int size) {
+    private static int unframe(
+            Decompressor decompressor, byte[] source, ByteBuffer frames, byte[] target, int offset, int size) {
         int done = 0;
         while (done < size) {
             for (long end = (long) done + frames.getInt(); done < end; ) {
                 int length = frames.getInt();
-                done += decompressor.decompress(
-                        frames.array(), frames.position(), length, target, offset + done, size - done);
+                done += decompressor.decompress(source, frames.position(), length, target, offset + done, size - done);
                 frames.position(frames.position() + length);
             }
         }

@@ -16,6 +16,8 @@ public sealed interface Node {
     List<Leaf> leaves();
 
     /**
+     * What has values of its own.
+     *
      * @param column its place among the chunks of a row group
      * @param width as {@link Physical#width}
      */

@@ -33,6 +33,8 @@ public record Timekeeping(boolean hybridDates, Timekeeping.Clock int96, Timekeep
             LocalDate.of(1900, 1, 1).toEpochDay() * HybridCalendar.SECONDS_PER_DAY;
 
     /**
+     * How stored seconds become a timestamp.
+     *
      * @param zone that in which an instant becomes a TIMESTAMP. None if what is stored is no instant, but that TIMESTAMP already
      * @param correction from stored seconds to true ones. None if they are the same
      */

@@ -41,7 +41,7 @@ final class GroupFilter {
             case Call.AND -> arguments.stream().allMatch(this::mayHold);
             case Call.OR -> arguments.stream().anyMatch(this::mayHold);
             default ->
-                MIRRORED.containsKey(call.function()) && call.argument(0) instanceof Literal
+                (MIRRORED.containsKey(call.function()) && call.argument(0) instanceof Literal)
                         ? mayHold(MIRRORED.get(call.function()), call.argument(1), List.of(call.argument(0)))
                         : mayHold(call.function(), call.argument(0), arguments.subList(1, arguments.size()));
         };
