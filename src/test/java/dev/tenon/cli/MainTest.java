@@ -50,7 +50,7 @@ class MainTest {
                 "--table",
                 "users=" + folder.resolve("users"),
                 "-Dhive.exec.scratchdir=" + folder.resolve("scratch"));
-        int status = new Main(
+        int status = new Command(
                         new ByteArrayInputStream(standardInput.getBytes(UTF_8)), out, new PrintStream(err, true, UTF_8))
                 .run(Stream.concat(common, Stream.of(arguments)).toArray(String[]::new));
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
