@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -80,6 +81,24 @@ class ParquetTablesTest {
         assertThat(run.strategies()).containsExactly(strategy);
         assertThat(codecOf("warehouse/t/odd=1/000000_0")).isEqualTo("ZSTD");
         assertThat(codecOf("warehouse/u/000000_0")).isEqualTo("GZIP");
+    }
+
+    @Test
+    void theKeysOfAJoinsOtherSideRuleOutRowGroups() throws IOException {
+        Path file = folder.resolve("facts");
+        ApacheParquet.write(
+                file,
+                "required int64 id;",
+                10_000,
+                options -> options.withRowGroupRowCountLimit(1000),
+                (group, row) -> group.add("id", (long) row));
+        Run run = Run.withoutTables()
+                .table("facts", file)
+                .table("numbers", folder.resolve("numbers"))
+                .run("SELECT f.id FROM facts f JOIN numbers n ON f.id = n.id + 4000 WHERE n.id < 3");
+
+        assertThat(run.sortedRows()).containsExactly("4000", "4001", "4002");
+        assertThat(run.figure("rowsScanned")).isBetween(1000L, 1000L + ROWS);
     }
 
     private String codecOf(String file) throws IOException {
