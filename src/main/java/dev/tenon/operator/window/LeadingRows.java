@@ -19,13 +19,14 @@ import java.util.List;
 
 /**
  * Passes on at least those of its rows that are {@link Leaders}. It gathers rows until its memory is full, and drops each that
- * too many others of its key precede. Where that hardly pays, most batches pass untouched, and it tries again now and then.
+ * too many others of its key precede. If that leaves over a quarter, the keys are too many for it, and it looks at single batches,
+ * which stay in the processor's cache and still show a hot key. If that hardly pays either, it tries only a batch now and then.
  */
 public final class LeadingRows implements BatchSink {
     /** Rows that pass untouched, for each one of a trial that failed. */
     private static final int PASSED_PER_TRIED = 15;
-    /** Enough to show a key that would unbalance the tasks. */
-    private static final int TRIAL_BATCHES = 4;
+    /** With fewer, not even one key alone would show that it pays. */
+    private static final double LEAST_ROWS_PER_LEADER = 8;
 
     private static final int TABLE_BYTES_PER_ROW = 48;
 
@@ -53,13 +54,16 @@ public final class LeadingRows implements BatchSink {
             return;
         }
         hold(batch.compactIfSparse());
-        if (bytes() < memory.limit() && (reduces || heldSize.rows() < (long) TRIAL_BATCHES * batchRows)) {
+        if (bytes() < memory.limit()
+                && (reduces
+                        || (double) heldSize.rows()
+                                < Math.max(batchRows, LEAST_ROWS_PER_LEADER * (double) leaders.count()))) {
             return;
         }
         long before = heldSize.rows();
         cut();
-        reduces = heldSize.rows() <= before / 2;
-        rowsToPass = heldSize.rows() > before * 0.9 ? before * PASSED_PER_TRIED : 0;
+        reduces = heldSize.rows() <= before / 4;
+        rowsToPass = heldSize.rows() > before - before / 32 ? before * PASSED_PER_TRIED : 0;
         if (!reduces || bytes() > memory.limit() / 2) {
             emit();
         }
