@@ -32,7 +32,8 @@ public record Settings(Map<String, String> values) {
         BROADCAST,
         BUCKET_MAP,
         SORT_MERGE_BUCKET,
-        SHUFFLE
+        SHUFFLE,
+        RANGE
     }
 
     public enum Strictness {
@@ -74,7 +75,7 @@ public record Settings(Map<String, String> values) {
     // Choice of join.
     public static final Setting<Strategy> STRATEGY = known(
             choice("tenon.join.strategy", Strategy.AUTO),
-            "Forces broadcast, bucket-map, sort-merge-bucket or shuffle for joins with an equality. An impossible choice is an error; a side that only turns out too large is shuffled");
+            "Forces broadcast, bucket-map, sort-merge-bucket or shuffle for joins with an equality. An impossible choice is an error; a side that only turns out too large is shuffled. With range, every join that has an inequality is a range join, and none goes by buckets");
     public static final Setting<Boolean> BROADCAST =
             known(flag("hive.auto.convert.join", true), "Allows broadcast joins");
     public static final Setting<Long> BROADCAST_MEMORY_LIMIT = known(

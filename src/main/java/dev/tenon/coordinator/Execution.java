@@ -28,9 +28,8 @@ import dev.tenon.planner.StageGraph;
 import dev.tenon.planner.StagePlanner;
 import dev.tenon.planner.StageTitle;
 import dev.tenon.planner.rewrite.Rewriter;
+import dev.tenon.planner.tasks.Parallelism;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +52,10 @@ final class Execution {
     private final Map<StageId, Measurement> measured = new HashMap<>();
     private final Map<Integer, HotKeys> hotKeys = new HashMap<>();
     private final Map<Integer, List<JobResult.JoinTask>> joinTasks = new HashMap<>();
-    private final List<TaskResult.WindowKey> windowKeys = new ArrayList<>();
+    private final Findings findings;
+    /** Those that have run, by join. */
+    private final Map<Integer, Step.Probe> probes = new HashMap<>();
+
     private StageGraph graph;
     private Counters counters = Counters.ZERO;
 
@@ -61,6 +63,7 @@ final class Execution {
     Execution(Job job, int number, Map<Integer, String> abandoned) {
         this.job = job;
         this.number = number;
+        findings = new Findings(job.settings().get(Settings.REDACT_KEYS));
         planner = new StagePlanner(
                 Rewriter.rewrite(job.query(), job.files()),
                 job.settings(),
@@ -103,9 +106,15 @@ final class Execution {
             joinTasks
                     .computeIfAbsent(rows.join(), unused -> new ArrayList<>())
                     .add(new JobResult.JoinTask(
-                            task.isFollowUpOf(rows.join()), rows.rowsIn(), rows.rowsOut(), result.millis()));
+                            task.isFollowUpOf(rows.join()),
+                            rows.in().rows(),
+                            rows.out().rows(),
+                            rows.in().bytes(),
+                            rows.out().bytes(),
+                            result.millis()));
         }
-        windowKeys.addAll(result.windowKeys());
+        result.findings().forEach(findings::add);
+        probes(task).forEach(probe -> probes.putIfAbsent(probe.join().id(), probe));
         task.stage().addWinner(task, result);
         if (task.stage().isFinished()) {
             startReadyStages();
@@ -131,7 +140,7 @@ final class Execution {
                 .collect(Collectors.toMap(
                         this::broadcastId,
                         probe -> JoinTable.peakBytes(
-                                stage(probe.stage()).output().size())));
+                                probe.join(), stage(probe.stage()).output().size())));
     }
 
     Map<Integer, TaskSpec.Broadcast> broadcasts(Task task) {
@@ -149,6 +158,10 @@ final class Execution {
 
     private String broadcastId(Step.Probe probe) {
         return number + "-" + probe.join().id();
+    }
+
+    Findings findings() {
+        return findings;
     }
 
     Job job() {
@@ -216,6 +229,17 @@ final class Execution {
 
     /** Those that proved hot once the join is done, and before that those that have passed the estimated line. */
     private List<JobResult.HotKey> hotKeysOf(int join) {
+        Step.Probe probe = probes.get(join);
+        if (probe != null) {
+            double output = joinTasks.getOrDefault(join, List.of()).stream()
+                    .mapToDouble(JobResult.JoinTask::rowsOut)
+                    .sum();
+            return findings.hotKeysOf(
+                    probe,
+                    Math.max(
+                            (double) probe.line(),
+                            Parallelism.quarterShare(output, job.resources().slots())));
+        }
         return stages.values().stream()
                 .filter(StageRun::isFinished)
                 .flatMap(stage -> stage.shuffleJoins().stream())
@@ -229,23 +253,13 @@ final class Execution {
     }
 
     private JobResult.WindowSummary summaryOf(WindowSpec window) {
-        List<JobResult.HotPartition> keys = new ArrayList<>();
-        windowKeys.stream()
-                .filter(key -> key.window() == window.number())
-                .sorted(Comparator.comparingLong(TaskResult.WindowKey::rows).reversed())
-                .limit(TaskResult.WindowKey.MOST)
-                .forEach(key -> keys.add(new JobResult.HotPartition(
-                        job.settings().get(Settings.REDACT_KEYS)
-                                ? Collections.nCopies(key.key().size(), "redacted " + (keys.size() + 1))
-                                : key.key(),
-                        key.rows())));
         int ranges = stages.values().stream()
                 .filter(stage -> stage.definition().sink() instanceof Sink.ToPiece piece
                         && piece.window().number() == window.number())
                 .mapToInt(StageRun::tasks)
                 .sum();
         return new JobResult.WindowSummary(
-                window.partitionColumns().stream().map(Column::name).toList(), List.copyOf(keys), ranges);
+                window.partitionColumns().stream().map(Column::name).toList(), findings.hotKeysOf(window), ranges);
     }
 
     JobResult result(

@@ -2,14 +2,16 @@ package dev.tenon.coordinator;
 
 import dev.tenon.operator.skew.FrequentKeys;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.job.JobResult;
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.task.BlockRange;
+import dev.tenon.plan.task.Finding;
 import dev.tenon.plan.task.SpilledKey;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
-import dev.tenon.planner.FollowUpPlanner;
-import dev.tenon.planner.Parallelism;
+import dev.tenon.planner.tasks.FollowUpPlanner;
+import dev.tenon.planner.tasks.Parallelism;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,18 +23,18 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The coordinator's part of the skew protocol for one shuffle join: merged sketches, the hot set and the spills' manifests. */
 final class HotKeys {
-    private static final int MAX_REPORTED = 100;
 
     private final Map<Side, FrequentKeys> sketches = new EnumMap<>(Side.class);
     /** By whole key, in the order in which they came. */
     private final Map<String, Spills> spills = new LinkedHashMap<>();
 
     private final Set<Long> known = new LinkedHashSet<>();
-    private final long estimatedLine;
+    private final Size estimatedLine;
     private final int counters;
     private final boolean redacted;
 
@@ -47,7 +49,12 @@ final class HotKeys {
     /** For a task that starts now. Wrong guesses of earlier tasks are left out, as there may be many. */
     TaskSpec.Diversion diversion(int producers) {
         long[] hashes = known.stream().mapToLong(Long::longValue).toArray();
-        return new TaskSpec.Diversion(hashes, estimatedLine, Math.max(producers, 1), counters);
+        return new TaskSpec.Diversion(
+                hashes,
+                estimatedLine.rows(),
+                (long) Math.max(1, estimatedLine.bytesPerRow()),
+                Math.max(producers, 1),
+                counters);
     }
 
     void addProducer(Side side, TaskResult.Shuffled output) {
@@ -55,7 +62,7 @@ final class HotKeys {
         if (output.frequentKeys().length > 0) {
             FrequentKeys merged = sketches.computeIfAbsent(side, unused -> new FrequentKeys(counters));
             merged.merge(output.frequentKeys());
-            Arrays.stream(merged.near(estimatedLine)).forEach(known::add);
+            Arrays.stream(merged.near(estimatedLine.rows())).forEach(known::add);
         }
     }
 
@@ -92,18 +99,22 @@ final class HotKeys {
     }
 
     List<JobResult.HotKey> overEstimatedLine() {
-        return provenHot(estimatedLine, Double.POSITIVE_INFINITY);
+        return provenHot(estimatedLine, new Size(Long.MAX_VALUE, Long.MAX_VALUE));
     }
 
-    /** Leaves out the wrong guesses: keys with no more rows than the line and no more pairs than {@code pairsLine}. */
-    List<JobResult.HotKey> provenHot(long line, double pairsLine) {
-        return spills.values().stream()
-                .map(key -> new JobResult.HotKey(key.text, key.leftRows, key.rightRows, key.shuffledRows))
-                .filter(key -> Math.max(key.leftRows(), key.rightRows()) > line || pairs(key) > pairsLine)
-                .sorted(Comparator.comparingDouble(
+    /** Leaves out the wrong guesses: keys of which neither side passes the line, and whose pairs do not pass {@code outputLine}. */
+    List<JobResult.HotKey> provenHot(Size line, Size outputLine) {
+        return heaviest(spills.values().stream()
+                .filter(key -> key.passes(line, outputLine))
+                .map(key ->
+                        new JobResult.HotKey(key.text, key.leftSize.rows(), key.rightSize.rows(), key.shuffledRows)));
+    }
+
+    static List<JobResult.HotKey> heaviest(Stream<JobResult.HotKey> keys) {
+        return keys.sorted(Comparator.comparingDouble(
                                 (JobResult.HotKey key) -> key.leftRows() + key.rightRows() + pairs(key))
                         .reversed())
-                .limit(MAX_REPORTED)
+                .limit(Finding.MOST_KEYS)
                 .toList();
     }
 
@@ -116,8 +127,8 @@ final class HotKeys {
         private final List<@Nullable String> text;
         private final List<BlockRange> left = new ArrayList<>();
         private final List<BlockRange> right = new ArrayList<>();
-        private long leftRows;
-        private long rightRows;
+        private Size leftSize = Size.ZERO;
+        private Size rightSize = Size.ZERO;
         private long shuffledRows;
 
         Spills(long hash, List<@Nullable String> text) {
@@ -127,9 +138,17 @@ final class HotKeys {
 
         void add(SpilledKey key) {
             key.side().of(left, right).addAll(key.ranges());
-            long rows = BlockRange.sizeOf(key.ranges()).rows();
-            leftRows += key.side().of(rows, 0L);
-            rightRows += key.side().of(0L, rows);
+            Size size = BlockRange.sizeOf(key.ranges());
+            leftSize = leftSize.plus(key.side().of(size, Size.ZERO));
+            rightSize = rightSize.plus(key.side().of(Size.ZERO, size));
+        }
+
+        boolean passes(Size line, Size outputLine) {
+            double pairs = (double) leftSize.rows() * rightSize.rows();
+            return Math.max(leftSize.rows(), rightSize.rows()) > line.rows()
+                    || Math.max(leftSize.bytes(), rightSize.bytes()) > line.bytes()
+                    || pairs > outputLine.rows()
+                    || pairs * (leftSize.bytesPerRow() + rightSize.bytesPerRow()) > outputLine.bytes();
         }
     }
 }

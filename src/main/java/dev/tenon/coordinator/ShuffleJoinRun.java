@@ -1,5 +1,7 @@
 package dev.tenon.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.plan.Size;
 import dev.tenon.plan.job.Job;
 import dev.tenon.plan.job.JobResult;
@@ -9,13 +11,18 @@ import dev.tenon.plan.task.StoredRows;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.plan.task.Work;
-import dev.tenon.planner.FollowUpPlanner;
-import dev.tenon.planner.JoinTaskPlanner;
-import dev.tenon.planner.Parallelism;
+import dev.tenon.planner.tasks.FollowUpPlanner;
+import dev.tenon.planner.tasks.JoinTaskPlanner;
+import dev.tenon.planner.tasks.Parallelism;
+import dev.tenon.planner.tasks.RangeFollowUp;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The three waves of a shuffle join: join tasks, the follow-up's tiles, and the padding that had to wait for them. */
+/**
+ * The waves of a shuffle join: join tasks, the follow-up's tiles, and the padding that had to wait for them. In a range join, two
+ * more come before the tiles, which sample the hot keys and store them again by range.
+ */
 final class ShuffleJoinRun {
     private final StageRun stage;
     private final JoinSpec join;
@@ -24,10 +31,11 @@ final class ShuffleJoinRun {
     private final StageOutput left;
     private final StageOutput right;
     private final HotKeys hotKeys;
-    private final long inputRows;
+    private final Size input;
     private final int joinTasks;
-    private final long line;
-    private long outputRows;
+    private final Size line;
+    private Size output = Size.ZERO;
+    private @Nullable RangeFollowUp ranges;
     private List<List<FollowUpPlanner.Undecided>> undecided = List.of();
 
     ShuffleJoinRun(
@@ -45,21 +53,28 @@ final class ShuffleJoinRun {
         this.left = left;
         this.right = right;
         this.hotKeys = hotKeys;
-        inputRows =
-                left.measurement().size().rows() + right.measurement().size().rows();
+        input = left.size().plus(right.size());
         long shuffledBytes = Stream.concat(left.partitionSizes().stream(), right.partitionSizes().stream())
                 .mapToLong(Size::bytes)
                 .sum();
         // A join multiplies its rows only where both sides have duplicates.
-        double growth =
-                Math.min(left.measurement().rowsPerKey(), right.measurement().rowsPerKey());
+        double growth = join.hasRange()
+                ? 1
+                : Math.min(left.measurement().rowsPerKey(), right.measurement().rowsPerKey());
         joinTasks = Parallelism.joinTasks(shuffledBytes, growth, job.settings(), job.resources());
-        line = Parallelism.line(join, inputRows, joinTasks, job.settings());
+        line = Parallelism.line(join, input, joinTasks, job.settings());
     }
 
-    List<Task> joinTasks() {
+    List<Waves.Wave> waves() {
+        return join.hasRange()
+                ? List.of(
+                        this::joinTasks, this::samplingTasks, this::groupingTasks, this::tileTasks, this::leftoverTasks)
+                : List.of(this::joinTasks, this::tileTasks, this::leftoverTasks);
+    }
+
+    private List<Task> joinTasks() {
         return JoinTaskPlanner.plan(
-                        join.type(), left.partitionSizes(), right.partitionSizes(), hotKeys.freeze(line), joinTasks)
+                        join, left.partitionSizes(), right.partitionSizes(), hotKeys.freeze(line.rows()), joinTasks)
                 .stream()
                 .map(partitions -> new Task(
                         stage,
@@ -71,11 +86,32 @@ final class ShuffleJoinRun {
                 .toList();
     }
 
-    List<Task> tileTasks() {
+    private List<Task> samplingTasks() {
+        ranges = new RangeFollowUp(join, hotKeys.keyRows(), job.settings(), job.resources());
+        return ranges.parts().stream()
+                .map(parts -> rowlessTask(new Work.SampleRanges(join, parts)))
+                .toList();
+    }
+
+    private List<Task> groupingTasks() {
+        RangeFollowUp planner = requireNonNull(ranges);
+        return planner.parts().stream()
+                .map(parts -> rowlessTask(new Work.GroupByRange(join, parts, planner.boundsFor(parts))))
+                .toList();
+    }
+
+    private Task rowlessTask(Work work) {
+        return new Task(stage, () -> work, List.of(), List.of(), join.id());
+    }
+
+    private List<Task> tileTasks() {
+        RangeFollowUp.Rectangles rows =
+                ranges == null ? new RangeFollowUp.Rectangles(hotKeys.keyRows(), List.of()) : ranges.rectangles();
         FollowUpPlanner.FollowUp followUp = FollowUpPlanner.plan(
                 join,
-                hotKeys.keyRows(),
-                new FollowUpPlanner.Totals(inputRows, outputRows, joinTasks),
+                rows.keys(),
+                rows.shared(),
+                new FollowUpPlanner.Totals(input, output, joinTasks),
                 job.settings(),
                 job.resources());
         undecided = followUp.leftoverTasks();
@@ -84,7 +120,7 @@ final class ShuffleJoinRun {
                 .toList();
     }
 
-    List<Task> leftoverTasks() {
+    private List<Task> leftoverTasks() {
         return undecided.stream()
                 .map(runs -> followUpTask(new Work.Leftovers(
                         join,
@@ -92,7 +128,11 @@ final class ShuffleJoinRun {
                         runs.stream()
                                 .map(run -> new Work.MatchedRows(
                                         new StoredRows(List.of(), run.ranges()),
-                                        stage.matches(run.key()).toLongArray()))
+                                        stage.matches(run.key())
+                                                .get(
+                                                        Math.toIntExact(run.first()),
+                                                        Math.toIntExact(run.first() + run.rows()))
+                                                .toLongArray()))
                                 .toList())))
                 .toList();
     }
@@ -106,8 +146,11 @@ final class ShuffleJoinRun {
         for (TaskResult.JoinRows rows : result.joins()) {
             if (rows.join() == join.id()) {
                 hotKeys.addJoinTask(result.spilled());
-                outputRows += rows.rowsOut();
+                output = output.plus(rows.out());
             }
+        }
+        if (ranges != null) {
+            result.findings().forEach(ranges::add);
         }
     }
 
@@ -116,12 +159,17 @@ final class ShuffleJoinRun {
     }
 
     List<JobResult.HotKey> provenHotKeys() {
-        if (line == TaskSpec.Diversion.NEVER) {
+        if (line.rows() == TaskSpec.Diversion.NEVER) {
             return List.of();
         }
-        double pairsLine = join.asksOnlyExistence()
-                ? Double.POSITIVE_INFINITY
-                : Math.max((double) line, Parallelism.quarterShare((double) outputRows, joinTasks));
-        return hotKeys.provenHot(line, pairsLine);
+        // Where not every pair comes out, their number says nothing.
+        Size outputLine = join.asksOnlyExistence() || join.hasRange()
+                ? new Size(Long.MAX_VALUE, Long.MAX_VALUE)
+                : new Size(
+                        (long) Math.max(
+                                (double) line.rows(), Parallelism.quarterShare((double) output.rows(), joinTasks)),
+                        (long) Math.max(
+                                (double) line.bytes(), Parallelism.quarterShare((double) output.bytes(), joinTasks)));
+        return hotKeys.provenHot(line, outputLine);
     }
 }

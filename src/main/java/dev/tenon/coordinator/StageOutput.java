@@ -14,7 +14,7 @@ import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.WindowPiece;
 import dev.tenon.plan.task.Work;
 import dev.tenon.planner.Measurement;
-import dev.tenon.planner.WriteTaskPlanner;
+import dev.tenon.planner.tasks.WriteTaskPlanner;
 import dev.tenon.storage.table.WrittenFile;
 import dev.tenon.vector.key.KeyFormat;
 import java.util.Arrays;

@@ -13,14 +13,16 @@ import dev.tenon.plan.stage.Stage;
 import dev.tenon.plan.stage.StageId;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.BlockRange;
+import dev.tenon.plan.task.Finding;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.StoredRows;
 import dev.tenon.plan.task.WindowPiece;
 import dev.tenon.plan.task.Work;
-import dev.tenon.planner.GroupTaskPlanner;
-import dev.tenon.planner.Parallelism;
-import dev.tenon.planner.WriteTaskPlanner;
+import dev.tenon.planner.tasks.GroupTaskPlanner;
+import dev.tenon.planner.tasks.Parallelism;
+import dev.tenon.planner.tasks.SetAsidePlanner;
+import dev.tenon.planner.tasks.WriteTaskPlanner;
 import dev.tenon.storage.table.Chunk;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -33,8 +35,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Cuts a stage into waves of tasks: first those of its source, then, for each broadcast whose own rows the join keeps, tasks that
- * emit those that were left over. The branches of a union go through their waves side by side.
+ * Cuts a stage into waves of tasks: first those of its source, then, for each broadcast, those that join the rows that were set
+ * aside, and those that emit what is left over of the broadcast's own rows, if the join keeps them. The branches of a union go through their waves side by side.
  */
 final class Waves {
     /** Asked for its tasks once all earlier waves have finished. */
@@ -76,6 +78,7 @@ final class Waves {
             if (own.get(index) instanceof Step.Probe probe) {
                 StageOutput broadcast = stage.input(probe.stage());
                 List<Step> rest = steps.subList(index + 1, steps.size());
+                waves.add(() -> setAsideTasks(probe, broadcast, rest));
                 if (probe.join().type().needsMatches(probe.build())) {
                     waves.add(() -> leftoverTasks(probe, broadcast, rest));
                 }
@@ -221,7 +224,7 @@ final class Waves {
                     stage.input(StageId.shuffle(join.id(), Side.RIGHT)),
                     hotKeys);
             stage.addShuffleJoin(run);
-            return List.of(run::joinTasks, run::tileTasks, run::leftoverTasks);
+            return run.waves();
         }
 
         @Override
@@ -260,6 +263,21 @@ final class Waves {
         private Task task(Supplier<Work> work, List<String> hosts) {
             return new Task(stage, work, steps, hosts, 0);
         }
+    }
+
+    private List<Task> setAsideTasks(Step.Probe probe, StageOutput broadcast, List<Step> rest) {
+        List<Finding.SetAside> rows = execution.findings().setAside(probe.join().id());
+        return rows.isEmpty()
+                ? List.of()
+                : SetAsidePlanner.plan(probe, rows, broadcast.size(), settings, resources).stream()
+                        .map(part -> new Task(
+                                stage,
+                                () -> new Work.Read(part.rows()),
+                                Stream.concat(Stream.of(probe.followingUp(part.share())), rest.stream())
+                                        .toList(),
+                                List.of(),
+                                probe.join().id()))
+                        .toList();
     }
 
     /** The bitmap numbers the rows as a table loads them: those of shuffle files, which cannot be cut, and then the ranges. */

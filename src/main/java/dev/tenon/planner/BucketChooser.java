@@ -13,6 +13,7 @@ import dev.tenon.plan.Side;
 import dev.tenon.plan.WorkerSize;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.planner.rewrite.Node;
+import dev.tenon.planner.tasks.Parallelism;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.vector.Type;
 import java.util.ArrayList;
@@ -207,8 +208,9 @@ final class BucketChooser {
 
         private Choice hashed(Kind kind, Flow.Scanned streamed, List<Integer> keys, String reason) {
             int buckets = layout(streamed).buckets();
-            long tableBytes =
-                    JoinTable.peakBytes(join.input(side.other()).estimate().size()) / buckets;
+            long tableBytes = JoinTable.peakBytes(
+                            join.spec(), join.input(side.other()).estimate().size())
+                    / buckets;
             long tables = 1
                     + stream.bucketProbes().stream()
                             .filter(probe -> !probe.merge())

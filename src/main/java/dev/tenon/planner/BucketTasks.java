@@ -11,6 +11,7 @@ import dev.tenon.plan.stage.BucketTask;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.planner.rewrite.Node;
+import dev.tenon.planner.tasks.Parallelism;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.storage.scan.TableReader;
 import dev.tenon.storage.table.Chunk;
@@ -46,7 +47,7 @@ final class BucketTasks {
                 .toList();
         Size total = tables.stream().map(scan -> scan.estimate().size()).reduce(Size.ZERO, Size::plus);
         int wanted = Parallelism.joinTasks(total.bytes(), 1, settings, resources);
-        long line = Parallelism.line(first.join(), total.rows(), wanted, settings);
+        long line = Parallelism.line(first.join(), total, wanted, settings).rows();
         boolean divisible = probes.stream()
                         .allMatch(probe -> probe.merge() || !probe.join().type().needsMatches(probe.build()))
                 && (!first.merge() || tables.stream().allMatch(BucketTasks::hasRanges));
@@ -162,7 +163,7 @@ final class BucketTasks {
         Size size = stream.estimate().size();
         int buckets = layout(stream).buckets();
         int tasks = Parallelism.joinTasks(size.bytes(), 1, settings, resources);
-        long line = Parallelism.line(join.spec(), size.rows(), tasks, settings);
+        long line = Parallelism.line(join.spec(), size, tasks, settings).rows();
         boolean tooFew = wholeBuckets && 2L * buckets < Parallelism.usefulTasks((double) size.bytes(), resources);
         return tooFew
                 || byBucket(stream, buckets).values().stream().anyMatch(chunks -> {

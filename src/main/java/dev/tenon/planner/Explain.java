@@ -346,9 +346,12 @@ public final class Explain {
                     ? "store for the tiles of join " + shuffle.join().id()
                     : "shuffle into " + shuffle.partitions() + " partitions for join "
                             + shuffle.join().id() + "; "
-                            + (shuffle.line() == TaskSpec.Diversion.NEVER
+                            + (shuffle.line().rows() == TaskSpec.Diversion.NEVER
                                     ? "hot keys are not spread, as " + Settings.SKEW_JOIN.name() + " is false"
-                                    : "a key is hot above " + Units.count(shuffle.line(), "row") + named);
+                                    : "a key is hot above "
+                                            + Units.count(shuffle.line().rows(), "row") + " or "
+                                            + Units.bytes(
+                                                    (double) shuffle.line().bytes()) + named);
         }
 
         @Override

@@ -10,6 +10,7 @@ import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.planner.rewrite.Node;
+import dev.tenon.planner.tasks.Parallelism;
 import dev.tenon.vector.MemoryLedger;
 import java.util.List;
 import java.util.Optional;
@@ -60,8 +61,9 @@ final class JoinChooser {
         if (ruledOut.isPresent()) {
             return Opening.shuffle(ruledOut.get());
         }
-        Side small = join.likelySmaller();
+        Side small = join.spec().mayBuild(join.likelySmaller()) ? join.likelySmaller() : Side.RIGHT;
         if (join.hinted() != null
+                && join.spec().mayBuild(join.hinted())
                 && judge(
                                 join,
                                 join.hinted(),
@@ -75,7 +77,7 @@ final class JoinChooser {
             return new Opening(small, true, expected.reason(), "");
         }
         for (Side side : List.of(small, small.other())) {
-            if (!join.input(side).estimate().measured()) {
+            if (!join.input(side).estimate().measured() && join.spec().mayBuild(side)) {
                 return new Opening(
                         side,
                         false,
@@ -98,7 +100,7 @@ final class JoinChooser {
         return switch (forced) {
             case BROADCAST -> Optional.empty();
             case SHUFFLE -> Optional.of("tenon.join.strategy is shuffle");
-            case AUTO ->
+            case AUTO, RANGE ->
                 settings.get(Settings.BROADCAST) || join.hinted() != null
                         ? Optional.empty()
                         : Optional.of("hive.auto.convert.join is false");
@@ -110,7 +112,7 @@ final class JoinChooser {
     Verdict judge(Node.Join join, Side side, @Nullable Measurement measurement, long room) {
         Node input = join.input(side);
         Size size = measurement == null ? input.estimate().size() : measurement.size();
-        long bytes = JoinTable.peakBytes(size);
+        long bytes = JoinTable.peakBytes(join.spec(), size);
         String takes = input.label() + (measurement == null ? " needs about " : " turned out to need ")
                 + Units.bytes((double) bytes) + " as a hash table";
         long limit = Math.min(room, MemoryLedger.MAX_PIECE_BYTES);
@@ -165,6 +167,7 @@ final class JoinChooser {
         if (measurement == null
                 || !canTile
                 || spec.asksOnlyExistence()
+                || spec.hasRange()
                 || measurement.rowsPerKey() < EXPLOSIVE_ROWS_PER_KEY) {
             return Optional.empty();
         }

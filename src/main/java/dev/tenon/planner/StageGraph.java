@@ -1,5 +1,6 @@
 package dev.tenon.planner;
 
+import dev.tenon.common.Settings;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Stage;
@@ -33,7 +34,36 @@ public record StageGraph(
      * @param strategy as the report names it
      * @param tableBytes the memory for its hash table: the one that is broadcast, or that of each join task
      */
-    public record PlannedJoin(JoinSpec spec, String strategy, String reason, long tableBytes) {}
+    public record PlannedJoin(JoinSpec spec, String strategy, String reason, long tableBytes) {
+        /** {@code way} is how the rows meet. A join without an equality, or with a whole range, is named after that instead. */
+        static PlannedJoin of(JoinSpec spec, String way, String reason, long tableBytes, Settings settings) {
+            Settings.Strategy forced = settings.get(Settings.STRATEGY);
+            boolean broadcast = way.equals("broadcast");
+            if (spec.nestedLoop()) {
+                String how = broadcast
+                        ? "one is broadcast: "
+                        : "both are cut into " + (spec.hasRange() ? "ranges: " : "tiles: ");
+                return new PlannedJoin(
+                        spec,
+                        spec.hasRange() ? "range" : "nested-loop",
+                        "there is no equality between the sides; " + how + reason,
+                        tableBytes);
+            }
+            boolean isRange = forced == Settings.Strategy.RANGE
+                    ? spec.hasRange()
+                    : forced == Settings.Strategy.AUTO
+                            && spec.inequalities().size() == 2
+                            && (broadcast || way.equals("shuffle"));
+            return isRange
+                    ? new PlannedJoin(
+                            spec,
+                            "range",
+                            "the rows of each key are searched; "
+                                    + (broadcast ? "one side is broadcast: " : "both sides are shuffled: ") + reason,
+                            tableBytes)
+                    : new PlannedJoin(spec, way, reason, tableBytes);
+        }
+    }
 
     public PlannedJoin join(int id) {
         return joins.get(id - 1);

@@ -22,7 +22,10 @@ import dev.tenon.plan.stage.StageId;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.plan.task.MemoryNeed;
+import dev.tenon.plan.task.TaskSpec;
 import dev.tenon.planner.rewrite.Node;
+import dev.tenon.planner.tasks.Parallelism;
+import dev.tenon.planner.tasks.WriteTaskPlanner;
 import dev.tenon.vector.key.KeyFormat;
 import dev.tenon.vector.key.Ordering;
 import java.util.ArrayList;
@@ -424,9 +427,12 @@ public final class StagePlanner {
                         : waiting;
             }
             if (verdict.broadcast()) {
-                long tableBytes = JoinTable.peakBytes(firstSize);
+                long tableBytes = JoinTable.peakBytes(spec, firstSize);
                 planned(spec, "broadcast", verdict.reason() + opening.note(), tableBytes);
-                return waiting.thenBroadcast(new Step.Probe(spec, first, firstStage), tableBytes);
+                boolean spreads = (spec.nestedLoop() || settings.get(Settings.SKEW_JOIN)) && resources.slots() > 1;
+                long line = spreads ? settings.leastHotKeyRows() : TaskSpec.Diversion.NEVER;
+                return waiting.thenBroadcast(
+                        new Step.Probe(spec, first, firstStage, line, Step.Probe.Share.ALL), tableBytes);
             }
             if (opening.collect()) {
                 shape = shape(join, firstSize, otherSize);
@@ -441,15 +447,15 @@ public final class StagePlanner {
             return flow.room(need -> need.roomForBroadcast(resources.size()));
         }
 
-        private record ShuffleShape(int partitions, long line, long partitionTableBytes) {}
+        private record ShuffleShape(int partitions, Size line, long partitionTableBytes) {}
 
         private ShuffleShape shape(Node.Join join, Size one, Size other) {
             Size both = one.plus(other);
             int tasks = Parallelism.joinTasks(both.bytes(), 1, settings, resources);
-            long tableBytes = Math.min(JoinTable.peakBytes(one), JoinTable.peakBytes(other));
+            long tableBytes = Math.min(JoinTable.peakBytes(join.spec(), one), JoinTable.peakBytes(join.spec(), other));
             int partitions = Parallelism.partitions(tasks, tableBytes);
             return new ShuffleShape(
-                    partitions, Parallelism.line(join.spec(), both.rows(), tasks, settings), tableBytes / partitions);
+                    partitions, Parallelism.line(join.spec(), both, tasks, settings), tableBytes / partitions);
         }
 
         private StageId shuffle(Node.Join join, Side side, Flow flow, ShuffleShape shape, boolean first) {
@@ -470,16 +476,7 @@ public final class StagePlanner {
         }
 
         private void planned(JoinSpec spec, String strategy, String reason, long tableBytes) {
-            String looped = strategy.equals("broadcast") ? "one is broadcast: " : "both are cut into tiles: ";
-            joins.put(
-                    spec.id(),
-                    spec.nestedLoop()
-                            ? new StageGraph.PlannedJoin(
-                                    spec,
-                                    "nested-loop",
-                                    "there is no equality between the sides; " + looped + reason,
-                                    tableBytes)
-                            : new StageGraph.PlannedJoin(spec, strategy, reason, tableBytes));
+            joins.put(spec.id(), StageGraph.PlannedJoin.of(spec, strategy, reason, tableBytes, settings));
         }
     }
 }

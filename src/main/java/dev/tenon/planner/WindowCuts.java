@@ -5,6 +5,7 @@ import dev.tenon.operator.sort.Ranges;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.WindowSpec;
+import dev.tenon.planner.tasks.Parallelism;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Hashing;
 import java.util.List;

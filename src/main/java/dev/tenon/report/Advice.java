@@ -7,6 +7,7 @@ import dev.tenon.plan.job.JobResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What a user could change, where the figures show that it would matter. */
@@ -46,7 +47,7 @@ public final class Advice {
 
     /** A join without an equality is expected to multiply. */
     private static Optional<String> onGrowth(int number, JobResult.JoinSummary join) {
-        if (join.strategy().equals("nested-loop")
+        if (Set.of("nested-loop", "range").contains(join.strategy())
                 || join.rowsOut() < TELLING_ROWS
                 || join.rowsOut() / TELLING_GROWTH < join.rowsIn()) {
             return Optional.empty();

@@ -115,6 +115,8 @@ public final class JsonReport {
             json.beginObject().name("phase").value(task.followUp() ? "follow-up" : "join");
             json.name("rowsIn").value(task.rowsIn());
             json.name("rowsOut").value(task.rowsOut());
+            json.name("bytesIn").value(task.bytesIn());
+            json.name("bytesOut").value(task.bytesOut());
             json.name("millis").value(task.millis());
             json.endObject();
         }

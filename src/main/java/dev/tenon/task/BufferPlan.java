@@ -25,6 +25,11 @@ record BufferPlan(long bytes) {
         return Math.min(bytes / 12, 8 * Units.MB);
     }
 
+    /** The rows that one broadcast probe sets aside. A pipeline may have several, so each gets little. */
+    long aside() {
+        return spill() / 4;
+    }
+
     /** Groups, or the first rows of a sort, on their way to a sink that has no hot keys to spill. */
     long reduction() {
         return Math.min(bytes / 12, 64 * Units.MB);

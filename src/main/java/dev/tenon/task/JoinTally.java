@@ -1,13 +1,14 @@
 package dev.tenon.task;
 
 import dev.tenon.operator.join.JoinOutput;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.vector.BatchSource;
 
 /** One join's output in one task, and a count of the rows that went into it. */
 final class JoinTally {
     private final JoinOutput output;
-    private long rowsIn;
+    private Size in = Size.ZERO;
 
     JoinTally(JoinOutput output) {
         this.output = output;
@@ -17,8 +18,8 @@ final class JoinTally {
         return output;
     }
 
-    void count(long rows) {
-        rowsIn += rows;
+    void count(Size rows) {
+        in = in.plus(rows);
     }
 
     /** Counts a source's rows once, however often it is read. */
@@ -28,13 +29,13 @@ final class JoinTally {
             boolean first = !counted[0];
             counted[0] = true;
             source.readInto(batch -> {
-                count(first ? batch.size() : 0);
+                count(first ? Size.of(batch) : Size.ZERO);
                 sink.accept(batch);
             });
         };
     }
 
     TaskResult.JoinRows rows() {
-        return new TaskResult.JoinRows(output.join().id(), rowsIn, output.rowsOut());
+        return new TaskResult.JoinRows(output.join().id(), in, output.emitted());
     }
 }

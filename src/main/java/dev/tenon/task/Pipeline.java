@@ -5,11 +5,11 @@ import dev.tenon.expression.Projection;
 import dev.tenon.operator.Cancellation;
 import dev.tenon.operator.LateralView;
 import dev.tenon.operator.aggregate.Combiner;
-import dev.tenon.operator.join.MatchListener;
-import dev.tenon.operator.join.Prober;
+import dev.tenon.operator.join.BroadcastProbe;
 import dev.tenon.operator.sort.ExternalSort;
 import dev.tenon.operator.sort.FirstRows;
 import dev.tenon.operator.window.LeadingRows;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.task.bucket.BucketProbe;
@@ -17,15 +17,14 @@ import dev.tenon.vector.BatchSink;
 import java.io.Flushable;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** A stage's steps as a chain of sinks, each pushing into the next. */
 final class Pipeline {
     private final TaskContext context;
-    private final Map<RowsKey, Prober> trackedProbers = new HashMap<>();
+    private final List<Flushable> reporters = new ArrayList<>();
     private final Deque<BucketProbe> bucketProbes = new ArrayDeque<>();
     /** For the steps that hold rows back, in the order in which rows pass them. */
     private final Deque<Flushable> holders = new ArrayDeque<>();
@@ -164,14 +163,21 @@ final class Pipeline {
 
     private BatchSink broadcastJoin(Step.Probe probe, BatchSink next) throws IOException {
         JoinTally tally = context.tally(probe.join(), next);
-        Prober prober = new Prober(context.broadcastTable(probe), probe.build(), tally.output());
-        if (probe.join().type().needsMatches(probe.build())) {
-            trackedProbers.put(RowsKey.broadcast(probe.join().id(), probe.build()), prober);
-        }
-        MatchListener leftovers = tally.output().leftovers(probe.build().other());
+        int join = probe.join().id();
+        // The steps after this one have been made already. A follow-up has no bucket, so it could not join by buckets.
+        Step.Probe step = bucketProbes.isEmpty() ? probe : probe.followingUp(Step.Probe.Share.ALL);
+        BroadcastProbe operator = new BroadcastProbe(
+                step,
+                context.broadcastTable(probe),
+                tally.output(),
+                () -> context.skewFile("-aside" + join, BufferPlan::aside));
+        // Every task sees the whole broadcast side but only some of its partners, so it reports matches and pads
+        // nothing.
+        reporters.add(() -> context.report(
+                operator.finish(() -> context.reportMatches(RowsKey.broadcast(join, probe.build()), 0))));
         return batch -> {
-            tally.count(batch.size());
-            leftovers.accept(batch, prober.probe(batch));
+            tally.count(Size.of(batch));
+            operator.accept(batch);
         };
     }
 
@@ -179,10 +185,8 @@ final class Pipeline {
         for (Flushable holder : holders) {
             holder.flush();
         }
-        // Every task sees the whole broadcast side but only some of its partners, so it reports matches and pads
-        // nothing.
-        for (Map.Entry<RowsKey, Prober> tracked : trackedProbers.entrySet()) {
-            tracked.getValue().finish(context.reportMatches(tracked.getKey()));
+        for (Flushable reporter : reporters) {
+            reporter.flush();
         }
     }
 }

@@ -22,6 +22,7 @@ import dev.tenon.plan.Side;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.task.BlockRange;
+import dev.tenon.plan.task.Finding;
 import dev.tenon.plan.task.MemoryNeed;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.SpilledKey;
@@ -65,7 +66,7 @@ final class TaskContext implements Closeable {
     private final Map<RowsKey, MatchBitmap> matches = new HashMap<>();
     private final List<SpilledKey> spilledKeys = new ArrayList<>();
     private final List<TableReader> scans = new ArrayList<>();
-    private final List<TaskResult.WindowKey> windowKeys = new ArrayList<>();
+    private final List<Finding> findings = new ArrayList<>();
     private final TrafficCounter traffic = new TrafficCounter();
     private final int shares;
     private int sharesTaken;
@@ -183,11 +184,18 @@ final class TaskContext implements Closeable {
         return own(new BlockFile(spec.scratch() + "/" + folder + "/" + name() + suffix, configuration(), encoder));
     }
 
-    KeySpiller keySpiller(JoinSpec join, Side side) {
-        BlockFile file = scratchFile("skew", "-join" + join.id() + side.of("-left", "-right"));
+    /** For rows that a follow-up is to join. */
+    GroupedFile skewFile(String suffix, ToLongFunction<BufferPlan> buffer) {
+        BlockFile file = scratchFile("skew", suffix);
         skewSpills.add(file);
+        return new GroupedFile(file, buffer(buffer), blockRows());
+    }
+
+    KeySpiller keySpiller(JoinSpec join, Side side) {
         return new KeySpiller(
-                side, join.keyFormat(side), new GroupedFile(file, buffer(BufferPlan::spill), blockRows()));
+                side,
+                join.keyFormat(side),
+                skewFile("-join" + join.id() + side.of("-left", "-right"), BufferPlan::spill));
     }
 
     // What the attempt reports.
@@ -199,9 +207,9 @@ final class TaskContext implements Closeable {
     }
 
     /** Takes the matches of rows whose partners are spread over several tasks. Tiles of one task may share such rows. */
-    MatchListener reportMatches(RowsKey rows) {
+    MatchListener reportMatches(RowsKey rows, long first) {
         MatchBitmap bitmap = matches.computeIfAbsent(rows, unused -> new MatchBitmap());
-        bitmap.rewind();
+        bitmap.seek(first);
         return bitmap;
     }
 
@@ -209,8 +217,8 @@ final class TaskContext implements Closeable {
         spilledKeys.addAll(keys);
     }
 
-    void reportHot(List<TaskResult.WindowKey> keys) {
-        windowKeys.addAll(keys);
+    void report(List<? extends Finding> more) {
+        findings.addAll(more);
     }
 
     TrafficCounter traffic() {
@@ -237,7 +245,7 @@ final class TaskContext implements Closeable {
                 List.copyOf(spilledKeys),
                 bitmaps,
                 joinRows,
-                List.copyOf(windowKeys),
+                List.copyOf(findings),
                 traffic.total(),
                 counters,
                 encoder.digest(),

@@ -2,8 +2,6 @@ package dev.tenon.task;
 
 import dev.tenon.operator.aggregate.Aggregator;
 import dev.tenon.operator.exchange.ShuffleReader;
-import dev.tenon.operator.join.BlockJoin;
-import dev.tenon.operator.join.MatchBitmap;
 import dev.tenon.operator.join.PartitionJoin;
 import dev.tenon.operator.skew.KeySpiller;
 import dev.tenon.operator.sort.ExternalSort;
@@ -14,7 +12,6 @@ import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.Leaders;
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.stage.Step;
-import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.plan.task.Work;
 import dev.tenon.task.bucket.BucketJoin;
@@ -128,7 +125,7 @@ final class WorkRunner implements Work.Visitor {
             window.sortAndCompute(
                     leaders == null ? rows : leading(leaders, rows), context.localDisk(), context.batchRows());
         }
-        context.reportHot(window.hotKeys());
+        context.report(window.hotKeys());
     }
 
     /** Each producer has kept its own leaders. Finding those of all is cheaper than sorting the rest. */
@@ -161,7 +158,7 @@ final class WorkRunner implements Work.Visitor {
         WindowOperator window = new WindowOperator(work.window(), work.line(), context.takeShares(1), pipeline);
         window.computePiece(work.pieces(), work.own(), context::open);
         traffic.countIn(work.pieces().get(work.own()).size());
-        context.reportHot(window.hotKeys());
+        context.report(window.hotKeys());
     }
 
     @Override
@@ -192,31 +189,21 @@ final class WorkRunner implements Work.Visitor {
 
     @Override
     public void joinTiles(Work.JoinTiles work) throws IOException {
-        JoinTally tally = context.tally(work.join(), pipeline);
-        MemoryLedger memory = context.takeShares(1);
-        for (Work.Tile tile : work.tiles()) {
-            BlockJoin.run(
-                    tally.output(),
-                    input(tally, Side.LEFT, tile.left()),
-                    input(tally, Side.RIGHT, tile.right()),
-                    tile.build(),
-                    memory);
-        }
+        new FollowUpWork(context, work.join()).joinTiles(work.tiles(), pipeline);
     }
 
-    private BlockJoin.Input input(JoinTally tally, Side side, Work.TileSide rows) {
-        RowsKey report = rows.report();
-        return new BlockJoin.Input(
-                tally.counting(traffic.in(context.read(rows.ranges()))),
-                report == null ? tally.output().leftovers(side) : context.reportMatches(report));
+    @Override
+    public void sampleRanges(Work.SampleRanges work) throws IOException {
+        new FollowUpWork(context, work.join()).sample(work.parts());
+    }
+
+    @Override
+    public void groupByRange(Work.GroupByRange work) throws IOException {
+        new FollowUpWork(context, work.join()).group(work.parts(), work.bounds());
     }
 
     @Override
     public void leftovers(Work.Leftovers work) throws IOException {
-        JoinTally tally = context.tally(work.join(), pipeline);
-        for (Work.MatchedRows run : work.runs()) {
-            tally.counting(traffic.in(context.read(run.rows())))
-                    .readInto(MatchBitmap.replay(run.matches(), tally.output().leftovers(work.side())));
-        }
+        new FollowUpWork(context, work.join()).emitLeftovers(work.side(), work.runs(), pipeline);
     }
 }

@@ -75,6 +75,25 @@ public record Batch(int size, List<Vector> columns) {
         return bytes;
     }
 
+    public long bytesAt(int row) {
+        long bytes = 0;
+        for (Vector column : columns) {
+            bytes += Vectors.bytesAt(column, row);
+        }
+        return bytes;
+    }
+
+    /** {@link #bytesAt} each row, a column at a time. */
+    public long[] rowBytes() {
+        long[] bytes = new long[size];
+        for (Vector column : columns) {
+            for (int row = 0; row < size; row++) {
+                bytes[row] += Vectors.bytesAt(column, row);
+            }
+        }
+        return bytes;
+    }
+
     public long retainedBytes() {
         long bytes = 0;
         for (Vector column : columns) {

@@ -142,4 +142,17 @@ public final class Vectors {
             }
         }
     }
+
+    /** One row's part of {@link Vector#logicalBytes}, apart from its NULL flag. */
+    public static long bytesAt(Vector vector, int row) {
+        if (vector instanceof BytesVector strings) {
+            return Long.BYTES + strings.length(row);
+        }
+        if (vector instanceof LongVector) {
+            return Long.BYTES;
+        }
+        return vector instanceof PairVector
+                ? 2 * Long.BYTES
+                : vector.gather(new int[] {row}, 0, 1).logicalBytes();
+    }
 }

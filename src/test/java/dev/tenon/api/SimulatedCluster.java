@@ -163,7 +163,8 @@ public final class SimulatedCluster implements JobRunner {
                     spec.steps(),
                     spec.broadcasts(),
                     spec.sink(),
-                    new TaskSpec.Diversion(new long[0], 1, 1, spec.diversion().counters()),
+                    new TaskSpec.Diversion(
+                            new long[0], 1, Long.MAX_VALUE, 1, spec.diversion().counters()),
                     spec.memory());
         }
         try {

@@ -180,7 +180,7 @@ final class ModelJoin {
                 ? join(spec, work, spilled)
                 : join((Work.JoinTiles) spec.work());
         return new TaskResult(
-                new TaskResult.Collected(ranges(spec, rows.rowsOut()), KeyProfile.NONE, null),
+                new TaskResult.Collected(ranges(spec, rows.out().rows()), KeyProfile.NONE, null),
                 spilled,
                 Map.of(),
                 List.of(rows),
@@ -188,7 +188,7 @@ final class ModelJoin {
                 TaskResult.Traffic.NONE,
                 Counters.ZERO,
                 0,
-                (rows.rowsIn() + rows.rowsOut()) / rowsPerMilli);
+                (rows.in().rows() + rows.out().rows()) / rowsPerMilli);
     }
 
     private TaskResult.Output shuffle(TaskSpec spec, Chunk chunk, String node) {
@@ -250,7 +250,8 @@ final class ModelJoin {
                     continue;
                 }
                 out -= eventRows;
-                if (contains(partition.hotKeys(), key) || eventRows * Math.max(1, userRows) > work.line()) {
+                if (contains(partition.hotKeys(), key)
+                        || eventRows * Math.max(1, userRows) > work.line().rows()) {
                     spill(spec, Side.LEFT, key, eventRows, spilled);
                     spill(spec, Side.RIGHT, key, userRows, spilled);
                 } else {
@@ -258,7 +259,7 @@ final class ModelJoin {
                 }
             }
         }
-        return new TaskResult.JoinRows(work.join().id(), in, out);
+        return new TaskResult.JoinRows(work.join().id(), new Size(in, in * ROW_BYTES), new Size(out, out * ROW_BYTES));
     }
 
     private Totals sum(List<ShuffleFile> files) {
@@ -285,7 +286,7 @@ final class ModelJoin {
             in += eventRows + userRows;
             out += eventRows * Math.max(1, userRows);
         }
-        return new TaskResult.JoinRows(work.join().id(), in, out);
+        return new TaskResult.JoinRows(work.join().id(), new Size(in, in * ROW_BYTES), new Size(out, out * ROW_BYTES));
     }
 
     private static boolean contains(long[] hashes, Key key) {

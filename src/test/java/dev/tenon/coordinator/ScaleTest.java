@@ -161,6 +161,6 @@ class ScaleTest {
         System.out.printf(
                 "Simulated: %s on %d workers takes %.2f of the ideal, and %.2f without skew handling%n",
                 shape, workers, ratios.get(true), ratios.get(false));
-        assertThat(ratios.get(true)).isLessThan(2).isLessThanOrEqualTo(ratios.get(false));
+        assertThat(ratios.get(true)).isLessThanOrEqualTo(1.25).isLessThanOrEqualTo(ratios.get(false));
     }
 }

@@ -107,7 +107,7 @@ class AdaptivityTest {
     void aLargeNestedLoopRunsInTilesOverAllSlots() {
         Run run = tables(SkewShape.unique(600), SkewShape.unique(600))
                 .set("tenon.container.vcores=8 hive.skewjoin.mapjoin.min.split=100000")
-                .run("SELECT a.id, b.id FROM a FULL JOIN b ON a.k <= b.k AND a.k >= b.k AND a.k + b.k > 0");
+                .run("SELECT a.id, b.id FROM a FULL JOIN b ON a.k - b.k = 0 AND a.k + b.k > 0");
         assertThat(run.strategies()).containsExactly("nested-loop");
         assertThat(run.tasks(0, "follow-up")).hasSizeGreaterThanOrEqualTo(8);
         assertThat(run.rows())
@@ -208,11 +208,11 @@ class AdaptivityTest {
                         "Stage 1 (estimate: 300 rows, 2 KB)",
                         "  scan a (k): 300 rows in 1 split",
                         "  filter a.k < 50",
-                        "  shuffle into 32 partitions for join 1; a key is hot above 100,000 rows",
+                        "  shuffle into 32 partitions for join 1; a key is hot above 100,000 rows or 6 MB",
                         "Stage 2 (estimate: 100 rows, 800 B)",
                         "  scan b (id, k): 100 rows in 1 split",
                         "  filter b.id > 5 AND b.k < 50",
-                        "  shuffle into 32 partitions for join 1; a key is hot above 100,000 rows",
+                        "  shuffle into 32 partitions for join 1; a key is hot above 100,000 rows or 6 MB",
                         "Stage 3, after 1, 2 (estimate: 300 rows, 2 KB)",
                         "  join 1: shuffle left join on a.k = b.k",
                         "    because tenon.join.strategy is shuffle",

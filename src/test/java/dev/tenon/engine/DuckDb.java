@@ -1,10 +1,15 @@
 package dev.tenon.engine;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tenon.vector.Field;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +26,26 @@ final class DuckDb implements AutoCloseable {
         properties.setProperty("autoload_known_extensions", "false");
         properties.setProperty("threads", "1");
         connection = DriverManager.getConnection("jdbc:duckdb:", properties);
+    }
+
+    /** A table with some rows, of primitive values. */
+    void create(String table, List<Field> fields, List<List<Object>> rows) throws SQLException {
+        run(fields.stream()
+                .map(field -> field.name() + " " + field.type())
+                .collect(joining(", ", "CREATE TABLE " + table + " (", ")")));
+        run(rows.stream()
+                .map(row -> row.stream().map(DuckDb::literal).collect(joining(", ", "(", ")")))
+                .collect(joining(", ", "INSERT INTO " + table + " VALUES ", "")));
+    }
+
+    private static String literal(Object value) {
+        return value == null
+                ? "NULL"
+                : "'"
+                        + (value instanceof LocalDateTime time
+                                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
+                                : value)
+                        + "'";
     }
 
     /** Rows as {@link Run} gives them. */

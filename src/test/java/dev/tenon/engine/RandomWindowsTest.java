@@ -1,6 +1,5 @@
 package dev.tenon.engine;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.Soak;
@@ -13,7 +12,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -109,19 +107,6 @@ class RandomWindowsTest {
                         draw.apply(number -> (number % 3) * (1L << 61) + number)))
                 .toList();
         TestTables.write(tables.resolve("t"), FIELDS, rows, 3);
-        duckDb.run(FIELDS.stream()
-                .map(field -> field.name() + " " + field.type())
-                .collect(joining(", ", "CREATE TABLE t (", ")")));
-        duckDb.run(rows.stream()
-                .map(row -> row.stream()
-                        .map(value -> value == null
-                                ? "NULL"
-                                : "'"
-                                        + (value instanceof LocalDateTime time
-                                                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
-                                                : value)
-                                        + "'")
-                        .collect(joining(", ", "(", ")")))
-                .collect(joining(", ", "INSERT INTO t VALUES ", "")));
+        duckDb.create("t", FIELDS, rows);
     }
 }

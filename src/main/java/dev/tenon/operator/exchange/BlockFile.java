@@ -64,6 +64,10 @@ public final class BlockFile implements Closeable {
         return List.copyOf(ranges.getOrDefault(group, List.of()));
     }
 
+    public List<Integer> groups() {
+        return ranges.keySet().stream().sorted().toList();
+    }
+
     public long length() {
         return length;
     }

@@ -6,6 +6,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.operator.Cancellation;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
@@ -33,6 +34,7 @@ public final class JoinOutput {
     private final List<Origin> residualColumns;
     private final @Nullable Evaluator residual;
     private long rowsOut;
+    private long bytesOut;
 
     public JoinOutput(JoinSpec join, int batchRows, BatchSink sink) {
         this.join = join;
@@ -57,8 +59,8 @@ public final class JoinOutput {
         return join;
     }
 
-    public long rowsOut() {
-        return rowsOut;
+    public Size emitted() {
+        return new Size(rowsOut, bytesOut);
     }
 
     int batchRows() {
@@ -108,6 +110,12 @@ public final class JoinOutput {
 
     private void emit(Batch batch) throws IOException {
         rowsOut += batch.size();
-        batch.forEachPiece(Batch.TARGET_BYTES, sink);
+        long bytes = batch.logicalBytes();
+        bytesOut += bytes;
+        if (bytes > Batch.TARGET_BYTES) {
+            batch.forEachPiece(Batch.TARGET_BYTES, sink);
+        } else if (batch.size() > 0) {
+            sink.accept(batch);
+        }
     }
 }

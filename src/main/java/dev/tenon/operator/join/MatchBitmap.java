@@ -19,9 +19,9 @@ public final class MatchBitmap implements MatchListener {
         position = Math.addExact(position, rows.size());
     }
 
-    /** Prepares to hear of the same rows again. What has matched stays matched. */
-    public void rewind() {
-        position = 0;
+    /** Prepares to hear of the rows from this one on, perhaps again. What has matched stays matched. */
+    public void seek(long row) {
+        position = Math.toIntExact(row);
     }
 
     public long[] toWords() {

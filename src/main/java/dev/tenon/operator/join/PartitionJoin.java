@@ -6,6 +6,7 @@ import dev.tenon.operator.exchange.LocalDisk;
 import dev.tenon.operator.skew.HashIndex;
 import dev.tenon.operator.skew.KeySpiller;
 import dev.tenon.plan.Side;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.task.BlockRange;
 import dev.tenon.plan.task.Work;
@@ -39,7 +40,7 @@ public final class PartitionJoin {
             JoinOutput output,
             KeySpiller leftSpill,
             KeySpiller rightSpill,
-            long line,
+            Size line,
             MemoryLedger memory,
             LocalDisk disk,
             boolean writesFiles) {}
@@ -61,15 +62,14 @@ public final class PartitionJoin {
     public static void run(Context context, Work.Partition partition, BatchSource left, BatchSource right)
             throws IOException {
         Side build = partition.build();
-        new PartitionJoin(context, partition)
-                .join(build.of(left, right), build.of(right, left), partition.probeRows(), 0);
+        new PartitionJoin(context, partition).join(build.of(left, right), build.of(right, left), partition.probe(), 0);
     }
 
-    private void join(BatchSource build, BatchSource probe, long probeRows, int depth) throws IOException {
+    private void join(BatchSource build, BatchSource probe, Size probeSize, int depth) throws IOException {
         Overflow loaded = new Overflow(depth);
         build.readInto(coldRows(buildSide, loaded));
         if (loaded.onDisk == null) {
-            joinInMemory(loaded.loader, probe, probeRows);
+            joinInMemory(loaded.loader, probe, probeSize);
             context.memory().hold(0);
             return;
         }
@@ -89,7 +89,7 @@ public final class PartitionJoin {
         BatchSource build = context.disk().read(buildRanges);
         BatchSource probe = context.disk().read(probeRanges);
         if (BlockRange.sizeOf(buildRanges).rows() < parentRows * 0.9) {
-            join(build, probe, BlockRange.sizeOf(probeRanges).rows(), depth);
+            join(build, probe, BlockRange.sizeOf(probeRanges), depth);
             return;
         }
         BlockJoin.Input buildInput = new BlockJoin.Input(build, context.output().leftovers(buildSide));
@@ -102,11 +102,11 @@ public final class PartitionJoin {
                 context.memory());
     }
 
-    private void joinInMemory(TableLoader loader, BatchSource probe, long probeRows) throws IOException {
-        JoinTable table = withoutMissedHotKeys(loader, probe, probeRows);
+    private void joinInMemory(TableLoader loader, BatchSource probe, Size probeSize) throws IOException {
+        JoinTable table = withoutMissedHotKeys(loader, probe, probeSize);
         Prober prober = new Prober(table, buildSide, context.output());
         MatchListener leftovers = context.output().leftovers(probeSide);
-        if (context.writesFiles() && join.type().emitsPairs() && ProbeByKey.keysRecur(table, probeRows)) {
+        if (context.writesFiles() && join.type().emitsPairs() && ProbeByKey.keysRecur(table, probeSize.rows())) {
             ProbeByKey byKey = new ProbeByKey(
                     prober, table, leftovers, context.memory(), context.output().batchRows());
             probe.readInto(coldRows(probeSide, byKey));
@@ -117,9 +117,9 @@ public final class PartitionJoin {
         prober.finish(context.output().leftovers(buildSide));
     }
 
-    private JoinTable withoutMissedHotKeys(TableLoader loader, BatchSource probe, long probeRows) throws IOException {
+    private JoinTable withoutMissedHotKeys(TableLoader loader, BatchSource probe, Size probeSize) throws IOException {
         JoinTable table = loader.build();
-        long[] missed = MissedHotKeys.find(table, join, probeSide, probe, probeRows, context.line());
+        long[] missed = MissedHotKeys.find(table, join, probeSide, probe, probeSize, context.line());
         if (missed.length == 0) {
             return table;
         }

@@ -49,18 +49,19 @@ final class ProbeByKey implements BatchSink {
     static boolean keysRecur(JoinTable table, long probeRows) {
         // A table with duplicates has fewer keys than rows.
         return table.longestRun() > 0
+                && table.ranges() == null
                 && probeRows * Math.min(table.longestRun(), LEAST_ROWS_PER_KEY)
                         >= (long) LEAST_ROWS_PER_KEY * table.size();
     }
 
     @Override
     public void accept(Batch batch) throws IOException {
-        long[] found = prober.find(batch);
+        long[] found = prober.find(batch).runs();
         // Twice, for the copy that a flush makes, and then the place in the order of each row.
         long bytes =
                 2 * (batch.retainedBytes() + (long) Long.BYTES * found.length) + (long) Integer.BYTES * found.length;
         if (batches.isEmpty() && !pays(batch, found, bytes)) {
-            listener.accept(batch, prober.probe(batch, found));
+            listener.accept(batch, prober.probe(batch, new Candidates(found, null)));
             return;
         }
         if (!memory.tryHold(heldBytes + bytes)) {
@@ -94,7 +95,7 @@ final class ProbeByKey implements BatchSink {
         for (int first = 0; first < order.length; first += batchRows) {
             int count = Math.min(batchRows, order.length - first);
             Batch batch = all.gather(order, first, count);
-            listener.accept(batch, prober.probe(batch, Rows.gather(found, order, first, count)));
+            listener.accept(batch, prober.probe(batch, new Candidates(Rows.gather(found, order, first, count), null)));
         }
         heldBytes = 0;
         memory.hold(0);

@@ -1,11 +1,16 @@
 package dev.tenon.operator.join;
 
+import dev.tenon.operator.range.RangeIndex;
 import dev.tenon.operator.sort.Sorter;
+import dev.tenon.plan.Side;
+import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.key.KeyFormat;
 import dev.tenon.vector.key.Ordering;
 import dev.tenon.vector.key.SortKeys;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One window of a merge join's build side. There is no hash table: probe rows come in the same order, so each finds its run where
@@ -16,11 +21,12 @@ public final class SortedRows extends BuildSide {
     private final int[] order;
     private final int[] runStarts;
     private final int longestRun;
+    private final @Nullable RangeIndex ranges;
 
     /** The rows are sorted here if they are not already, as when they come from several files. */
-    public SortedRows(Batch rows, KeyFormat key) {
+    public SortedRows(Batch rows, JoinSpec join, Side side) {
         super(rows);
-        keys = Ordering.ascending(key).keysOf(rows);
+        keys = Ordering.ascending(join.keyFormat(side)).keysOf(rows);
         order = Sorter.order(keys);
         runStarts = Sorter.runStarts(keys, order);
         int longest = 0;
@@ -28,6 +34,24 @@ public final class SortedRows extends BuildSide {
             longest = Math.max(longest, runStarts[run] - runStarts[run - 1]);
         }
         longestRun = longest;
+        ranges = isWorthSearching(join, longest)
+                ? new RangeIndex(
+                        join.inequalities(), side, join.rangeKey(side).keyColumns(rows), order, startOfEachPosition())
+                : null;
+    }
+
+    private long[] startOfEachPosition() {
+        long[] starts = new long[order.length];
+        for (int run = 1; run < runStarts.length; run++) {
+            Arrays.fill(starts, runStarts[run - 1], runStarts[run], runStarts[run - 1]);
+        }
+        return starts;
+    }
+
+    @Override
+    @Nullable
+    RangeIndex ranges() {
+        return ranges;
     }
 
     @Override
@@ -74,7 +98,7 @@ public final class SortedRows extends BuildSide {
 
     @Override
     int rowAt(int position) {
-        return order[position];
+        return ranges == null ? order[position] : ranges.order()[position];
     }
 
     @Override

@@ -30,7 +30,7 @@ public final class TableLoader {
 
     /** Takes the batch if it fits, or if it is the first: without one there would be no progress. */
     public boolean tryAdd(Batch batch) {
-        long peak = JoinTable.peakBytes(with(batch));
+        long peak = JoinTable.peakBytes(join, with(batch));
         if (!batches.isEmpty() && (peak > MemoryLedger.MAX_PIECE_BYTES || !memory.tryHold(peak))) {
             return false;
         }
@@ -41,7 +41,7 @@ public final class TableLoader {
     /** For rows that were measured beforehand and are known to fit. */
     public void add(Batch batch) {
         size = with(batch);
-        memory.hold(JoinTable.peakBytes(size));
+        memory.hold(JoinTable.peakBytes(join, size));
         batches.add(batch);
     }
 
@@ -60,7 +60,7 @@ public final class TableLoader {
                 ? Batch.empty(Expressions.types(join.input(side).columns()))
                 : Batch.concatenate(batches);
         clear();
-        return new JoinTable(rows, key);
+        return new JoinTable(rows, join, side);
     }
 
     /** Gives up on a table, and hands over the rows taken so far. */

@@ -14,7 +14,7 @@ public final class FrequentKeys {
     }
 
     /** Returns how many rows the key now has at least. */
-    long add(long hash, int rows) {
+    long add(long hash, long rows) {
         sketch.update(hash, rows);
         return sketch.getLowerBound(hash);
     }

@@ -1,6 +1,7 @@
 package dev.tenon.operator.skew;
 
 import dev.tenon.plan.task.TaskSpec;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.Hashing;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ final class HotKeyDetector {
     private final HashIndex hot;
     private final @Nullable FrequentKeys sketch;
     private final long line;
+    private final long rowBytes;
     /** The sketch sees one row in this many, which makes it nearly free. */
     private final int stride;
 
@@ -35,29 +37,33 @@ final class HotKeyDetector {
     HotKeyDetector(TaskSpec.Diversion diversion) {
         hot = HashIndex.of(diversion.hotKeys());
         line = diversion.line();
+        rowBytes = diversion.rowBytes();
         sketch = line == TaskSpec.Diversion.NEVER ? null : new FrequentKeys(diversion.counters());
         bar = Math.max(line / diversion.producers(), Math.min(line, LEAST_EVIDENCE));
         stride = (int) Math.max(1, Math.min(MAX_STRIDE, bar / LEAST_EVIDENCE));
     }
 
     /** Counts a batch's keys, and returns all that are hot so far. */
-    HashIndex observe(long[] hashes, boolean @Nullable [] unmatchable) {
-        if (sketch != null) {
-            int row = nextSample;
+    HashIndex observe(Batch batch, long[] hashes, boolean @Nullable [] unmatchable) {
+        if (sketch != null && hashes.length > 0) {
+            // Wide rows are few, so more of them are looked at.
+            int step = (int) Math.max(1, stride / Math.max(1, batch.logicalBytes() / hashes.length / rowBytes));
+            int row = Math.min(nextSample, 2 * step - 2);
             while (row < hashes.length) {
                 if (unmatchable == null || !unmatchable[row]) {
-                    count(hashes[row], sketch.add(hashes[row], stride));
+                    long weight = step * Math.max(1, batch.bytesAt(row) / rowBytes);
+                    count(hashes[row], weight, sketch.add(hashes[row], weight));
                 }
                 // Uneven steps, so that a key which recurs at a fixed period cannot hide between them.
-                row += 1 + Hashing.slot(Hashing.mix(samples++), 2 * stride - 1);
+                row += 1 + Hashing.slot(Hashing.mix(samples++), 2 * step - 1);
             }
             nextSample = row - hashes.length;
         }
         return hot;
     }
 
-    private void count(long hash, long rows) {
-        runRows = hash == runHash ? runRows + stride : stride;
+    private void count(long hash, long weight, long rows) {
+        runRows = hash == runHash ? runRows + weight : weight;
         runHash = hash;
         boolean unbroken = runRows >= rows;
         if (rows > (unbroken ? Math.max(line, bar) : bar) && !hot.contains(hash)) {

@@ -57,7 +57,7 @@ public final class ShuffleRouter implements BatchSink {
                 targets[row] = keepsUnmatched ? nextForNulls : Scatter.DROP;
             }
         }
-        HashIndex hot = detector.observe(hashes, unmatchable);
+        HashIndex hot = detector.observe(batch, hashes, unmatchable);
         if (!hot.isEmpty()) {
             boolean[] spilled = spiller.spill(batch, keys, hashes, hot);
             for (int row = 0; row < targets.length; row++) {

@@ -7,7 +7,7 @@ import dev.tenon.operator.exchange.LocalDisk;
 import dev.tenon.operator.sort.ExternalSort;
 import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.plan.task.BlockRange;
-import dev.tenon.plan.task.TaskResult;
+import dev.tenon.plan.task.Finding;
 import dev.tenon.plan.task.WindowPiece;
 import dev.tenon.value.ValueText;
 import dev.tenon.vector.Batch;
@@ -29,7 +29,7 @@ public final class WindowOperator {
     private final long line;
     private final MemoryLedger memory;
     private final BatchSink next;
-    private final List<TaskResult.WindowKey> hotKeys = new ArrayList<>();
+    private final List<Finding.WindowKey> hotKeys = new ArrayList<>();
 
     /** A partition of more rows than {@code line} is hot. */
     public WindowOperator(WindowSpec window, long line, MemoryLedger memory, BatchSink next) {
@@ -115,10 +115,10 @@ public final class WindowOperator {
         }
         long[] ends = slice.partitionEnds();
         long[] starts = slice.partitionStarts();
-        for (int row = 0; row < starts.length && hotKeys.size() < TaskResult.WindowKey.MOST; row++) {
+        for (int row = 0; row < starts.length && hotKeys.size() < Finding.MOST_KEYS; row++) {
             if (ends[row] - starts[row] > line && starts[row] == slice.start() + row) {
                 Batch key = window.partitionKey().keyColumns(slice.rows().slice(row, 1));
-                hotKeys.add(new TaskResult.WindowKey(
+                hotKeys.add(new Finding.WindowKey(
                         window.number(),
                         ValueText.ofRow(Expressions.types(window.partitionColumns()), key.columns()),
                         ends[row] - starts[row]));
@@ -126,7 +126,7 @@ public final class WindowOperator {
         }
     }
 
-    public List<TaskResult.WindowKey> hotKeys() {
+    public List<Finding.WindowKey> hotKeys() {
         return List.copyOf(hotKeys);
     }
 }

@@ -57,5 +57,5 @@ public record JobResult(
 
     public record StageTask(TaskResult.Traffic traffic, long millis) {}
 
-    public record JoinTask(boolean followUp, long rowsIn, long rowsOut, long millis) {}
+    public record JoinTask(boolean followUp, long rowsIn, long rowsOut, long bytesIn, long bytesOut, long millis) {}
 }

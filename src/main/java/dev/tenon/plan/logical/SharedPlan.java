@@ -56,6 +56,12 @@ public record SharedPlan(int id, Relation relation, List<Column> columns, String
         return reasonForTwoReaders(relation, "these rows are joined or grouped, and a subquery reads them too");
     }
 
+    /** Why to store an input of a join that is made once for each alternative of an OR. */
+    public static Optional<String> reasonForAlternatives(Relation relation) {
+        return reasonForTwoReaders(
+                relation, "these rows are joined or grouped, and each alternative of an OR reads them");
+    }
+
     private static Optional<String> reasonForTwoReaders(Relation relation, String ifCostly) {
         if (relation instanceof Shared) {
             return Optional.empty();

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  *
  * @param nullSafe per key, whether NULL equals NULL
  * @param nestedLoop whether the condition has no equality, so that all rows that can match share one key
+ * @param inequalities at most two, by which the rows of one key are searched
  * @param output those columns of both inputs that are still needed
  */
 public record JoinSpec(
@@ -25,6 +26,7 @@ public record JoinSpec(
         Input right,
         List<Boolean> nullSafe,
         boolean nestedLoop,
+        List<Inequality> inequalities,
         Expression residual,
         List<Column> output) {
     /** The columns of one side's batches, and those of them that are its keys. */
@@ -57,5 +59,22 @@ public record JoinSpec(
                 })
                 .toList();
         return new KeyFormat(parts);
+    }
+
+    public boolean hasRange() {
+        return !inequalities.isEmpty();
+    }
+
+    /** One side's column of each inequality. */
+    public KeyFormat rangeKey(Side side) {
+        return new KeyFormat(inequalities.stream()
+                .map(inequality -> inequality.of(side))
+                .map(column -> new KeyFormat.Part(input(side).columns().indexOf(column), column.type(), true))
+                .toList());
+    }
+
+    /** A semi or anti join can stop at a row's first partner only if that row probes. With a range, the others may be very many. */
+    public boolean mayBuild(Side side) {
+        return side == Side.RIGHT || type.emitsPairs() || !hasRange();
     }
 }

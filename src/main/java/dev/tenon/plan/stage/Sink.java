@@ -1,6 +1,7 @@
 package dev.tenon.plan.stage;
 
 import dev.tenon.plan.Side;
+import dev.tenon.plan.Size;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.key.KeyFormat;
@@ -39,10 +40,10 @@ public sealed interface Sink {
      * Partitions one side of a join by its keys.
      *
      * @param namedHotKeys the hashes of keys that are hot without being counted
-     * @param line the rows that make a key hot, by the estimates
+     * @param line the rows or the bytes that make a key hot, by the estimates
      * @param first whether the other side waits for this one, and so can be filtered by its keys
      */
-    record Shuffle(JoinSpec join, Side side, int partitions, long[] namedHotKeys, long line, boolean first)
+    record Shuffle(JoinSpec join, Side side, int partitions, long[] namedHotKeys, Size line, boolean first)
             implements Partitioned {
 
         @Override

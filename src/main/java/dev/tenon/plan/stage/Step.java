@@ -227,8 +227,26 @@ public sealed interface Step {
         }
     }
 
-    /** Joins the passing rows with a hash table of the {@code build} side, which {@code stage} wrote. */
-    record Probe(JoinSpec join, Side build, StageId stage) implements Step {
+    /**
+     * Joins the passing rows with a hash table of the {@code build} side, which {@code stage} wrote.
+     *
+     * @param line how many pairs a task makes of rows with many partners, before it sets such rows aside for a follow-up
+     * @param share in that follow-up, the part of each row's partners that the task takes
+     */
+    record Probe(JoinSpec join, Side build, StageId stage, long line, Share share) implements Step {
+        public record Share(int number, int of) {
+            public static final Share ALL = new Share(0, 1);
+        }
+
+        public Probe followingUp(Share own) {
+            return new Probe(join, build, stage, Long.MAX_VALUE, own);
+        }
+
+        /** Not if the task must know whether the row has any partner that meets the residual. */
+        public boolean canSharePartners() {
+            return join.type().emitsPairs()
+                    && !(join.hasResidual() && join.type().needsMatches(build.other()));
+        }
 
         @Override
         public Holding holding() {

@@ -1,6 +1,7 @@
 package dev.tenon.plan.task;
 
 import dev.tenon.plan.Counters;
+import dev.tenon.plan.Size;
 import dev.tenon.storage.table.WrittenFile;
 import dev.tenon.vector.Batch;
 import java.util.BitSet;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param spilled hot keys that reached this join task through the shuffle
  * @param matches per run of rows, which of them matched here, as {@link BitSet#toLongArray}
  * @param joins rows in and out for each join that it took part in
- * @param windowKeys hot keys whose first rows it had
  * @param digest a checksum of every block that it wrote, by which a rerun is known to be faithful
  */
 public record TaskResult(
@@ -22,22 +22,16 @@ public record TaskResult(
         List<SpilledKey> spilled,
         Map<RowsKey, long[]> matches,
         List<JoinRows> joins,
-        List<WindowKey> windowKeys,
+        List<Finding> findings,
         Traffic traffic,
         Counters counters,
         long digest,
         long millis) {
-    public record JoinRows(int join, long rowsIn, long rowsOut) {}
+    public record JoinRows(int join, Size in, Size out) {}
 
     /** The rows that its source read and their decoded size, and the rows that reached its sink. */
     public record Traffic(long rowsIn, long bytesIn, long rowsOut) {
         public static final Traffic NONE = new Traffic(0, 0, 0);
-    }
-
-    /** A partition of a window, with the text of each key column. */
-    public record WindowKey(int window, List<@Nullable String> key, long rows) {
-        /** For one task, and for one window in a report. */
-        public static final int MOST = 100;
     }
 
     /** What the sink wrote. */

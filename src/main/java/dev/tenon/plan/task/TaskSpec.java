@@ -34,14 +34,15 @@ public record TaskSpec(
      *
      * @param hotKeys hashes to divert from the first row on
      * @param line the rows that make a key hot
+     * @param rowBytes a row counts once for each so many bytes, so that few wide rows pass the line too
      * @param producers the tasks over which a key's rows may be spread
      * @param counters the size of the sketch
      */
-    public record Diversion(long[] hotKeys, long line, int producers, int counters) {
+    public record Diversion(long[] hotKeys, long line, long rowBytes, int producers, int counters) {
         /** A line that no key passes. */
         public static final long NEVER = Long.MAX_VALUE;
 
-        public static final Diversion NONE = new Diversion(new long[0], NEVER, 1, 0);
+        public static final Diversion NONE = new Diversion(new long[0], NEVER, NEVER, 1, 0);
     }
 
     /** The task's own part of the worker's memory, in bytes. Broadcast tables are shared and are not part of it. */

@@ -1,6 +1,7 @@
 package dev.tenon.plan.task;
 
 import dev.tenon.plan.Side;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.AggregateSpec;
 import dev.tenon.plan.stage.BucketTask;
 import dev.tenon.plan.stage.Holding;
@@ -10,6 +11,7 @@ import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.TableScan;
 import dev.tenon.storage.table.WrittenFile;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.key.Ordering;
 import java.io.IOException;
 import java.util.BitSet;
@@ -49,6 +51,10 @@ public sealed interface Work {
         void joinPartitions(JoinPartitions work) throws IOException;
 
         void joinTiles(JoinTiles work) throws IOException;
+
+        void sampleRanges(SampleRanges work) throws IOException;
+
+        void groupByRange(GroupByRange work) throws IOException;
 
         void leftovers(Leftovers work) throws IOException;
     }
@@ -209,10 +215,10 @@ public sealed interface Work {
      * Joins some partitions of two shuffles, one after the other.
      *
      * @param left the files of the left side, in the order in which to read them
-     * @param line more rows or pairs than this make a key that the sketches missed hot as well
+     * @param line more rows, pairs or bytes than this make a key that the sketches missed hot as well
      */
     record JoinPartitions(
-            JoinSpec join, List<ShuffleFile> left, List<ShuffleFile> right, List<Partition> partitions, long line)
+            JoinSpec join, List<ShuffleFile> left, List<ShuffleFile> right, List<Partition> partitions, Size line)
             implements Work {
 
         @Override
@@ -227,7 +233,7 @@ public sealed interface Work {
     }
 
     /** {@code hotKeys} is this partition's part of the frozen hot set: rows with these hashes are spilled, not joined. */
-    record Partition(int number, Side build, long probeRows, long[] hotKeys) {}
+    record Partition(int number, Side build, Size probe, long[] hotKeys) {}
 
     /** A follow-up map join over spilled rows. */
     record JoinTiles(JoinSpec join, List<Tile> tiles) implements Work {
@@ -246,9 +252,39 @@ public sealed interface Work {
     /** Some rows of one hot key from each side. */
     record Tile(TileSide left, TileSide right, Side build) {}
 
-    /** With a {@code report}, the tile holds only some of these rows' partners, and must not draw conclusions. */
-    record TileSide(List<BlockRange> ranges, @Nullable RowsKey report) {}
+    /** With {@code reports}, the tile holds only some of these rows' partners, and must not draw conclusions. They cover the rows in order. */
+    record TileSide(List<BlockRange> ranges, List<Report> reports) {}
 
+    /** So many rows of a tile are those from {@code first} on in a run that several tiles have. */
+    record Report(RowsKey run, long first, long rows) {}
+
+    /** Spilled rows of one side of the hot key with this number. One of over {@code wideBytes} is unusually wide. */
+    record KeyPart(int key, Side side, List<BlockRange> ranges, long wideBytes) {}
+
+    /** Samples where the rows of a range join's hot keys lie. It emits no rows. */
+    record SampleRanges(JoinSpec join, List<KeyPart> parts) implements Work {
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.sampleRanges(this);
+        }
+    }
+    /** Stores those rows again, in cells between the {@code bounds} of their key. It emits no rows. */
+    record GroupByRange(JoinSpec join, List<KeyPart> parts, Map<Integer, Batch> bounds) implements Work {
+        @Override
+        public Holding holding() {
+            return Holding.BUFFERS;
+        }
+
+        @Override
+        public void accept(Visitor visitor) throws IOException {
+            visitor.groupByRange(this);
+        }
+    }
     /** Emits the rows that no task matched or, for a semi join, those that some task did. */
     record Leftovers(JoinSpec join, Side side, List<MatchedRows> runs) implements Work {
 

@@ -22,6 +22,7 @@ import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.Union;
 import dev.tenon.plan.logical.Window;
+import dev.tenon.planner.condition.TermSides;
 import dev.tenon.storage.table.ColumnSummary;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;

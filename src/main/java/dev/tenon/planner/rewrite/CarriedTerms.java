@@ -14,6 +14,7 @@ import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Union;
+import dev.tenon.planner.condition.TermSides;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;

@@ -17,6 +17,7 @@ import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Union;
+import dev.tenon.planner.condition.TermSides;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import java.util.ArrayList;

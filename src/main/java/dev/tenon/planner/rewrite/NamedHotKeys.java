@@ -5,6 +5,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Query;
+import dev.tenon.planner.condition.JoinCondition;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Values;
 import dev.tenon.vector.Vector;

@@ -7,6 +7,7 @@ import dev.tenon.function.Functions;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
+import dev.tenon.planner.condition.TermSides;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -46,7 +46,7 @@ public final class Optimizer {
             }
         }
         return new Query(
-                Sharing.inEachPlan(query.root(), new JoinOrder(files)::apply),
+                OrJoins.apply(Sharing.inEachPlan(query.root(), new JoinOrder(files)::apply)),
                 query.output(),
                 query.names(),
                 hotKeys,

@@ -32,9 +32,13 @@ import dev.tenon.plan.logical.Union;
 import dev.tenon.plan.logical.Window;
 import dev.tenon.plan.logical.WindowCall;
 import dev.tenon.plan.stage.AggregateSpec;
+import dev.tenon.plan.stage.Inequality;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.plan.stage.WindowSpec;
+import dev.tenon.planner.condition.Inequalities;
+import dev.tenon.planner.condition.JoinCondition;
+import dev.tenon.planner.condition.TermSides;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.storage.table.TableScan;
@@ -50,6 +54,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -372,8 +377,21 @@ public final class Rewriter {
     private Node lowerJoin(Join join, Set<Column> needed) {
         JoinCondition condition = JoinCondition.of(join);
         Set<Column> carried = withColumnsOf(List.of(condition.residual()), needed);
-        Keyed left = withKeys(join.left(), condition.keys(Side.LEFT), carried);
-        Keyed right = withKeys(join.right(), condition.keys(Side.RIGHT), carried);
+        List<Inequalities.Found> found = Inequalities.of(new TermSides(join), condition.residual());
+        Keyed left = withKeys(
+                join.left(),
+                condition.keys(Side.LEFT),
+                found.stream().map(Inequalities.Found::left).toList(),
+                carried);
+        Keyed right = withKeys(
+                join.right(),
+                condition.keys(Side.RIGHT),
+                found.stream().map(Inequalities.Found::right).toList(),
+                carried);
+        List<Inequality> inequalities = IntStream.range(0, found.size())
+                .mapToObj(index -> found.get(index)
+                        .over(left.ends().get(index), right.ends().get(index)))
+                .toList();
         JoinSpec spec = new JoinSpec(
                 ++joins,
                 join.type(),
@@ -381,6 +399,7 @@ public final class Rewriter {
                 new JoinSpec.Input(right.node().columns(), right.keys()),
                 condition.keys().stream().map(JoinCondition.Key::nullSafe).toList(),
                 condition.nestedLoop(),
+                inequalities,
                 condition.residual(),
                 only(needed, join.columns()));
         boolean anyRowWillDo =
@@ -418,20 +437,24 @@ public final class Rewriter {
         return sides.isEmpty() ? null : sides.get(sides.size() - 1);
     }
 
-    private record Keyed(Node node, List<Column> keys) {}
+    private record Keyed(Node node, List<Column> keys, List<Column> ends) {}
 
-    /** Computes each key that is not a plain column, so that operators deal in columns alone. */
-    private Keyed withKeys(Relation relation, List<Expression> keys, Set<Column> carried) {
+    /** Computes each key, and each operand of an inequality, that is not a plain column, so that operators deal in columns alone. */
+    private Keyed withKeys(Relation relation, List<Expression> keys, List<Expression> ends, Set<Column> carried) {
         Node input = lower(relation, withColumnsOf(keys, carried));
         Map<Expression, Column> columns = new LinkedHashMap<>();
         only(carried, input.columns()).forEach(column -> columns.put(column, column));
         List<Column> keyList = keys.stream()
                 .map(key -> columns.computeIfAbsent(key, this::columnFor))
                 .toList();
+        List<Column> endList = ends.stream()
+                .map(end -> columns.computeIfAbsent(end, this::columnFor))
+                .toList();
         if (Set.copyOf(columns.values()).equals(Set.copyOf(input.columns()))) {
-            return new Keyed(input, keyList);
+            return new Keyed(input, keyList, endList);
         }
-        return new Keyed(project(input, List.copyOf(columns.values()), List.copyOf(columns.keySet())), keyList);
+        return new Keyed(
+                project(input, List.copyOf(columns.values()), List.copyOf(columns.keySet())), keyList, endList);
     }
 
     private Column columnFor(Expression key) {
@@ -442,7 +465,7 @@ public final class Rewriter {
     private static Estimate estimate(JoinSpec join, Estimate left, Estimate right) {
         double rows = !join.type().emitsPairs()
                 ? left.rows()
-                : join.nestedLoop()
+                : join.nestedLoop() && join.inequalities().size() < 2
                         ? Math.max(left.rows(), 1) * Math.max(right.rows(), 1)
                         : join.type() == JoinType.FULL
                                 ? left.rows() + right.rows()

@@ -10,6 +10,7 @@ import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.SharedPlan;
+import dev.tenon.planner.condition.TermSides;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -9,6 +9,7 @@ import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
+import dev.tenon.planner.condition.JoinCondition;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -180,7 +180,7 @@ public final class BucketJoin {
         Batch all = rows.isEmpty()
                 ? Batch.empty(Expressions.types(join.input(step.build()).columns()))
                 : Batch.concatenate(rows);
-        return new SortedRows(all, join.keyFormat(step.build()));
+        return new SortedRows(all, join, step.build());
     }
 
     private BucketTask.Input partner(Step.BucketProbe step) {

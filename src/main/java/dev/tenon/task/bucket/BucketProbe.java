@@ -6,22 +6,23 @@ import dev.tenon.operator.join.BuildSide;
 import dev.tenon.operator.join.JoinOutput;
 import dev.tenon.operator.join.MatchListener;
 import dev.tenon.operator.join.Prober;
+import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.Step;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
 import java.io.IOException;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The step of a pipeline that joins with a bucket's partners. It is given them a window at a time. */
 public final class BucketProbe implements BatchSink {
     private final Step.BucketProbe step;
     private final JoinOutput output;
-    private final LongConsumer rowsIn;
+    private final Consumer<Size> rowsIn;
     private final MatchListener leftovers;
     private @Nullable Prober prober;
 
-    public BucketProbe(Step.BucketProbe step, JoinOutput output, LongConsumer rowsIn) {
+    public BucketProbe(Step.BucketProbe step, JoinOutput output, Consumer<Size> rowsIn) {
         this.step = step;
         this.output = output;
         this.rowsIn = rowsIn;
@@ -33,13 +34,13 @@ public final class BucketProbe implements BatchSink {
     }
 
     void openWindow(BuildSide partners) {
-        rowsIn.accept(partners.size());
+        rowsIn.accept(partners.sizeAndBytes());
         prober = new Prober(partners, step.build(), output);
     }
 
     @Override
     public void accept(Batch batch) throws IOException {
-        rowsIn.accept(batch.size());
+        rowsIn.accept(Size.of(batch));
         leftovers.accept(batch, requireNonNull(prober).probe(batch));
     }
 

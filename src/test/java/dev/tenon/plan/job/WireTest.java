@@ -17,6 +17,7 @@ import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.task.BlockRange;
+import dev.tenon.plan.task.Finding;
 import dev.tenon.plan.task.KeyProfile;
 import dev.tenon.plan.task.RowsKey;
 import dev.tenon.plan.task.ShuffleFile;
@@ -171,8 +172,8 @@ class WireTest {
                         null),
                 List.of(key),
                 Map.of(new RowsKey(1, Side.RIGHT, 2), new long[] {-1}),
-                List.of(new TaskResult.JoinRows(1, 2, 3)),
-                List.of(new TaskResult.WindowKey(1, Arrays.asList("a", null), 7)),
+                List.of(new TaskResult.JoinRows(1, new Size(2, 20), new Size(3, 30))),
+                List.of(new Finding.WindowKey(1, Arrays.asList("a", null), 7)),
                 new TaskResult.Traffic(1, 2, 3),
                 Counters.ZERO,
                 -5,

@@ -66,7 +66,7 @@ public class JoinKernels extends Kernel {
     private static JoinSpec innerJoin(JoinSpec.Input left, JoinSpec.Input right) {
         List<Column> output =
                 Stream.concat(left.columns().stream(), right.columns().stream()).toList();
-        return new JoinSpec(1, JoinType.INNER, left, right, List.of(false), false, Literal.TRUE, output);
+        return new JoinSpec(1, JoinType.INNER, left, right, List.of(false), false, List.of(), Literal.TRUE, output);
     }
 
     private static JoinSpec.Input input(int firstId) {

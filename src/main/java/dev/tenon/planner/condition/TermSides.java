@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.condition;
 
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
@@ -11,25 +11,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Tells which input of a join an expression reads. */
-final class TermSides {
+public final class TermSides {
     /** The two arguments of a comparison between the inputs. */
-    record Operands(Expression left, Expression right) {}
+    public record Operands(Expression left, Expression right) {}
 
     private final Set<Column> left;
     private final Set<Column> right;
 
-    TermSides(Join join) {
+    public TermSides(Join join) {
         left = Set.copyOf(join.left().columns());
         right = Set.copyOf(join.right().columns());
     }
 
     /** A constant reads only either side. */
-    boolean readsOnly(Side side, Expression expression) {
+    public boolean readsOnly(Side side, Expression expression) {
         return side.of(left, right).containsAll(Expressions.columns(expression));
     }
 
     /** The arguments, if {@code term} is that function of one expression from each side. */
-    Optional<Operands> across(String function, Expression term) {
+    public Optional<Operands> across(String function, Expression term) {
         if (!(term instanceof Call call) || !call.function().equals(function)) {
             return Optional.empty();
         }
@@ -41,7 +41,7 @@ final class TermSides {
     }
 
     /** The arguments of either kind of equality between the sides. */
-    Optional<Operands> key(Expression term) {
+    public Optional<Operands> key(Expression term) {
         return across(Call.EQUAL, term).or(() -> across(Call.NULL_SAFE_EQUAL, term));
     }
 

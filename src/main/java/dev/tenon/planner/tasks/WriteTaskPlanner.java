@@ -1,4 +1,4 @@
-package dev.tenon.planner;
+package dev.tenon.planner.tasks;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
@@ -33,7 +33,7 @@ public final class WriteTaskPlanner {
     private WriteTaskPlanner() {}
 
     /** Enough to keep a thousand table partitions apart, or one per bucket. */
-    static int partitions(FileGroups groups) {
+    public static int partitions(FileGroups groups) {
         long perBucket = groups.destination().partitionColumns() == 0 ? 1 : 256;
         return (int) Math.min(Parallelism.MOST_PARTITIONS, groups.buckets() * perBucket);
     }

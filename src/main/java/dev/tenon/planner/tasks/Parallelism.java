@@ -1,4 +1,4 @@
-package dev.tenon.planner;
+package dev.tenon.planner.tasks;
 
 import dev.tenon.common.Settings;
 import dev.tenon.common.Units;
@@ -10,7 +10,7 @@ import dev.tenon.plan.task.TaskSpec;
 /** How many tasks and partitions an amount of work gets, and where the line between hot and cold keys lies. */
 public final class Parallelism {
     /** Less than this is not worth starting a task for. */
-    static final long LEAST_TASK_BYTES = 16 * Units.MB;
+    public static final long LEAST_TASK_BYTES = 16 * Units.MB;
 
     /** Join tasks take several partitions each, so that they can be evened out by measured size. */
     private static final int PARTITIONS_PER_TASK = 4;
@@ -18,7 +18,7 @@ public final class Parallelism {
     /** Empty partitions cost nothing, and an estimate may be far too low. */
     private static final int LEAST_PARTITIONS = 32;
 
-    static final int MOST_PARTITIONS = 4096;
+    public static final int MOST_PARTITIONS = 4096;
 
     /** A partition's hash table should stay near the processor's cache. */
     private static final long PARTITION_TABLE_BYTES = 8 * Units.MB;
@@ -26,15 +26,18 @@ public final class Parallelism {
     /** With fewer tasks than this, a fair share is so large that the line would let a hot key leak too many rows. */
     private static final int LEAST_TASKS_FOR_LINE = 16;
 
+    /** Turns the least rows of a hot key into its least bytes. */
+    private static final int ORDINARY_ROW_BYTES = 64;
+
     private Parallelism() {}
 
     /** As many as can run at once and have enough to do. */
-    static long usefulTasks(double bytes, Resources resources) {
+    public static long usefulTasks(double bytes, Resources resources) {
         return (long) Math.max(1, Math.min(resources.slots(), bytes / LEAST_TASK_BYTES));
     }
 
     /** Rounds up to whole waves, so that the last one does not leave slots idle. */
-    static long wholeWaves(long tasks, Resources resources) {
+    public static long wholeWaves(long tasks, Resources resources) {
         return tasks <= resources.slots()
                 ? tasks
                 : Units.divideRoundingUp(tasks, resources.slots()) * resources.slots();
@@ -47,7 +50,9 @@ public final class Parallelism {
         }
         long bySize = Units.divideRoundingUp(bytes, settings.get(Settings.BYTES_PER_JOIN_TASK));
         long tasks = wholeWaves(Math.max(bySize, usefulTasks(bytes * growth, resources)), resources);
-        return (int) Math.min(tasks, settings.get(Settings.MAX_JOIN_TASKS));
+        long most = settings.get(Settings.MAX_JOIN_TASKS);
+        // A limit just over the slots would make a second wave of a few tasks.
+        return (int) Math.min(tasks, most < resources.slots() ? most : most - most % resources.slots());
     }
 
     /** For rows that an earlier stage stored. */
@@ -66,20 +71,22 @@ public final class Parallelism {
         return (int) Math.min(size.rows(), Math.min(affordable, wanted));
     }
 
-    static int partitions(int tasks, long buildTableBytes) {
+    public static int partitions(int tasks, long buildTableBytes) {
         long wanted = Math.max((long) tasks * PARTITIONS_PER_TASK, buildTableBytes / PARTITION_TABLE_BYTES);
         return (int) Math.max(tasks, Math.min(MOST_PARTITIONS, Math.max(LEAST_PARTITIONS, wanted)));
     }
 
-    /** The rows on one side that make a key hot: by default, a quarter of a join task's fair share. */
-    public static long line(JoinSpec join, long rows, int tasks, Settings settings) {
+    /** The rows or the bytes on one side that make a key hot: by default, a quarter of a join task's fair share. */
+    public static Size line(JoinSpec join, Size input, int tasks, Settings settings) {
         if (join.nestedLoop() || !settings.get(Settings.SKEW_JOIN)) {
-            return TaskSpec.Diversion.NEVER;
+            return new Size(TaskSpec.Diversion.NEVER, TaskSpec.Diversion.NEVER);
         }
-        return line(rows, tasks, settings);
+        double leastBytes = (double) ORDINARY_ROW_BYTES * settings.leastHotKeyRows();
+        return new Size(line(input.rows(), tasks, settings), (long)
+                Math.max(leastBytes, quarterShare((double) input.bytes(), tasks)));
     }
 
-    static long line(long rows, int tasks, Settings settings) {
+    public static long line(long rows, int tasks, Settings settings) {
         long given = settings.get(Settings.SKEW_KEY);
         return given != Settings.AUTOMATIC
                 ? given

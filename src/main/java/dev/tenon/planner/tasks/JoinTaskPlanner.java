@@ -1,9 +1,10 @@
-package dev.tenon.planner;
+package dev.tenon.planner.tasks;
 
 import dev.tenon.operator.join.JoinTable;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
+import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.plan.task.Work;
 import dev.tenon.vector.Hashing;
 import java.util.ArrayList;
@@ -18,7 +19,8 @@ public final class JoinTaskPlanner {
 
     /** {@code left} and {@code right} hold one size per partition, and {@code hotKeys} is the frozen hot set. */
     public static List<List<Work.Partition>> plan(
-            JoinType type, List<Size> left, List<Size> right, Set<Long> hotKeys, int tasks) {
+            JoinSpec join, List<Size> left, List<Size> right, Set<Long> hotKeys, int tasks) {
+        JoinType type = join.type();
         Map<Integer, List<Long>> hotByPartition =
                 hotKeys.stream().sorted().collect(Collectors.groupingBy(hash -> Hashing.partition(hash, left.size())));
         List<Work.Partition> partitions = new ArrayList<>();
@@ -33,20 +35,17 @@ public final class JoinTaskPlanner {
                     leftSize.rows() > 0 && (rightSize.rows() > 0 || hot.length > 0 || type.keepsUnmatched(Side.LEFT));
             boolean rightMatters = rightSize.rows() > 0 && (hot.length > 0 || type.keepsUnmatched(Side.RIGHT));
             if (leftMatters || rightMatters) {
-                Side build = smaller(leftSize, rightSize);
-                partitions.add(new Work.Partition(
-                        number, build, build.of(rightSize, leftSize).rows(), hot));
+                Side build = buildSide(join, leftSize, rightSize);
+                partitions.add(new Work.Partition(number, build, build.of(rightSize, leftSize), hot));
             }
         }
-        return Packing.pack(
-                partitions,
-                partition -> left.get(partition.number())
-                        .plus(right.get(partition.number()))
-                        .rows(),
-                tasks);
+        return Packing.packBySize(
+                partitions, partition -> left.get(partition.number()).plus(right.get(partition.number())), tasks);
     }
 
-    static Side smaller(Size left, Size right) {
-        return JoinTable.peakBytes(left) < JoinTable.peakBytes(right) ? Side.LEFT : Side.RIGHT;
+    static Side buildSide(JoinSpec join, Size left, Size right) {
+        return JoinTable.peakBytes(left) < JoinTable.peakBytes(right) && join.mayBuild(Side.LEFT)
+                ? Side.LEFT
+                : Side.RIGHT;
     }
 }

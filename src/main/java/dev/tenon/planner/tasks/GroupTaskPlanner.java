@@ -1,4 +1,4 @@
-package dev.tenon.planner;
+package dev.tenon.planner.tasks;
 
 import dev.tenon.common.Settings;
 import dev.tenon.plan.Resources;
@@ -39,9 +39,6 @@ public final class GroupTaskPlanner {
     private static List<List<Integer>> pack(
             List<Integer> partitions, List<Size> sizes, Settings settings, Resources resources) {
         long bytes = sizes.stream().mapToLong(Size::bytes).sum();
-        return Packing.pack(
-                partitions,
-                partition -> sizes.get(partition).rows(),
-                Parallelism.joinTasks(bytes, 1, settings, resources));
+        return Packing.packBySize(partitions, sizes::get, Parallelism.joinTasks(bytes, 1, settings, resources));
     }
 }

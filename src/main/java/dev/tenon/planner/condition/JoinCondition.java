@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.condition;
 
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
@@ -17,14 +17,14 @@ import java.util.Optional;
  * <p>A term on one side alone that is still here guards a side whose unmatched rows are kept. It becomes part of that side's
  * key, which is NULL where the term fails. Such rows then meet no partners at all, and a hot key needs no match bitmaps.
  */
-record JoinCondition(List<Key> keys, boolean nestedLoop, Expression residual) {
-    record Key(Expression left, Expression right, boolean nullSafe) {
+public record JoinCondition(List<Key> keys, boolean nestedLoop, Expression residual) {
+    public record Key(Expression left, Expression right, boolean nullSafe) {
         Expression of(Side side) {
             return side.of(left, right);
         }
     }
 
-    static JoinCondition of(Join join) {
+    public static JoinCondition of(Join join) {
         TermSides sides = new TermSides(join);
         List<Key> keys = new ArrayList<>();
         List<Expression> leftGuards = new ArrayList<>();
@@ -68,12 +68,12 @@ record JoinCondition(List<Key> keys, boolean nestedLoop, Expression residual) {
                         Call.IF, key.type(), List.of(Expressions.and(guards), key, new Literal(key.type(), null)));
     }
 
-    List<Expression> keys(Side side) {
+    public List<Expression> keys(Side side) {
         return keys.stream().map(key -> key.of(side)).toList();
     }
 
     /** Without their guards. Where a key is not NULL, it is the same. */
-    List<Expression> plainKeys(Side side) {
+    public List<Expression> plainKeys(Side side) {
         return keys(side).stream().map(JoinCondition::unguarded).toList();
     }
 
