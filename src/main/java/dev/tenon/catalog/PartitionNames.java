@@ -1,6 +1,7 @@
 package dev.tenon.catalog;
 
 import dev.tenon.common.Settings;
+import dev.tenon.expression.Call;
 import dev.tenon.expression.Casts;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Evaluator;
@@ -17,7 +18,9 @@ import dev.tenon.vector.Type;
 import dev.tenon.vector.Values;
 import dev.tenon.vector.Vector;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
@@ -54,7 +57,7 @@ public final class PartitionNames {
     public static List<List<Literal>> values(Table table, List<String> names) {
         List<Field> columns = table.partitionColumns();
         List<List<Literal>> values = new ArrayList<>();
-        inBatches(table, names, (batch, first) -> {
+        inBatches(columns, names, (batch, first) -> {
             for (int row = 0; row < batch.size(); row++) {
                 Literal[] literals = new Literal[columns.size()];
                 for (int column = 0; column < literals.length; column++) {
@@ -73,24 +76,70 @@ public final class PartitionNames {
                         table.columns().size(), table.allColumns().size())
                 .mapToObj(table::filterColumn)
                 .toList();
-        Evaluator condition = Evaluator.compile(Expressions.impliedFor(filter, Set.copyOf(columns)), columns);
+        Expression implied = Expressions.impliedFor(filter, Set.copyOf(columns));
+        int needed = Expressions.columns(implied).stream()
+                        .mapToInt(columns::indexOf)
+                        .max()
+                        .orElse(-1)
+                + 1;
+        // Neighbours mostly begin alike, as the hours of one day do, and then one answer serves for all.
+        List<String> beginnings = new ArrayList<>();
+        int[] starts = new int[names.size() + 1];
+        String previous = null;
+        for (int index = 0; index < names.size(); index++) {
+            String beginning = beginning(names.get(index), needed);
+            if (!beginning.equals(previous)) {
+                starts[beginnings.size()] = index;
+                beginnings.add(beginning);
+            }
+            previous = beginning;
+        }
+        starts[beginnings.size()] = names.size();
+        Evaluator condition = Evaluator.compile(implied, columns.subList(0, needed));
         List<String> matching = new ArrayList<>();
         inBatches(
-                table,
-                names,
-                (batch, first) ->
-                        IntStream.of(condition.matching(batch)).forEach(row -> matching.add(names.get(first + row))));
+                table.partitionColumns().subList(0, needed),
+                beginnings,
+                (batch, first) -> IntStream.of(condition.matching(batch))
+                        .forEach(row -> matching.addAll(names.subList(starts[first + row], starts[first + row + 1]))));
         return matching;
     }
 
-    private static void inBatches(Table table, List<String> names, ObjIntConsumer<Batch> action) {
+    private static String beginning(String name, int columns) {
+        int end = 0;
+        for (int column = 0; column < columns && end >= 0; column++) {
+            end = name.indexOf('/', end + 1);
+        }
+        return end < 0 ? name : name.substring(0, end);
+    }
+
+    /** By their place among the partition columns, the strings to which a filter holds any of them. Those have only one spelling. */
+    public static Map<Integer, String> fixedTexts(Table table, Expression filter) {
+        Map<Integer, String> texts = new HashMap<>();
+        for (Expression term : Expressions.conjuncts(filter)) {
+            if (term instanceof Call call && call.function().equals(Call.EQUAL)) {
+                for (int side = 0; side < 2; side++) {
+                    if (call.arguments().get(side) instanceof Column column
+                            && column.id() >= table.columns().size()
+                            && column.type().equals(Type.STRING)
+                            && call.arguments().get(1 - side) instanceof Literal literal
+                            && literal.value() instanceof String text) {
+                        texts.put(column.id() - table.columns().size(), text);
+                    }
+                }
+            }
+        }
+        return texts;
+    }
+
+    private static void inBatches(List<Field> columns, List<String> names, ObjIntConsumer<Batch> action) {
         int most = Settings.DEFAULTS.getInt(Settings.BATCH_ROWS);
         for (int first = 0; first < names.size(); first += most) {
             List<List<String>> rows = names.subList(first, Math.min(names.size(), first + most)).stream()
                     .map(PartitionNames::texts)
                     .toList();
             List<Vector> vectors = new ArrayList<>();
-            for (Field column : table.partitionColumns()) {
+            for (Field column : columns) {
                 List<@Nullable String> texts = new ArrayList<>(rows.size());
                 for (List<String> row : rows) {
                     String text = row.get(vectors.size());

@@ -3,6 +3,7 @@ package dev.tenon.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.engine.TestTables;
+import dev.tenon.metastore.MetastoreServer;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import java.nio.file.Files;
@@ -61,8 +62,12 @@ class ManualIT {
                 .toList();
 
         assertThat(Files.readString(Path.of("README.md"))).contains("bin/" + examples.get(0));
-        String commands =
-                String.join("\n", examples).replace("=/data/", "=data/").replace("'/out'", "'out'");
+        Files.writeString(
+                Files.createDirectory(directory.resolve("hive")).resolve("hive-site.xml"),
+                "<configuration><property><name>hive.metastore.uris</name><value>"
+                        + MetastoreServer.shared().uri() + "</value></property></configuration>");
+        String commands = "export HIVE_CONF_DIR=hive\ntenon --metastore -f tables.hql\n"
+                + String.join("\n", examples).replace("=/data/", "=data/").replace("'/out'", "'out'");
         assertThat(installation.shell(commands, directory))
                 .contains(
                         "2 rows written to",

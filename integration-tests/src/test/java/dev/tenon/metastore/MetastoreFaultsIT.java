@@ -55,7 +55,7 @@ class MetastoreFaultsIT extends InNewDatabase {
         /** Overwrites a partition that lies elsewhere and has another format, and adds one. */
         PARTITIONS(
                 """
-                CREATE EXTERNAL TABLE %1$s (k INT) PARTITIONED BY (d INT);
+                CREATE TABLE %1$s (k INT) PARTITIONED BY (d INT);
                 ALTER TABLE %1$s ADD PARTITION (d = 1) LOCATION 'simulated:${folder}/%1$s';
                 INSERT INTO %1$s VALUES (1, 1);
                 ALTER TABLE %1$s SET FILEFORMAT ORC
@@ -136,6 +136,22 @@ class MetastoreFaultsIT extends InNewDatabase {
             outcomes.add(found);
         }
         assertThat(outcomes).hasSize(2);
+    }
+
+    @Test
+    void aQueryThatAPublicationOvertakesSeesAllOfIt() throws IOException {
+        Change change = Change.PARTITIONS;
+        rows("CREATE TABLE t (k INT) PARTITIONED BY (d INT); INSERT INTO t VALUES (1, 1)");
+        AtomicBoolean written = new AtomicBoolean();
+        Run run = through(
+                message -> {
+                    if (message.startsWith("answer get_partitions") && !written.getAndSet(true)) {
+                        tenon().set("hive.support.concurrency=false").run(change.statement.formatted("t"));
+                    }
+                },
+                "",
+                change.query.formatted("t"));
+        assertThat(run.rows()).isEqualTo(Change.AFTER);
     }
 
     @Test
@@ -227,7 +243,7 @@ class MetastoreFaultsIT extends InNewDatabase {
 
     @Test
     void aTableThatIsAlteredMeanwhileGetsNoFilesOfItsOldForm() {
-        rows("CREATE EXTERNAL TABLE t (k INT)");
+        rows("CREATE EXTERNAL TABLE t (k INT) LOCATION 'simulated:${folder}/home/t'");
         Relay.Gate altering = message -> {
             if (message.equals("call lock")) {
                 server.alter(
@@ -241,7 +257,7 @@ class MetastoreFaultsIT extends InNewDatabase {
 
     @Test
     void aWriterWaitsForHivesLocksAndGivesItsOwnBack() throws IOException {
-        rows("CREATE EXTERNAL TABLE t (k INT) PARTITIONED BY (d INT)");
+        rows("CREATE EXTERNAL TABLE t (k INT) PARTITIONED BY (d INT) LOCATION 'simulated:${folder}/home/t'");
         long hives = lock("t", LockType.SHARED_READ, "hive");
         assertThatThrownBy(() -> tenon().set("hive.lock.numretries=0").run("INSERT INTO t VALUES (1, 1)"))
                 .hasMessageContainingAll("for a lock", "bob on elsewhere has the lock " + hives);

@@ -1,5 +1,6 @@
 package dev.tenon.metastore;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +15,7 @@ import dev.tenon.storage.publish.Simulated;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -75,6 +77,18 @@ class MetastoreIT extends InNewDatabase {
     }
 
     @Test
+    void aStringFindsItsPartitionsWhateverItMeansInAPattern() {
+        List<String> values = List.of("a_b", "a-b", "A_B", "axb", "a.b", "a%b", "a(b", "a b", "a/b", "a+");
+        StringBuilder script = new StringBuilder(
+                        "CREATE TABLE t (v STRING) PARTITIONED BY (n INT, s STRING); INSERT INTO t VALUES ")
+                .append(values.stream()
+                        .map(value -> "('" + value + "', 1, '" + value + "')")
+                        .collect(joining(", ")));
+        values.forEach(value -> script.append("; SELECT v FROM t WHERE s = '" + value + "'"));
+        assertThat(rows(script.toString())).isEqualTo(values);
+    }
+
+    @Test
     void aPrunedPartitionIsNeitherFetchedNorListed() throws IOException {
         rows(
                 "CREATE EXTERNAL TABLE t (k INT) PARTITIONED BY (d DATE); INSERT INTO t VALUES (1, '2026-01-01'), (2, '2026-01-02')");
@@ -133,12 +147,15 @@ class MetastoreIT extends InNewDatabase {
         assertThat(folder.resolve("home/c").toFile().list())
                 .containsExactlyInAnyOrder("d=__HIVE_DEFAULT_PARTITION__", "d=a%2Fb");
 
+        Path external = Path.of(URI.create(server.table(database, "e").getSd().getLocation()));
+        rows("CREATE EXTERNAL TABLE beside AS SELECT 1 AS k");
+        assertThat(external.resolveSibling("beside/000000_0")).hasContent("1");
         assertThat(
                         rows(
                                 "INSERT INTO e SELECT k, NULL, 'x' FROM c; SELECT count(*) FROM none; DROP TABLE c; DROP TABLE e"))
                 .containsExactly("0");
         assertThat(folder.resolve("home/c")).doesNotExist();
-        assertThat(folder.resolve("home/e/d=x")).isNotEmptyDirectory();
+        assertThat(external.resolve("d=x")).isNotEmptyDirectory();
     }
 
     @Test
@@ -146,6 +163,7 @@ class MetastoreIT extends InNewDatabase {
         rows("""
                 CREATE TABLE t AS SELECT 1 AS k, 'a' AS v;
                 CREATE VIEW plain AS SELECT 0 AS k;
+                CREATE VIEW unnamed AS SELECT *, k + 1 FROM t;
                 CREATE OR REPLACE VIEW plain AS SELECT t.k + 1 FROM t;
                 CREATE VIEW stars (x, y) AS WITH t AS (SELECT * FROM t), u AS (SELECT * FROM t) SELECT * FROM u;
                 ALTER TABLE t ADD COLUMNS (more INT)
@@ -153,6 +171,8 @@ class MetastoreIT extends InNewDatabase {
         assertThat(server.table(database, "stars").getViewExpandedText())
                 .isEqualTo("WITH t AS (SELECT * FROM `" + database
                         + "`.t), u AS (SELECT * FROM t) SELECT `k` AS `x`, `v` AS `y` FROM (SELECT * FROM u) `stars`");
+        assertThat(server.table(database, "unnamed").getViewExpandedText())
+                .contains("`v`, `_c2` FROM (SELECT *, k + 1 AS `_c2` FROM");
         assertThat(rows("USE default; SELECT y, x, `_c0` FROM " + database + ".stars, " + database + ".plain"))
                 .containsExactly("a\t1\t2");
         assertThatThrownBy(() -> rows("CREATE TEMPORARY TABLE t (k INT); CREATE VIEW lasting AS SELECT k FROM t"))

@@ -22,6 +22,7 @@ import dev.tenon.catalog.metastore.client.MetastoreSettings;
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Expression;
 import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.publish.Notes;
 import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
@@ -53,6 +54,8 @@ public final class MetastoreCatalog implements Catalog {
     /** The columns that have accurate statistics in all of some partitions. */
     private record Counted(List<String> partitions, Set<String> columns) {}
 
+    private record Answer(Expression filter, Optional<List<Long>> traces, List<Partition> partitions) {}
+
     private final Connection connection;
     private final MetastoreLocks locks;
     private final Supplier<Configuration> configuration;
@@ -60,6 +63,7 @@ public final class MetastoreCatalog implements Catalog {
     private final Map<String, Optional<Database>> databases = new HashMap<>();
     private final Map<QualifiedName, Optional<TableEntry>> entries = new HashMap<>();
     private final Map<QualifiedName, Counted> counted = new HashMap<>();
+    private final Map<Table, Answer> answers = new HashMap<>();
 
     /** Nothing is contacted before it is needed. The {@code configuration} is for file systems. */
     public static Catalog of(
@@ -210,28 +214,42 @@ public final class MetastoreCatalog implements Catalog {
     /** Hive 4 makes a managed table that is not transactional an external one that is purged, and keeps it in another folder. */
     @Override
     public Table complete(QualifiedName name, Table table, Details details) {
-        if (!table.location().isEmpty() && registrar().settleCreation(name, table.location())) {
-            entries.remove(name);
-            return existing(name).definition();
-        }
         TableEntry asked = newEntry(name, table, details);
         TableEntry given = Connection.unless(
                         Call.Fault.UNKNOWN_METHOD,
                         () -> connection.ask(Calls.TRANSLATE_TABLE_DRYRUN, new CreateTableRequest(asked.struct())))
                 .map(TableEntry::new)
                 .orElse(asked);
-        Table completed = given.definition();
-        return given.location().isEmpty()
-                ? completed.at(database(name.database()).map(Database::location).orElseThrow() + "/" + name.name())
-                : completed;
+        String location = given.location().isEmpty()
+                ? usualParent(name.database(), given.isExternal()) + "/" + name.name()
+                : given.location();
+        if (registrar().settleCreation(name, location)) {
+            entries.remove(name);
+        }
+        return given.definition().at(location);
+    }
+
+    /** Hive 3 may have a warehouse for external tables, which its databases do not name. */
+    private String usualParent(String database, boolean external) {
+        String root = external && hasCatalogs()
+                ? connection.ask(Calls.GET_CONFIG_VALUE, "hive.metastore.warehouse.external.dir", "")
+                : "";
+        return root.isEmpty()
+                ? database(database).map(Database::location).orElseThrow()
+                : root + (database.equals(Database.DEFAULT) ? "" : "/" + database + ".db");
+    }
+
+    /** They came with Hive 3. */
+    private boolean hasCatalogs() {
+        return Connection.unless(Call.Fault.UNKNOWN_METHOD, () -> connection.ask(Calls.GET_CATALOGS))
+                .isPresent();
     }
 
     private TableEntry newEntry(QualifiedName name, Table table, Details details) {
         TableEntry entry = TableEntry.of(name, table, details, connection.user());
         Map<String, String> serDe = entry.struct().getSd().getSerdeInfo().getParameters();
-        // Hive 2, which has no catalogs, knows only its first hash, and only this misspelling.
-        if (Connection.unless(Call.Fault.UNKNOWN_METHOD, () -> connection.ask(Calls.GET_CATALOGS))
-                .isPresent()) {
+        // Hive 2 knows only its first hash, and only this misspelling.
+        if (hasCatalogs()) {
             entry.parameters().putIfAbsent(TableEntry.BUCKETING_VERSION, "2");
         } else if (serDe.containsKey("collection.delim")) {
             serDe.put("colelction.delim", serDe.get("collection.delim"));
@@ -340,19 +358,33 @@ public final class MetastoreCatalog implements Catalog {
         change(Calls.DROP_FUNCTION, name.database(), name.name());
     }
 
-    /** The names are filtered here, since a server compares their text and would miss {@code n=02} for {@code n = 2}. */
+    /** Whatever a run of Tenon changes about partitions along with their files, it leaves a note. So without one, the last answer holds. */
     @Override
     public List<Partition> partitions(Table table, Expression filter) {
         TableEntry entry = entryOf(table);
+        Optional<List<Long>> traces =
+                Notes.traces(FileSystems.qualify(entry.location(), configuration.get()), configuration.get());
         registrar().settle(entry, false);
+        Answer last = answers.get(table);
+        if (last == null || !last.filter().equals(filter) || traces.isEmpty() || !traces.equals(last.traces())) {
+            last = new Answer(filter, traces, fetchPartitions(entry, table, filter));
+            answers.put(table, last);
+        }
+        return last.partitions();
+    }
+
+    /** The names are filtered here, since a server compares their text and would miss {@code n=02} for {@code n = 2}. */
+    private List<Partition> fetchPartitions(TableEntry entry, Table table, Expression filter) {
         if (table.partitionColumns().isEmpty()) {
             counted.put(entry.name(), new Counted(List.of(), Statistics.countedColumns(entry.parameters())));
             return List.of(new Partition(List.of(), table.location(), table.storage(), true, true));
         }
         MetastorePartitions list = new MetastorePartitions(new PartitionEntries(connection, entry), table);
-        List<String> names = PartitionNames.matching(table, list.entries().names(), filter).stream()
-                .sorted()
-                .toList();
+        List<String> names =
+                PartitionNames.matching(table, list.entries().names(PartitionNames.fixedTexts(table, filter)), filter)
+                        .stream()
+                        .sorted()
+                        .toList();
         Set<String> columns = names.isEmpty() || names.size() > MOST_PARTITIONS_COUNTED
                 ? new HashSet<>()
                 : table.columns().stream().map(Field::name).collect(Collectors.toCollection(HashSet::new));
@@ -428,6 +460,7 @@ public final class MetastoreCatalog implements Catalog {
         databases.clear();
         entries.clear();
         counted.clear();
+        answers.clear();
         locks.release();
     }
 

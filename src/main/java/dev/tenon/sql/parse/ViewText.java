@@ -31,15 +31,33 @@ record ViewText(Tokens tokens, String database, Consumer<QualifiedName> tables) 
                     .mapToObj(index -> TableText.quote(given.get(index))
                             + (names.isEmpty() ? "" : " AS " + TableText.quote(names.get(index))))
                     .collect(joining(", "));
+            nameItems(query, given, insertions);
             // Hive takes no WITH in a subquery.
             insertions.put(query.body(0).getStart().getStartIndex(), "SELECT " + list + " FROM (");
-            insertions.put(query.getStop().getStopIndex() + 1, ") " + TableText.quote(alias));
+            insertions.merge(query.getStop().getStopIndex() + 1, ") " + TableText.quote(alias), String::concat);
         }
         StringBuilder text = new StringBuilder(tokens.source().text());
         insertions
                 .descendingMap()
                 .forEach((codePoint, words) -> text.insert(text.offsetByCodePoints(0, codePoint), words));
         return text.toString();
+    }
+
+    /** After a star, Hive makes up other names than Tenon for the items that have none. */
+    private static void nameItems(
+            HiveQlParser.QueryContext query, List<String> given, Map<Integer, String> insertions) {
+        if (query.body(0) instanceof HiveQlParser.BlockContext block) {
+            List<HiveQlParser.ItemContext> items = block.select().item();
+            for (int back = 1;
+                    back < items.size() && items.get(items.size() - back).expression() != null;
+                    back++) {
+                HiveQlParser.ItemContext item = items.get(items.size() - back);
+                String name = given.get(given.size() - back);
+                if (item.getChildCount() == 1 && name.matches("_c\\d+")) {
+                    insertions.put(item.getStop().getStopIndex() + 1, " AS " + TableText.quote(name));
+                }
+            }
+        }
     }
 
     /** Returns whether there is a star among the items. {@code named} is what a WITH has defined. */

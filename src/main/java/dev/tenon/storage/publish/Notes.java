@@ -76,6 +76,23 @@ public final class Notes {
         return notes;
     }
 
+    /** Times that change whenever a note comes or goes. Nothing where folders have none, as on an object store. */
+    public static Optional<List<Long>> traces(String location, Configuration configuration) {
+        Path folder = folderOf(location);
+        FileSystem fileSystem = FileSystems.of(folder, configuration);
+        try {
+            return Renames.areAtomic(fileSystem, folder.getParent(), configuration)
+                    ? Optional.of(List.of(
+                            fileSystem.getFileStatus(folder.getParent()).getModificationTime(),
+                            Directories.status(fileSystem, folder)
+                                    .map(FileStatus::getModificationTime)
+                                    .orElse(0L)))
+                    : Optional.empty();
+        } catch (IOException missingOrUnseen) {
+            return Optional.empty();
+        }
+    }
+
     public static Path pathOf(Note note) {
         return FileSystems.child(folderOf(note.location()), note.name());
     }

@@ -3,6 +3,7 @@ package dev.tenon.storage.table;
 import dev.tenon.vector.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * How some files spell their rows. One instance serves all the chunks of those files, so a task's spec holds it once.
@@ -17,8 +18,27 @@ public record Storage(String format, List<Field> columns, Map<String, String> pr
         properties = Map.copyOf(properties);
     }
 
-    /** As a partition of this table is read. Hive reads ORC by the table's columns, whichever the partition has on record. */
+    /**
+     * As a partition of this table is read. Hive writes the table's columns, whichever the partition has on record. So it reads ORC by
+     * those, and finds the ones that were added in Parquet.
+     */
     public Storage in(Table table) {
-        return format.equals("ORC") ? new Storage(format, table.columns(), properties) : this;
+        return switch (format) {
+            case "ORC" -> new Storage(format, table.columns(), properties);
+            case "PARQUET" -> {
+                List<Field> added =
+                        table.columns().stream().skip(columns.size()).toList();
+                boolean distinct = added.stream()
+                        .noneMatch(column ->
+                                columns.stream().anyMatch(old -> old.name().equals(column.name())));
+                yield distinct
+                        ? new Storage(
+                                format,
+                                Stream.concat(columns.stream(), added.stream()).toList(),
+                                properties)
+                        : this;
+            }
+            default -> this;
+        };
     }
 }

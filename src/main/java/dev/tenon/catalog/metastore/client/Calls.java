@@ -15,11 +15,14 @@ import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponse;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableStatsResult;
+import org.apache.thrift.protocol.TProtocol;
 
 /** The methods that Tenon calls. Older servers lack {@link #GET_CATALOGS}, {@link #TRANSLATE_TABLE_DRYRUN} and {@link #DELETE_COLUMN_STATISTICS}. */
 public final class Calls {
     public static final Call<Boolean> SET_UGI = Call.of("set_ugi", FAILED);
     public static final Call<Boolean> GET_CATALOGS = Call.of("get_catalogs", FAILED);
+    public static final Call<String> GET_CONFIG_VALUE =
+            new Call<>("get_config_value", TProtocol::readString, List.of(FAILED));
     public static final Call<List<String>> GET_ALL_DATABASES = Call.ofTexts("get_all_databases", FAILED);
     public static final Call<Database> GET_DATABASE = Call.of("get_database", Database::new, MISSING, FAILED);
     public static final Call<Boolean> CREATE_DATABASE = Call.of("create_database", EXISTS, INVALID, FAILED);
@@ -35,6 +38,10 @@ public final class Calls {
     public static final Call<List<String>> GET_PARTITION_NAMES = Call.ofTexts("get_partition_names", MISSING, FAILED);
     public static final Call<List<Partition>> GET_PARTITIONS_BY_NAMES =
             Call.ofList("get_partitions_by_names", Partition::new, FAILED, MISSING, INVALID);
+    public static final Call<List<String>> GET_PARTITION_NAMES_PS =
+            Call.ofTexts("get_partition_names_ps", FAILED, MISSING);
+    public static final Call<List<Partition>> GET_PARTITIONS_PS =
+            Call.ofList("get_partitions_ps", Partition::new, FAILED, MISSING);
     public static final Call<Boolean> ADD_PARTITIONS = Call.of("add_partitions_req", INVALID, EXISTS, FAILED);
     public static final Call<Boolean> ALTER_PARTITIONS =
             Call.of("alter_partitions_with_environment_context", INVALID, FAILED);
