@@ -350,7 +350,10 @@ public record Settings(Map<String, String> values) {
 
     /** Checks the value at once, so that a mistake is reported where it is made. Hadoop's own names pass unchecked. */
     public Settings with(String name, String value) {
-        RowSettings.check(name, value);
+        // A metastore applies its own.
+        if (!name.startsWith("hive.metastore.") || !usesMetastore()) {
+            RowSettings.check(name, value);
+        }
         Map<String, String> changed = new HashMap<>(values);
         Setting<?> setting = KNOWN.get(name);
         if (setting != null) {

@@ -173,6 +173,21 @@ public abstract class StatementsContract {
     }
 
     @Test
+    void insertsAskTheCatalogWhichPartitionsThereAre() {
+        assertThat(rows(DAYS + """
+                ALTER TABLE t ADD PARTITION (d = 4) LOCATION '${folder}/far';
+                INSERT OVERWRITE TABLE t PARTITION (d = 4) IF NOT EXISTS VALUES (4, 'skipped');
+                INSERT OVERWRITE TABLE t PARTITION (d = 5) IF NOT EXISTS VALUES (5, 'e');
+                INSERT OVERWRITE TABLE t PARTITION (d) SELECT * FROM t WHERE k < 0;
+                INSERT OVERWRITE TABLE t PARTITION (d = 6) SELECT k, v FROM t WHERE k < 0;
+                FROM t INSERT INTO t PARTITION (d = 7) SELECT k, v WHERE d = 1 INSERT INTO t PARTITION (d) SELECT k, v, 7 WHERE d = 2;
+                SHOW PARTITIONS t;
+                SELECT k, d FROM t WHERE d > 3 ORDER BY k
+                """))
+                .containsExactly("d=1", "d=2", "d=3", "d=4", "d=5", "d=6", "d=7", "1\t7", "2\t7", "5\t5");
+    }
+
+    @Test
     void truncatingKeepsThePartitions() {
         assertThat(rows(DAYS + """
                 TRUNCATE TABLE t PARTITION (d = 2);

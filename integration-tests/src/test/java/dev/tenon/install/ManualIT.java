@@ -6,9 +6,11 @@ import dev.tenon.engine.TestTables;
 import dev.tenon.metastore.MetastoreServer;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -62,11 +64,7 @@ class ManualIT {
                 .toList();
 
         assertThat(Files.readString(Path.of("README.md"))).contains("bin/" + examples.get(0));
-        Files.writeString(
-                Files.createDirectory(directory.resolve("hive")).resolve("hive-site.xml"),
-                "<configuration><property><name>hive.metastore.uris</name><value>"
-                        + MetastoreServer.shared().uri() + "</value></property></configuration>");
-        String commands = "export HIVE_CONF_DIR=hive\ntenon --metastore -f tables.hql\n"
+        String commands = withMetastore("tenon --metastore -f tables.hql\n")
                 + String.join("\n", examples).replace("=/data/", "=data/").replace("'/out'", "'out'");
         assertThat(installation.shell(commands, directory))
                 .contains(
@@ -84,7 +82,7 @@ class ManualIT {
         String output = "";
         for (MatchResult block : blocks) {
             if (block.group(1).equals("sh")) {
-                output = Installation.ofThisBuild().shell(block.group(2), directory);
+                output = Installation.ofThisBuild().shell(withMetastore(block.group(2)), directory);
             } else {
                 for (String line : block.group(2).lines().toList()) {
                     assertThat(output)
@@ -92,5 +90,12 @@ class ManualIT {
                 }
             }
         }
+    }
+
+    private String withMetastore(String commands) throws IOException {
+        MetastoreServer.writeSite(
+                directory.resolve("hive/hive-site.xml"),
+                Map.of("hive.metastore.uris", MetastoreServer.shared().uri()));
+        return "export HIVE_CONF_DIR='" + directory.resolve("hive") + "'\n" + commands;
     }
 }

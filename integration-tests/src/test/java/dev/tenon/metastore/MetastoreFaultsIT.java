@@ -228,6 +228,7 @@ class MetastoreFaultsIT extends InNewDatabase {
         assertThatThrownBy(() -> through(deaf, "tenon.run.id=one", append))
                 .hasMessageContainingAll("are published", "The next run");
         assertThat(server.partitionNames(database, "t")).isEmpty();
+        assertThat(rows("SHOW PARTITIONS t")).containsExactly("d=1");
         assertThat(tenon().set("tenon.run.id=one")
                         .run(append + "; SELECT * FROM t")
                         .rows())

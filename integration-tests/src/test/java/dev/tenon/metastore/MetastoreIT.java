@@ -120,6 +120,7 @@ class MetastoreIT extends InNewDatabase {
                 CREATE EXTERNAL TABLE e LIKE t STORED AS PARQUET;
                 CREATE TABLE c PARTITIONED BY (d) STORED AS ORC AS SELECT 1 AS k, 'a/b' AS d UNION ALL SELECT 2, NULL;
                 CREATE TABLE none AS SELECT k FROM c WHERE k < 0;
+                SET hive.metastore.warehouse.external.dir=/left/to/the/server;
                 CREATE TEMPORARY TABLE own AS SELECT 1 AS k;
                 EXPLAIN ANALYZE CREATE TABLE rehearsed AS SELECT 1 AS k
                 """);
@@ -142,6 +143,7 @@ class MetastoreIT extends InNewDatabase {
         assertThat(server.table(database, "e").getTableType()).isEqualTo("EXTERNAL_TABLE");
         assertThat(server.table(database, "e").getSd().getSerdeInfo().getSerializationLib())
                 .endsWith(".ParquetHiveSerDe");
+        assertThat(server.table(database, "c").getParameters()).doesNotContainKey("serialization.format");
         assertThat(server.partitionNames(database, "c")).containsExactly("d=__HIVE_DEFAULT_PARTITION__", "d=a%2Fb");
         assertThat(rows("SHOW TABLES")).containsExactly("c", "e", "none", "t");
         assertThat(folder.resolve("home/c").toFile().list())

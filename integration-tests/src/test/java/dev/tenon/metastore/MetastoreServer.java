@@ -96,7 +96,7 @@ public final class MetastoreServer implements AutoCloseable {
                 .start();
     }
 
-    static void writeSite(Path file, Map<String, String> settings) throws IOException {
+    public static void writeSite(Path file, Map<String, String> settings) throws IOException {
         Configuration site = new Configuration(false);
         settings.forEach(site::set);
         Files.createDirectories(file.getParent());

@@ -201,8 +201,15 @@ public final class MetastoreCatalog implements Catalog {
     public void requireUsable(QualifiedName name, boolean toChange) {
         TableEntry entry = existing(name);
         entry.requireUsable(toChange);
-        if (toChange && FileSystems.isKnown(entry.location(), configuration.get())) {
-            registrar().settle(entry, true);
+        if (toChange) {
+            settleIfReachable(entry, true);
+        }
+    }
+
+    /** A table can be altered and dropped without its file system. */
+    private void settleIfReachable(TableEntry entry, boolean toChange) {
+        if (!entry.location().isEmpty() && FileSystems.isKnown(entry.location(), configuration.get())) {
+            registrar().settle(entry, toChange);
         }
     }
 
@@ -254,6 +261,8 @@ public final class MetastoreCatalog implements Catalog {
         } else if (serDe.containsKey("collection.delim")) {
             serDe.put("colelction.delim", serDe.get("collection.delim"));
         }
+        // A completed definition has those that were added to its SerDe's among its own.
+        entry.parameters().entrySet().removeAll(serDe.entrySet());
         return entry;
     }
 
@@ -432,7 +441,9 @@ public final class MetastoreCatalog implements Catalog {
 
     @Override
     public PartitionList partitionList(QualifiedName name, Table table) {
-        return new MetastorePartitions(new PartitionEntries(connection, existing(name)), table);
+        TableEntry entry = existing(name);
+        settleIfReachable(entry, false);
+        return new MetastorePartitions(new PartitionEntries(connection, entry), table);
     }
 
     @Override
