@@ -7,6 +7,7 @@ import dev.tenon.api.Listener;
 import dev.tenon.api.Progress;
 import dev.tenon.api.Row;
 import dev.tenon.api.Tenon;
+import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
 import java.io.FileDescriptor;
@@ -144,6 +145,9 @@ final class Command {
         settings.forEach(hadoop::set);
         Login.perform(options, hadoop);
         Tenon.Builder builder = Tenon.builder().hadoop(hadoop).mode(options.mode);
+        // It decides which of the others are refused.
+        Optional.ofNullable(settings.get(Settings.CATALOG.name()))
+                .ifPresent(kind -> builder.setting(Settings.CATALOG.name(), kind));
         settings.forEach(builder::setting);
         options.variables.forEach(builder::variable);
         options.tables.forEach(builder::table);
