@@ -23,6 +23,8 @@
     <parquet.version>1.17.1</parquet.version>
     <!-- The newest, since a struct drops the fields that it does not know when it is sent back. -->
     <metastore.version>4.1.0</metastore.version>
+    <!-- The oldest supported Hive, so that the bridge links against every later one. -->
+    <hive.version>3.1.3</hive.version>
     <antlr.version>4.13.2</antlr.version>
     <!-- Vectors are records of arrays and kernels combine flags without branches, both on purpose. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:ShortCircuitBoolean:OFF</errorprone>
@@ -173,6 +175,16 @@
       <version>${hadoop.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- For Hive's classes, which count on it and do not bring it. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-client-core</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
@@ -274,12 +286,6 @@
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-mapreduce-client-core</artifactId>
-      <version>${hadoop.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minikdc</artifactId>
       <version>${hadoop.version}</version>
       <scope>test</scope>
@@ -346,6 +352,21 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <!-- The far side of the bridge. Hive's jar is no dependency, since its libraries would displace Tenon's. -->
+          <execution>
+            <id>hive</id>
+            <phase>process-classes</phase>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <compileSourceRoots><root>${project.basedir}/src/hive/java</root></compileSourceRoots>
+              <compilerArgs combine.children="append">
+                <arg>-classpath</arg>
+                <arg>${project.build.outputDirectory}${path.separator}${project.build.directory}/hive-3.1/hive-exec.jar${path.separator}${hadoop.classpath}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -529,6 +550,42 @@
               <silent>true</silent>
             </configuration>
           </execution>
+          <execution>
+            <id>oldest-hive</id>
+            <phase>process-resources</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/hive-3.1</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <silent>true</silent>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId><version>${hive.version}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>class-path-of-the-bridge</id>
+            <phase>process-resources</phase>
+            <goals><goal>build-classpath</goal></goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <outputProperty>hadoop.classpath</outputProperty>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <id>newest-hive</id>
+            <phase>process-test-resources</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/hive-4.1</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <silent>true</silent>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId><version>${metastore.version}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
           <!-- A real metastore runs in a JVM of its own, from these jars and the tests' Hadoop. -->
           <execution>
             <id>metastore-server</id>
@@ -670,6 +727,14 @@
             <executions>
               <execution>
                 <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tenon</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>hive</id>
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tenon</arg>

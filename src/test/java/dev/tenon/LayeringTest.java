@@ -34,6 +34,7 @@ class LayeringTest {
             List.of("operator"),
             List.of("plan"),
             List.of("storage"),
+            List.of("bridge"),
             List.of("fs"),
             List.of("function"),
             List.of("expression"),
@@ -89,7 +90,9 @@ class LayeringTest {
     void everyPackageSaysWhatItIsFor() {
         Set<String> undescribed = new TreeSet<>();
         for (JavaClass type : CLASSES) {
-            String folder = "src/main/java/" + type.getPackageName().replace('.', '/');
+            String folder =
+                    (type.getPackageName().equals("dev.tenon.bridge.hive") ? "src/hive/java/" : "src/main/java/")
+                            + type.getPackageName().replace('.', '/');
             if (!type.getPackageName().equals("dev.tenon.sql.grammar")
                     && !Files.exists(java.nio.file.Path.of(folder, "package-info.java"))) {
                 undescribed.add(type.getPackageName());

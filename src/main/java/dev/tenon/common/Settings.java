@@ -131,7 +131,7 @@ public record Settings(Map<String, String> values) {
 
     public static final Setting<String> FILE_FORMAT = known(
             Setting.word("hive.default.fileformat", "textfile"),
-            "The format of a table that is created without STORED AS: textfile, orc, parquet or jsonfile");
+            "The format of a table that is created without STORED AS: textfile, orc, parquet, jsonfile, avro, rcfile or sequencefile");
     public static final Setting<String> MANAGED_FILE_FORMAT = known(
             Setting.word("hive.default.fileformat.managed", "none"),
             "Unless it is none, another such format for tables that are not EXTERNAL");
@@ -319,6 +319,11 @@ public record Settings(Map<String, String> values) {
     public static final Setting<String> CATALOG = known(
             Setting.oneOf("tenon.catalog", "script", "metastore"),
             "Who knows the tables: the script alone, or the Hive Metastore at hive.metastore.uris");
+    public static final Setting<String> HIVE_CLASS_PATH = known(
+            text("tenon.hive.classpath", ""),
+            "Hive's jars, as a Java class path, for users' functions and SerDes. Unset, those in $HIVE_HOME/lib and $HIVE_HOME/auxlib");
+    public static final Setting<String> AUXILIARY_JARS =
+            known(text("hive.aux.jars.path", ""), "Jars that every script has as if by ADD JAR, separated by commas");
     public static final Setting<String> WAREHOUSE_DIRECTORY = known(
             text("hive.metastore.warehouse.dir", ""),
             "For tables with no LOCATION, if no metastore is in use. Unset, /user/hive/warehouse on a cluster, and ./warehouse without one");

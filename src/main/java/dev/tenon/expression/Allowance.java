@@ -21,9 +21,9 @@ public final class Allowance {
     private final boolean divisible;
     private long spent;
 
-    /** A single row may make what it must. */
-    Allowance(Batch piece) {
-        divisible = piece.size() > 1;
+    /** A piece that is not {@code divisible} may make what it must. */
+    Allowance(boolean divisible) {
+        this.divisible = divisible;
     }
 
     void spend(long bytes) {
@@ -36,6 +36,10 @@ public final class Allowance {
         if (divisible && spent + bytes > BYTES) {
             throw new Exceeded();
         }
+    }
+
+    boolean isOverdrawn() {
+        return spent > BYTES;
     }
 
     boolean isMostlyLeft() {

@@ -19,15 +19,16 @@ public final class Evaluator {
     private static final Batch ONE_ROW = new Batch(1, List.of());
 
     private final Kernel kernel;
-    private final Pieces pieces = new Pieces(Integer.MAX_VALUE);
+    private final Pieces pieces;
 
-    private Evaluator(Kernel kernel) {
+    private Evaluator(Kernel kernel, boolean repeatable) {
+        pieces = new Pieces(Integer.MAX_VALUE, repeatable);
         this.kernel = kernel;
     }
 
     /** Prepares for batches whose columns are those of {@code layout}, in that order. */
     public static Evaluator compile(Expression expression, List<Column> layout) {
-        return new Evaluator(kernel(expression, layout));
+        return new Evaluator(kernel(expression, layout), expression.isDeterministic());
     }
 
     static Kernel kernel(Expression expression, List<Column> layout) {

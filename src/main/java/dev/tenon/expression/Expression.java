@@ -25,6 +25,15 @@ public sealed interface Expression permits Column, Literal, Call {
                         && call.arguments().stream().allMatch(Expression::isDeterministic));
     }
 
+    /** Whether there is a call of such a function anywhere in it. */
+    default boolean calls(Traits.Role role) {
+        return match(
+                column -> false,
+                literal -> false,
+                call -> call.traits().role() == role
+                        || call.arguments().stream().anyMatch(argument -> argument.calls(role)));
+    }
+
     /** Whether a row could stop the query. If so, the expression must not see rows that the query has dropped before it. */
     default boolean canFail() {
         return match(

@@ -22,7 +22,9 @@ public final class Projection implements BatchSink {
         kernels = expressions.stream()
                 .map(expression -> Evaluator.kernel(expression, layout))
                 .toList();
-        pieces = new Pieces((int) Math.max(1, Allowance.BYTES / Long.BYTES / Math.max(1, expressions.size())));
+        pieces = new Pieces(
+                (int) Math.max(1, Allowance.BYTES / Long.BYTES / Math.max(1, expressions.size())),
+                expressions.stream().allMatch(Expression::isDeterministic));
         Set<Expression> seen = new HashSet<>();
         widens = expressions.stream()
                 .filter(expression -> Evaluator.canBeWide(expression.type()))

@@ -23,7 +23,11 @@ public record Traits(boolean deterministic, boolean strict, Predicate<Call> canF
         /** It only picks among them, and so copies no more than its result. */
         PICKS,
         /** It only compares them, so values that are equal give the same result whatever their types. */
-        COMPARES
+        COMPARES,
+        /** It is a user's, so it may be costly, or count on an order without saying so. */
+        UNKNOWN,
+        /** It keeps some for later rows, so it must see just the rows that the query gives it. */
+        REMEMBERS
     }
 
     public Traits failingIf(Predicate<Call> risky) {

@@ -3,10 +3,23 @@ package dev.tenon.function;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.Definition.Unsupported.Kind;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Hive's functions that Tenon refuses, so that it can say so and offers no other spelling. */
+/** Hive's functions that Tenon lacks, so that it can say so and offers no other spelling. */
 final class UnsupportedFunctions {
+    /** These ask Hive's session, its plan or its server, and would fail or give NULL without. */
+    private static final Set<String> INSIDE_HIVE = Set.of(
+            "current_groups",
+            "current_authorizer",
+            "surrogate_key",
+            "bucket_number",
+            "in_bloom_filter",
+            "get_splits",
+            "get_llap_splits",
+            "get_sql_schema",
+            "matchpath");
+
     static final List<Definition> DEFINITIONS = Stream.of(
                     entries(Kind.AGGREGATE, "ngrams", "context_ngrams", "bloom_filter"),
                     entries(
@@ -50,7 +63,7 @@ final class UnsupportedFunctions {
 
     private static List<Definition> entries(Kind kind, String... names) {
         return Stream.of(names)
-                .<Definition>map(name -> new Definition.Unsupported(name, kind))
+                .<Definition>map(name -> new Definition.Unsupported(name, kind, !INSIDE_HIVE.contains(name)))
                 .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.function.Functions;
 import dev.tenon.session.ddl.Inquiries;
+import dev.tenon.session.function.UserFunctions;
 import dev.tenon.session.state.SessionSettings;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Namespace;
@@ -12,9 +13,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** SHOW, DESCRIBE and the forms of SET that only ask. None runs a query or changes anything. */
-record Questions(Namespace namespace, SessionSettings settings, Observer observer) {
+record Questions(Namespace namespace, UserFunctions functions, SessionSettings settings, Observer observer) {
     void answer(Statement statement) throws IOException {
         if (statement instanceof Statement.ShowSetting show) {
             observer.lines("set", List.of(settings.describe(show.name())));
@@ -36,7 +38,11 @@ record Questions(Namespace namespace, SessionSettings settings, Observer observe
                     .replace("|", "\\E|\\Q");
             observer.lines(
                     "tab_name",
-                    Functions.CATALOG.descriptions().keySet().stream()
+                    Stream.concat(
+                                    Functions.CATALOG.descriptions().keySet().stream(),
+                                    functions.names(namespace.currentDatabase()))
+                            .distinct()
+                            .sorted()
                             .filter(name -> name.matches(pattern))
                             .toList());
         } else if (statement instanceof Statement.DescribeFunction describe) {
@@ -44,7 +50,7 @@ record Questions(Namespace namespace, SessionSettings settings, Observer observe
             observer.lines(
                     "tab_name",
                     List.of(name.position()
-                            .blame(() -> Functions.CATALOG.get(name.text()).description())));
+                            .blame(() -> namespace.functions().get(name.text()).description())));
         } else if (statement instanceof Statement.Describe describe) {
             List<List<String>> columns = Binder.columnsOf(describe.name(), namespace, settings.current()).stream()
                     .map(column -> List.of(column.name(), column.type().toString()))

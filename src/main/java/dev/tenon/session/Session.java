@@ -12,6 +12,7 @@ import dev.tenon.report.Summary;
 import dev.tenon.report.html.Entry;
 import dev.tenon.session.ddl.Housekeeper;
 import dev.tenon.session.ddl.Warehouse;
+import dev.tenon.session.function.UserFunctions;
 import dev.tenon.session.state.CatalogPlaces;
 import dev.tenon.session.state.Leftovers;
 import dev.tenon.session.state.OpenResources;
@@ -53,6 +54,7 @@ public final class Session implements AutoCloseable {
     private final ScriptCatalog definitions;
     private final SessionCatalogs catalogs;
     private final Namespace namespace;
+    private final UserFunctions functions;
     private final SessionSettings settings;
     private final Tables tables;
     private final QueryRunner queries;
@@ -83,7 +85,8 @@ public final class Session implements AutoCloseable {
         settings = new SessionSettings(hadoop, initial, variables, warnings);
         definitions = new ScriptCatalog(settings::configuration, warnings);
         catalogs = new SessionCatalogs(ownCatalog.apply(definitions), settings, warnings);
-        namespace = new Namespace(catalogs);
+        functions = new UserFunctions(catalogs, settings);
+        namespace = new Namespace(catalogs, functions);
         tables = new Tables(new CatalogPlaces(catalogs, settings));
         resources = new OpenResources(hadoop, warnings);
         Receipts receipts = new Receipts();
@@ -207,6 +210,11 @@ public final class Session implements AutoCloseable {
             namespace.create(create, settings.current());
         } else if (statement instanceof Statement.DropMacro drop) {
             namespace.drop(drop);
+        } else if (statement instanceof Statement.OfFunctions ofFunctions) {
+            List<String> lines = raw.position().blame(() -> functions.run(ofFunctions, namespace));
+            if (!lines.isEmpty()) {
+                observer.lines("resource", lines);
+            }
         } else if (statement instanceof Statement.SetSetting set) {
             raw.position()
                     .blame(() -> SessionSettings.checked(settings.current().with(set.name(), set.value())));
@@ -234,7 +242,7 @@ public final class Session implements AutoCloseable {
                 observer.lines("DFS Output", lines);
             }
         } else {
-            new Questions(namespace, settings, observer).answer(statement);
+            new Questions(namespace, functions, settings, observer).answer(statement);
         }
     }
 

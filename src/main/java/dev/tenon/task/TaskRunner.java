@@ -1,5 +1,6 @@
 package dev.tenon.task;
 
+import dev.tenon.bridge.TaskScope;
 import dev.tenon.operator.exchange.ShuffleStore;
 import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.TaskSpec;
@@ -37,7 +38,10 @@ public final class TaskRunner {
 
     public TaskResult run(TaskSpec spec) throws IOException {
         long started = System.nanoTime();
-        try (TaskContext context = new TaskContext(spec, stateOf(spec), service, localDirectories)) {
+        JobState job = stateOf(spec);
+        TaskScope scope = new TaskScope(job.configuration(), spec.attempt());
+        try (scope;
+                TaskContext context = new TaskContext(spec, job, service, localDirectories)) {
             if (spec.work() instanceof Work.MergeFiles merge) {
                 return context.result(FileSink.merge(context, merge.parts()), millisSince(started));
             }

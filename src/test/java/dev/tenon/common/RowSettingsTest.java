@@ -41,7 +41,7 @@ class RowSettingsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "hive.default.fileformat=RCfile",
+        "hive.default.fileformat=kudu",
         "hive.support.quoted.identifiers=standard",
         "hive.datetime.formatter=joda",
         "hive.compat=4"

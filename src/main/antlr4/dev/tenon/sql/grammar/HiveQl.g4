@@ -1,4 +1,4 @@
-// The statements that Tenon runs, apart from SET, RESET, SOURCE and DFS, whose arguments are free text.
+// The statements that Tenon runs, apart from SET, RESET, SOURCE, DFS and those of jars and files, whose arguments are free text.
 //
 // Nearly every choice is made within a few tokens, which keeps the parser's warm-up short. Operators are read in loops, not
 // by recursion, so that a long chain makes a wide tree rather than a deep one.
@@ -31,7 +31,9 @@ statement
     | ANALYZE TABLE tableName partition? COMPUTE STATISTICS
         (NOSCAN | FOR COLUMNS (identifier (',' identifier)*)?)?                           # analyze
     | SHOW FUNCTIONS (LIKE? string)?                                                      # showFunctions
-    | (DESCRIBE | DESC) FUNCTION word                                                     # describeFunction
+    | (DESCRIBE | DESC) FUNCTION (identifier '.')? word                                   # describeFunction
+    | CREATE TEMPORARY? FUNCTION tableName AS string (USING resource (',' resource)*)?    # createFunction
+    | DROP TEMPORARY? FUNCTION (IF EXISTS)? tableName                                     # dropFunction
     | (DESCRIBE | DESC) (DATABASE | SCHEMA) EXTENDED? identifier                          # describeDatabase
     | (DESCRIBE | DESC) full=(FORMATTED | EXTENDED)? tableName partition?                 # describe
     | SHOW (DATABASES | SCHEMAS) (LIKE? string)?                                          # showDatabases
@@ -41,6 +43,7 @@ statement
     | SHOW CREATE TABLE tableName                                                         # showCreateTable
     ;
 
+resource: identifier string;
 explain: EXPLAIN (EXTENDED | DEPENDENCY | ANALYZE)?;
 
 // Tables.
@@ -149,7 +152,7 @@ sample
       (BUCKET bucket=INTEGER OUT OF buckets=INTEGER (ON expressions)? | percent=(INTEGER | NUMBER) PERCENT | rows=INTEGER ROWS | size=IDENTIFIER) ')'
     ;
 join: ',' source | NATURAL? joinKind? JOIN source ((ON expression | USING names) lateralView*)?;
-lateralView: LATERAL VIEW OUTER? function=identifier '(' expressions? ')' plainName? (AS columnNames+=identifier (',' columnNames+=identifier)*)?;
+lateralView: LATERAL VIEW OUTER? (database=identifier '.')? function=identifier '(' expressions? ')' plainName? (AS columnNames+=identifier (',' columnNames+=identifier)*)?;
 joinKind: INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI);
 
 // Expressions.
@@ -178,10 +181,10 @@ operand: operators+=('+' | '-' | '~')* primary access*;
 access: '.' word | '[' expression ']';
 primary
     : literal                                                                       # literalTerm
-    | identifier                                                                    # name
     | identifier '(' side=(BOTH | LEADING | TRAILING) characters=expression? FROM text=expression ')'  # trim
-    | identifier '(' (star='*' | (ALL | DISTINCT)? expressions (FROM expression | TO unit=word)? nullTreatment?)? ')'
+    | (database=identifier '.')? function=identifier '(' (star='*' | (ALL | DISTINCT)? expressions (FROM expression | TO unit=word)? nullTreatment?)? ')'
         (WITHIN GROUP '(' ORDER BY sortItem ')')? nullTreatment? (OVER window)?       # function
+    | identifier                                                                    # name
     | INTERVAL (constant | '(' expression ')') identifier (TO identifier)?       # interval
     | CAST '(' expression AS type (FORMAT string)? ')'                              # cast
     | CASE subject=expression? branch+ (ELSE otherwise=expression)? END             # case

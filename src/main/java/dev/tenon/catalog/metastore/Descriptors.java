@@ -67,18 +67,21 @@ final class Descriptors {
                 .collect(Collectors.toMap(FieldSchema::getName, FieldSchema::getComment, (first, second) -> first));
     }
 
-    /** A format that Tenon lacks goes by its classes, so that it is refused by those when it is to be read or written. */
     static Storage storage(StorageDescriptor stored, List<Field> columns, Map<String, String> properties) {
         String serDe = String.valueOf(stored.getSerdeInfo().getSerializationLib());
-        Optional<FileFormat> format = Formats.find(
-                names -> names.serDes().contains(serDe) && names.inputFormat().equals(stored.getInputFormat()));
+        FileFormat format =
+                Formats.of(className(serDe), className(stored.getInputFormat()), className(stored.getOutputFormat()));
         Map<String, String> all = new HashMap<>(properties);
         all.remove(Table.SERDE);
-        if (format.filter(known -> known.names().serDes().get(0).equals(serDe)).isEmpty()) {
+        if (!format.names().serDes().get(0).equals(serDe)) {
             all.put(Table.SERDE, serDe);
         }
-        return new Storage(
-                format.map(FileFormat::name).orElse(serDe + " over " + stored.getInputFormat()), columns, all);
+        return new Storage(format.name(), columns, all);
+    }
+
+    /** A table with none must still be there to be described and dropped. */
+    private static String className(@Nullable String stored) {
+        return stored == null || stored.isBlank() ? "null" : stored.replace(" ", "");
     }
 
     static Table.@Nullable Bucketing bucketing(StorageDescriptor stored) {

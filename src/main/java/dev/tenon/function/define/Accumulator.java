@@ -20,7 +20,20 @@ public abstract class Accumulator {
 
     /** Adds each row to its group, whose number is below {@code groupCount}. */
     public final void add(List<Vector> arguments, int[] groups, int groupCount) {
-        merge(asStates(arguments), groups, groupCount);
+        makeRoom(groupCount);
+        addRows(arguments, groups);
+    }
+
+    /** There is room for the groups. Rows go by way of their states unless this is overridden. */
+    protected void addRows(List<Vector> arguments, int[] groups) {
+        merge(asStates(arguments), groups, seen.length);
+    }
+
+    private void makeRoom(int groupCount) {
+        if (groupCount > seen.length) {
+            seen = Arrays.copyOf(seen, Math.max(groupCount, 2 * seen.length));
+            resize(seen.length);
+        }
     }
 
     /** The states if each row were a group of its own. */
@@ -34,10 +47,7 @@ public abstract class Accumulator {
 
     /** Adds states that other accumulators of the same call have made. */
     public final void merge(Vector states, int[] groups, int groupCount) {
-        if (groupCount > seen.length) {
-            seen = Arrays.copyOf(seen, Math.max(groupCount, 2 * seen.length));
-            resize(seen.length);
-        }
+        makeRoom(groupCount);
         boolean[] nulls = states.nulls();
         if (nulls == null) {
             mergePresent(states, groups);

@@ -94,6 +94,11 @@ public sealed interface Definition {
     /** The signature of a table function. It may answer with a call of another. */
     interface TableResolver {
         TableCall resolve(Invocation invocation);
+
+        /** For a LATERAL VIEW, where the rest is for a select list. */
+        default TableCall resolveLateral(Invocation invocation) {
+            return resolve(invocation);
+        }
     }
 
     /**
@@ -172,8 +177,12 @@ public sealed interface Definition {
         }
     }
 
-    /** A function that Hive has and Tenon refuses. SHOW FUNCTIONS leaves it out. */
-    record Unsupported(String name, Kind kind) implements Definition {
+    /**
+     * A function that Hive has and Tenon lacks. SHOW FUNCTIONS leaves it out.
+     *
+     * @param borrowable whether Hive's code for it runs without the rest of Hive
+     */
+    record Unsupported(String name, Kind kind, boolean borrowable) implements Definition {
         /** What it is in Hive. */
         public enum Kind {
             SCALAR,
@@ -199,7 +208,8 @@ public sealed interface Definition {
 
         @Override
         public String description() {
-            return "The " + kind.name().toLowerCase(Locale.ROOT) + " function " + name + " is not supported.";
+            return "The " + kind.name().toLowerCase(Locale.ROOT) + " function " + name + " is not supported."
+                    + (borrowable ? " To take it from Hive's jars, set tenon.hive.classpath or HIVE_HOME." : "");
         }
     }
 

@@ -43,7 +43,9 @@ public final class FunctionCatalog {
                     .toList();
             return TenonException.usage("There is no function " + name + "."
                     + Spelling.suggestionOr(
-                            "SHOW FUNCTIONS lists those that Tenon has, and no others can be added.", name, words));
+                            "SHOW FUNCTIONS lists those that Tenon has, and CREATE FUNCTION adds others.",
+                            name,
+                            words));
         });
     }
 
@@ -94,16 +96,14 @@ public final class FunctionCatalog {
     }
 
     /** Whether a call makes its query group rows. */
-    public boolean isAggregate(String name) {
-        return find(name)
-                .filter(definition -> definition.match(
-                        scalar -> false,
-                        aggregate -> true,
-                        window -> false,
-                        contextual -> false,
-                        table -> false,
-                        unsupported -> unsupported.kind() == Definition.Unsupported.Kind.AGGREGATE))
-                .isPresent();
+    public static boolean isAggregate(Definition definition) {
+        return definition.match(
+                scalar -> false,
+                aggregate -> true,
+                window -> false,
+                contextual -> false,
+                table -> false,
+                unsupported -> unsupported.kind() == Definition.Unsupported.Kind.AGGREGATE);
     }
 
     private Definition.Scalar scalar(String name) {

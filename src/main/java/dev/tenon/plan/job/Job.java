@@ -4,9 +4,12 @@ import dev.tenon.common.Settings;
 import dev.tenon.plan.Destination;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.logical.Query;
+import dev.tenon.storage.format.BridgedFormat;
+import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,4 +31,16 @@ public record Job(
         Settings settings,
         Resources resources,
         String scratch,
-        @Nullable Destination destination) {}
+        @Nullable Destination destination) {
+    /** Whether its processes need Hive's jars, and those that the script has added. */
+    public boolean needsBridge() {
+        Stream<String> formats = Stream.concat(
+                files.values().stream()
+                        .flatMap(table -> table.chunks().stream())
+                        .map(chunk -> chunk.storage().format()),
+                Stream.ofNullable(destination)
+                        .map(place -> place.target().format().format()));
+        return formats.distinct().anyMatch(format -> Formats.named(format) instanceof BridgedFormat)
+                || Wire.holdsUserCall(query);
+    }
+}

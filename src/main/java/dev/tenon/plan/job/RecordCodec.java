@@ -6,6 +6,10 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.Pool;
+import dev.tenon.bridge.UserAggregate;
+import dev.tenon.bridge.UserCall;
+import dev.tenon.bridge.UserGenerator;
+import dev.tenon.bridge.UserScalar;
 import dev.tenon.expression.Routine;
 import dev.tenon.function.Functions;
 import dev.tenon.function.define.AggregateFunction;
@@ -63,6 +67,7 @@ public final class RecordCodec {
 
     public RecordCodec(List<Class<?>> roots) {
         roots.forEach(this::walk);
+        walk(UserCall.class);
     }
 
     public byte[] encode(Object value) {
@@ -76,6 +81,16 @@ public final class RecordCodec {
         kryo.writeClassAndObject(output, value);
         free(kryo);
         return output.toBytes();
+    }
+
+    /** Whether there is a call of a user's function anywhere in it. */
+    public boolean holdsUserCall(Object value) {
+        Coder kryo = obtain(UnaryOperator.identity());
+        kryo.metUserCall = false;
+        kryo.writeClassAndObject(new Output(1024, -1), value);
+        boolean met = kryo.metUserCall;
+        free(kryo);
+        return met;
     }
 
     public <T> T decode(byte[] bytes, Class<T> type) {
@@ -148,9 +163,12 @@ public final class RecordCodec {
         kryo.register(Map.class, new Entries());
         classes.stream().filter(type -> !type.isInterface()).forEach(kryo::register);
         kryo.register(WindowFunction.class, new ByName<>(WindowFunction::name, Functions.CATALOG::window));
-        kryo.register(Routine.class, new ByName<>(Routine::name, Functions::routine));
-        kryo.register(TableFunction.class, new ByName<>(TableFunction::name, Functions.CATALOG::table));
-        kryo.register(AggregateFunction.class, new Aggregates());
+        kryo.register(
+                Routine.class, new OrUsers<>(new ByName<>(Routine::name, Functions::routine), Routine::implementation));
+        kryo.register(
+                TableFunction.class,
+                new OrUsers<>(new ByName<>(TableFunction::name, Functions.CATALOG::table), TableFunction::generator));
+        kryo.register(AggregateFunction.class, new OrUsers<>(new Aggregates(), AggregateFunction::accumulator));
         return kryo;
     }
 
@@ -175,6 +193,42 @@ public final class RecordCodec {
         }
     }
 
+    /** A user's function has no name that another process knows, so its call travels instead. */
+    private static final class OrUsers<T> extends Serializer<T> {
+        private final Serializer<T> builtIn;
+        private final Function<T, Object> code;
+
+        OrUsers(Serializer<T> builtIn, Function<T, Object> code) {
+            this.builtIn = builtIn;
+            this.code = code;
+        }
+
+        @Override
+        public void write(Kryo kryo, Output output, T value) {
+            UserCall call = code.apply(value) instanceof UserCall.Code users ? users.call() : null;
+            kryo.writeObjectOrNull(output, call, UserCall.class);
+            if (call == null) {
+                builtIn.write(kryo, output, value);
+            } else {
+                ((Coder) kryo).metUserCall = true;
+            }
+        }
+
+        @Override
+        public T read(Kryo kryo, Input input, Class<? extends T> type) {
+            UserCall call = kryo.readObjectOrNull(input, UserCall.class);
+            if (call == null) {
+                return builtIn.read(kryo, input, type);
+            }
+            return type.cast(
+                    type == Routine.class
+                            ? UserScalar.routine(call)
+                            : type == TableFunction.class
+                                    ? UserGenerator.function(call)
+                                    : UserAggregate.function(call));
+        }
+    }
+
     private static final class Aggregates extends Serializer<AggregateFunction> {
         @Override
         public void write(Kryo kryo, Output output, AggregateFunction function) {
@@ -194,6 +248,7 @@ public final class RecordCodec {
 
     private static final class Coder extends Kryo {
         private UnaryOperator<List<?>> lists = UnaryOperator.identity();
+        private boolean metUserCall;
 
         @Override
         @SuppressWarnings("rawtypes") // Kryo's signature.

@@ -17,6 +17,10 @@ public final class Wire {
         return CODEC.encode(value);
     }
 
+    static boolean holdsUserCall(Object value) {
+        return CODEC.holdsUserCall(value);
+    }
+
     public static <T> T decode(byte[] bytes, Class<T> type) {
         return CODEC.decode(bytes, type);
     }

@@ -3,6 +3,7 @@ package dev.tenon.plan.logical;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Traits;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +21,9 @@ public record Project(Relation input, List<Column> columns, List<Expression> exp
 
     @Override
     public Optional<Map<Column, Expression>> passesFilterOn() {
-        return Optional.of(Expressions.definitions(columns, expressions));
+        return expressions.stream().anyMatch(expression -> expression.calls(Traits.Role.REMEMBERS))
+                ? Optional.empty()
+                : Optional.of(Expressions.definitions(columns, expressions));
     }
 
     @Override

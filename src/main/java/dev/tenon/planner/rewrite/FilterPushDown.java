@@ -5,6 +5,7 @@ import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.MayHold;
+import dev.tenon.expression.Traits;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Filter;
@@ -13,6 +14,7 @@ import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
+import dev.tenon.plan.logical.Sort;
 import dev.tenon.plan.logical.Union;
 import dev.tenon.planner.condition.TermSides;
 import java.util.ArrayList;
@@ -99,6 +101,8 @@ final class FilterPushDown {
                     : Expressions.substitute(term, definitions);
             if (inlined == null
                     || !inlined.isDeterministic()
+                    || (inlined.calls(Traits.Role.UNKNOWN)
+                            && (relation instanceof Sort || !term.calls(Traits.Role.UNKNOWN)))
                     || size(inlined) > size(term) + MAX_GROWTH_PER_PROJECTION) {
                 above.add(term);
             } else if (inlined.canFail() && !above.isEmpty()) {

@@ -13,7 +13,6 @@ import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
-import dev.tenon.storage.format.FileFormat;
 import dev.tenon.storage.format.FormatNames;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
@@ -104,18 +103,13 @@ final class Description {
         heading("Storage Information");
         Map<String, String> classes = details.facts();
         if (!classes.containsKey("InputFormat")) {
-            Optional<FormatNames> known = Formats.all().stream()
-                    .filter(format -> format.name().equals(table.format()))
-                    .map(FileFormat::names)
-                    .findFirst();
-            classes = known.map(names -> Map.of(
-                            "SerDe Library",
-                                    table.properties()
-                                            .getOrDefault(
-                                                    Table.SERDE, names.serDes().get(0)),
-                            "InputFormat", names.inputFormat(),
-                            "OutputFormat", Collections.min(names.outputFormats())))
-                    .orElse(classes);
+            FormatNames names = Formats.named(table.format()).names();
+            classes = Map.of(
+                    "SerDe Library",
+                            table.properties()
+                                    .getOrDefault(Table.SERDE, names.serDes().get(0)),
+                    "InputFormat", names.inputFormat(),
+                    "OutputFormat", Collections.min(names.outputFormats()));
         }
         for (String label : List.of("SerDe Library", "InputFormat", "OutputFormat")) {
             fact(label, classes.getOrDefault(label, "null"));

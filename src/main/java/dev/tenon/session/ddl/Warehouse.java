@@ -79,10 +79,11 @@ public final class Warehouse {
         return FileSystems.qualify(location, settings.configuration());
     }
 
-    public void create(Statement.CreateTable create) {
-        if (namespace.makesNothing(create)) {
+    public void create(Statement.CreateTable given) {
+        if (namespace.makesNothing(given)) {
             return;
         }
+        Statement.CreateTable create = given.of(namespace.withColumnsOfSerDe(given.table()));
         if (catalogFor(create).isShared()) {
             catalogFor(create).define(namespace.qualified(create.name()), forOthers(create), create.details());
             return;

@@ -26,6 +26,7 @@ public final class SessionSettings {
     private final Configuration hadoop;
     private final Settings initial;
     private final Map<String, String> variables;
+    private final Map<String, String> kept = new HashMap<>();
     private final Set<String> withoutEffect = new TreeSet<>();
     private final Set<String> warnedOf = new HashSet<>();
     private final Warnings warnings;
@@ -95,6 +96,13 @@ public final class SessionSettings {
         Settings.warningFor(name, value).ifPresent(warnings);
     }
 
+    /** For what the session itself keeps among the settings, which outlasts RESET. */
+    public void keep(String name, String value) {
+        kept.put(name, value);
+        current = current.with(name, value);
+        overSite = null;
+    }
+
     public void setVariable(String name, String value) {
         variables.put(name, value);
     }
@@ -103,6 +111,7 @@ public final class SessionSettings {
     public void reset(List<String> names) {
         current = names.isEmpty() ? initial : current;
         names.forEach(name -> current = current.resetTo(initial, name));
+        kept.forEach((name, value) -> current = current.with(name, value));
         overSite = null;
     }
 

@@ -11,8 +11,11 @@ import org.apache.hadoop.conf.Configuration;
 
 /** What a script that uses the metastore takes from {@code hive-site.xml}: the settings that change its rows, or let it run. */
 final class SiteSettings {
-    private static final Set<String> LIMITS =
-            Set.of(Settings.MAX_PARTITIONS.name(), Settings.MAX_FILES.name(), Settings.TYPE_SAFETY.name());
+    private static final Set<String> LIMITS = Set.of(
+            Settings.MAX_PARTITIONS.name(),
+            Settings.MAX_FILES.name(),
+            Settings.TYPE_SAFETY.name(),
+            Settings.AUXILIARY_JARS.name());
 
     /** The metastore applies these itself. */
     private static final String SERVERS = "hive.metastore.";

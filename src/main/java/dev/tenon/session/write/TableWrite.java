@@ -48,7 +48,9 @@ public record TableWrite(
         Catalog catalog, Table table, @Nullable Details creation, Settings settings, Configuration configuration) {
     /** For a table that there is. */
     public static TableWrite of(TableName name, Namespace namespace, SessionSettings settings) {
-        Table table = namespace.tableToChange(name).under(settings.current());
+        Table table = name.position()
+                .blame(() -> namespace.withColumnsOfSerDe(namespace.tableToChange(name)))
+                .under(settings.current());
         return new TableWrite(namespace.catalogOf(name), table, null, settings.current(), settings.configuration());
     }
 

@@ -6,6 +6,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.function.Functions;
 import dev.tenon.function.define.AggregateCall;
 import dev.tenon.function.define.AggregateFunction;
 import dev.tenon.function.define.Definition;
@@ -120,7 +121,7 @@ final class Aggregates {
                 + (arguments.isEmpty()
                         ? "*"
                         : arguments.stream().map(Expressions::toSql).collect(joining(", "))) + ")";
-        Invocation given = new Invocation(terms.functions(), function.names().get(0), arguments, terms.settings());
+        Invocation given = new Invocation(Functions.CATALOG, function.names().get(0), arguments, terms.settings());
         return position.blame(() -> function.resolver().resolve(given, new Measuring(argumentText, distinct)));
     }
 

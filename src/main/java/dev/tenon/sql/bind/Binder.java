@@ -62,7 +62,7 @@ public final class Binder {
     private Binder(Namespace namespace, Settings settings) {
         this.namespace = namespace;
         this.settings = settings;
-        terms = new TermBinder(settings, namespace.current(), namespace.macros());
+        terms = new TermBinder(settings, namespace.current(), namespace.macros(), namespace.functions());
         namedQueries = new NamedQueries(terms);
     }
 

@@ -4,6 +4,7 @@ import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.function.Functions;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.Invocation;
 import dev.tenon.function.define.TableCall;
@@ -33,7 +34,7 @@ record LateralViews(TermBinder terms) {
             throw alias.position()
                     .error("There is a table " + alias.text() + " here already. Give this view another alias.");
         }
-        Made made = call(view.call(), new Context(input.scope(), additions), alias, view.columns());
+        Made made = call(view.call(), true, new Context(input.scope(), additions), alias, view.columns());
         additions.generate(made.call(), made.columns(), view.outer());
         return new Binder.Bound(
                 additions.addTo(input.relation()),
@@ -49,7 +50,10 @@ record LateralViews(TermBinder terms) {
                 && (items.get(0) instanceof Select.Columns
                         || (items.get(0) instanceof Select.Single single
                                 && single.term() instanceof Term.Apply apply
-                                && terms.functions().find(apply.function()).orElse(null) instanceof Definition.Table));
+                                && apply.position()
+                                                .blame(() -> terms.functions().find(apply.function()))
+                                                .orElse(null)
+                                        instanceof Definition.Table));
     }
 
     /** The outputs of a select list that {@link #isSelected is a table function}. */
@@ -61,7 +65,7 @@ record LateralViews(TermBinder terms) {
         if (!(named.term() instanceof Term.Apply apply)) {
             throw misplacedNames(named);
         }
-        Made made = call(apply, context, null, named.names());
+        Made made = call(apply, false, context, null, named.names());
         context.additions().generate(made.call(), made.columns(), false);
         return made.entries().stream()
                 .map(entry -> new Selection.Output(apply.position(), entry.name(), entry.column()))
@@ -76,7 +80,7 @@ record LateralViews(TermBinder terms) {
                         "Names in parentheses are for a table function that is the whole select list. Beside other columns, use LATERAL VIEW.");
     }
 
-    private Made call(Term.Apply apply, Context context, @Nullable Name alias, List<Name> names) {
+    private Made call(Term.Apply apply, boolean lateral, Context context, @Nullable Name alias, List<Name> names) {
         Position position = apply.position();
         if (!(position.blame(() -> terms.functions().get(apply.function())) instanceof Definition.Table function)) {
             throw position.error(apply.function()
@@ -85,8 +89,10 @@ record LateralViews(TermBinder terms) {
         List<Expression> arguments = apply.arguments().stream()
                 .map(term -> terms.bind(term, context))
                 .toList();
-        TableCall call = position.blame(() -> function.resolver()
-                .resolve(new Invocation(terms.functions(), function.names().get(0), arguments, terms.settings())));
+        Invocation given = new Invocation(Functions.CATALOG, function.names().get(0), arguments, terms.settings());
+        TableCall call = position.blame(() -> lateral
+                ? function.resolver().resolveLateral(given)
+                : function.resolver().resolve(given));
         List<Field> results = call.results();
         if (!names.isEmpty() && names.size() != results.size()) {
             throw names.get(0)

@@ -9,6 +9,8 @@ import dev.tenon.catalog.View;
 import dev.tenon.common.Settings;
 import dev.tenon.common.Spelling;
 import dev.tenon.common.TenonException;
+import dev.tenon.sql.bind.function.Extensions;
+import dev.tenon.sql.bind.function.FunctionScope;
 import dev.tenon.sql.parse.Parser;
 import dev.tenon.sql.syntax.Macro;
 import dev.tenon.sql.syntax.Name;
@@ -38,6 +40,7 @@ public final class Namespace {
     }
 
     private final Catalogs catalogs;
+    private final Extensions extensions;
 
     /** A script's own views keep the syntax that it gave, so that a mistake in one is shown where it was written. */
     private final Map<QualifiedName, ParsedView> parsed = new HashMap<>();
@@ -49,11 +52,17 @@ public final class Namespace {
     private String current = Database.DEFAULT;
 
     public Namespace(Catalog catalog) {
-        this(Catalogs.only(catalog));
+        this(Catalogs.only(catalog), Extensions.NONE);
     }
 
-    public Namespace(Catalogs catalogs) {
+    public Namespace(Catalogs catalogs, Extensions extensions) {
         this.catalogs = catalogs;
+        this.extensions = extensions;
+    }
+
+    /** For one statement. */
+    public FunctionScope functions() {
+        return new FunctionScope(extensions, current);
     }
 
     public Catalogs catalogs() {
@@ -267,7 +276,13 @@ public final class Namespace {
     }
 
     Table table(TableName name, Collection<String> otherNames) {
-        return usable(name, definition(name, otherNames), false);
+        Table table = usable(name, definition(name, otherNames), false);
+        return name.position().blame(() -> extensions.withColumnsOfSerDe(table));
+    }
+
+    /** A new table as it is to be defined. */
+    public Table withColumnsOfSerDe(Table table) {
+        return extensions.withColumnsOfSerDe(table);
     }
 
     /** One whose rows or definition are to change. */

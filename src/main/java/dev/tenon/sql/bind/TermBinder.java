@@ -15,8 +15,10 @@ import dev.tenon.expression.Traits;
 import dev.tenon.function.Functions;
 import dev.tenon.function.Uuids;
 import dev.tenon.function.define.Definition;
-import dev.tenon.function.define.FunctionCatalog;
+import dev.tenon.function.define.Invocation;
 import dev.tenon.function.time.TimeSpans;
+import dev.tenon.sql.bind.function.Branches;
+import dev.tenon.sql.bind.function.FunctionScope;
 import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Macro;
@@ -51,7 +53,8 @@ final class TermBinder {
     /** A subquery that stands in the clause {@code around}. Columns that were given out before it began are not its own. */
     private record Nesting(Context around, int firstColumn) {}
 
-    private final FunctionCatalog functions = Functions.CATALOG;
+    private final FunctionScope functions;
+    private final Branches branches = new Branches();
     private final ZonedDateTime now;
     private final DefaultPartitions defaultPartitions;
 
@@ -74,7 +77,8 @@ final class TermBinder {
 
     private int parts;
 
-    TermBinder(Settings settings, String database, Map<String, Macro> macros) {
+    TermBinder(Settings settings, String database, Map<String, Macro> macros, FunctionScope functions) {
+        this.functions = functions;
         this.macros = macros;
         this.database = database;
         this.settings = settings;
@@ -82,7 +86,7 @@ final class TermBinder {
         defaultPartitions = new DefaultPartitions(settings);
     }
 
-    FunctionCatalog functions() {
+    FunctionScope functions() {
         return functions;
     }
 
@@ -135,7 +139,7 @@ final class TermBinder {
 
     Expression bind(Term term, Context context) {
         parts = 0;
-        Expression expression = bind(term, context, 0);
+        Expression expression = branches.apart(() -> bind(term, context, 0));
         depthWithinLimits(expression, term.position());
         return expression;
     }
@@ -155,7 +159,7 @@ final class TermBinder {
     }
 
     private Expression call(Position position, String function, List<Expression> arguments) {
-        return position.blame(() -> functions.call(function, arguments, settings));
+        return position.blame(() -> Functions.call(function, arguments, settings));
     }
 
     private Expression bind(Term term, Context context, int depth) {
@@ -253,6 +257,14 @@ final class TermBinder {
         return expressions;
     }
 
+    private List<Expression> bindOperands(Term.Apply apply, Context context, int depth) {
+        return branches.within(apply.function(), bound -> {
+            for (Term term : apply.arguments()) {
+                bound.add(bind(term, context, depth + 1));
+            }
+        });
+    }
+
     private Expression bindCall(Term.Apply apply, Context context, int depth) {
         String function = apply.function();
         List<Term> arguments = apply.arguments();
@@ -308,7 +320,7 @@ final class TermBinder {
         return position.blame(() -> functions.get(apply.function()))
                 .match(
                         scalar -> scalar.isDeterministic()
-                                ? bindScalar(scalar, apply, bindAll(apply.arguments(), context, depth))
+                                ? bindScalar(scalar, apply, bindOperands(apply, context, depth))
                                 : bindOnce(scalar, apply, context, depth),
                         aggregate -> bindAggregate(aggregate, apply, distinct, context, depth),
                         window -> {
@@ -330,17 +342,22 @@ final class TermBinder {
     private Expression bindOnce(Definition.Scalar function, Term.Apply apply, Context context, int depth) {
         return context.additions().once(apply, () -> {
             Expression call = bindScalar(function, apply, bindAll(apply.arguments(), context, depth));
-            return context.additions().compute(columnFor(call, Expressions.toSql(call), apply.position()), call);
+            // One that counts its calls sees every row, as in Hive.
+            boolean spared = call.canFail() && !call.calls(Traits.Role.REMEMBERS);
+            return context.additions()
+                    .compute(
+                            columnFor(call, Expressions.toSql(call), apply.position()),
+                            spared ? branches.guard(call) : call);
         });
     }
 
     /** An aggregate belongs to the innermost query whose columns it reads. */
     private Expression bindAggregate(
             Definition.Aggregate function, Term.Apply apply, boolean distinct, Context context, int depth) {
-        List<Expression> arguments = bindAll(
+        List<Expression> arguments = branches.apart(() -> bindAll(
                 apply.arguments(),
                 context.aggregates() == null ? context : context.aggregates().rows(),
-                depth);
+                depth));
         List<Column> read = arguments.stream()
                 .flatMap(argument -> Expressions.columns(argument).stream())
                 .toList();
@@ -369,7 +386,10 @@ final class TermBinder {
                 : arguments;
         return apply.position()
                 .blame(() -> defaultPartitions.comparison(apply.function(), operands))
-                .orElseGet(() -> call(apply.position(), apply.function(), operands));
+                .orElseGet(() -> apply.position()
+                        .blame(() -> function.resolver()
+                                .resolve(new Invocation(
+                                        Functions.CATALOG, function.names().get(0), operands, settings))));
     }
 
     private Expression bindContextual(Definition.Contextual function, Term.Apply apply, Context context, int depth) {
@@ -455,7 +475,7 @@ final class TermBinder {
     private Expression intervalValue(Term.Interval interval, Context context, int depth) {
         Map<String, Expression> amounts = new TreeMap<>();
         interval.amounts().forEach((unit, amount) -> amounts.put(unit, bind(amount, context, depth + 1)));
-        return interval.position().blame(() -> TimeSpans.of(amounts, functions, settings));
+        return interval.position().blame(() -> TimeSpans.of(amounts, Functions.CATALOG, settings));
     }
 
     private Expression moved(Term time, Term.Interval interval, boolean back, Context context, int depth) {
@@ -506,7 +526,8 @@ final class TermBinder {
 
     private boolean isBareCall(String name) {
         return name.equals(GROUPING_ID)
-                || (functions.find(name).orElse(null) instanceof Definition.Contextual function && function.isBare());
+                || (Functions.CATALOG.find(name).orElse(null) instanceof Definition.Contextual function
+                        && function.isBare());
     }
 
     /** In {@code a.b}, a table's column comes before a struct's field. */

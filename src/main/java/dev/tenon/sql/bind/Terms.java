@@ -1,6 +1,6 @@
 package dev.tenon.sql.bind;
 
-import dev.tenon.function.define.FunctionCatalog;
+import dev.tenon.sql.bind.function.FunctionScope;
 import dev.tenon.sql.syntax.Term;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,11 +28,12 @@ final class Terms {
     }
 
     /** Whether a term calls an aggregate function outside its subqueries. It may be too deep for recursion. */
-    static boolean aggregates(Term term, FunctionCatalog functions) {
+    static boolean aggregates(Term term, FunctionScope functions) {
         Deque<Term> waiting = new ArrayDeque<>(List.of(term));
         while (!waiting.isEmpty()) {
             Term next = waiting.pop();
-            if (next instanceof Term.Apply apply && functions.isAggregate(apply.function())) {
+            if (next instanceof Term.Apply apply
+                    && apply.position().blame(() -> functions.isAggregate(apply.function()))) {
                 return true;
             }
             waiting.addAll(next.accept(SHAPES).parts());

@@ -3,6 +3,7 @@ package dev.tenon.sql.bind;
 import dev.tenon.common.Spelling;
 import dev.tenon.expression.Casts;
 import dev.tenon.expression.Expression;
+import dev.tenon.function.Functions;
 import dev.tenon.function.define.AggregateFunction;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.Group;
@@ -115,7 +116,7 @@ final class Windows {
         List<Expression> arguments = over.call().arguments().stream()
                 .map(argument -> terms.bind(argument, context))
                 .toList();
-        Invocation given = new Invocation(terms.functions(), definition.names().get(0), arguments, terms.settings());
+        Invocation given = new Invocation(Functions.CATALOG, definition.names().get(0), arguments, terms.settings());
         if (over.ignoresNulls() != null && !takesValueFromAnotherRow(definition)) {
             throw position.error(given.name() + " takes neither IGNORE NULLS nor RESPECT NULLS. Leave it out.");
         }

@@ -5,16 +5,20 @@ import dev.tenon.sql.grammar.HiveQlBaseVisitor;
 import dev.tenon.sql.grammar.HiveQlParser;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
+import dev.tenon.storage.format.BridgedFormat;
 import dev.tenon.storage.format.FileFormat;
+import dev.tenon.storage.format.FormatNames;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -150,16 +154,21 @@ final class AlterReader extends HiveQlBaseVisitor<Statement> {
 
     @Override
     public Statement visitSetSerDe(HiveQlParser.SetSerDeContext node) {
-        return alter(table -> withSerDe(
-                Formats.named(table.format()).names().inputFormat(),
-                node.string(),
-                new FormatReader(tokens).properties(node.properties())));
+        return alter(table -> {
+            FormatNames files = Formats.named(table.format()).names();
+            return withSerDe(
+                    files.inputFormat(),
+                    Collections.min(files.outputFormats()),
+                    node.string(),
+                    new FormatReader(tokens).properties(node.properties()));
+        });
     }
 
     @Override
     public Statement visitSetFormat(HiveQlParser.SetFormatContext node) {
         if (node.input != null) {
-            return alter(table -> withSerDe(tokens.string(node.input), node.serDe, Map.of()));
+            return alter(
+                    table -> withSerDe(tokens.string(node.input), tokens.string(node.string(1)), node.serDe, Map.of()));
         }
         String word = tokens.name(node.identifier()).text().toUpperCase(Locale.ROOT);
         FileFormat format = Formats.find(names -> names.words().contains(word))
@@ -167,14 +176,24 @@ final class AlterReader extends HiveQlBaseVisitor<Statement> {
         return alter(table -> new Alteration.Format(format.name(), null, Map.of()));
     }
 
-    private Alteration withSerDe(String inputFormat, HiveQlParser.StringContext node, Map<String, String> properties) {
+    private Alteration withSerDe(
+            String inputFormat, String outputFormat, HiveQlParser.StringContext node, Map<String, String> properties) {
         String serDe = tokens.string(node);
-        FileFormat format = Formats.find(names ->
-                        names.serDes().contains(serDe) && names.inputFormat().equals(inputFormat))
-                .orElseThrow(() ->
-                        tokens.at(node).error(Formats.unsupported("The SerDe " + serDe + " over " + inputFormat)));
+        FileFormat format = tokens.at(node).blame(() -> Formats.of(serDe, inputFormat, outputFormat));
+        // Both classes are those of formats of Tenon's own, and of different ones.
+        if (format instanceof BridgedFormat
+                && isOwn(names -> names.serDes().contains(serDe))
+                && isOwn(names -> names.inputFormat().equals(inputFormat))) {
+            throw tokens.at(node).error(Formats.unsupported("The SerDe " + serDe + " over " + inputFormat));
+        }
         return new Alteration.Format(
                 format.name(), serDe.equals(format.names().serDes().get(0)) ? null : serDe, properties);
+    }
+
+    private static boolean isOwn(Predicate<FormatNames> wanted) {
+        return Formats.find(wanted)
+                .filter(format -> !(format instanceof BridgedFormat))
+                .isPresent();
     }
 
     @Override

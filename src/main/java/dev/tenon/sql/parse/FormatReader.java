@@ -7,19 +7,22 @@ import dev.tenon.sql.grammar.HiveQlParser.PropertiesContext;
 import dev.tenon.sql.grammar.HiveQlParser.RowFormatContext;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.StorageFormat;
+import dev.tenon.storage.format.BridgedFormat;
 import dev.tenon.storage.format.FileFormat;
 import dev.tenon.storage.format.FormatNames;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads ROW FORMAT, STORED AS and lists of properties. */
 record FormatReader(Tokens tokens) {
     StorageFormat read(@Nullable RowFormatContext row, @Nullable FileFormatContext file) {
-        FileFormat format = file == null ? Formats.plain() : fileFormat(file);
+        FileFormat format = file == null ? Formats.plain() : tokens.at(file).blame(() -> fileFormat(file));
         if (row == null) {
             return new StorageFormat(format.name(), Map.of());
         }
@@ -38,14 +41,17 @@ record FormatReader(Tokens tokens) {
         if (serDe.equals(Formats.plain().names().serDes().get(0))) {
             return new StorageFormat(declared.name(), properties);
         }
-        FileFormat format = Formats.find(names -> names.serDes().contains(serDe))
-                .orElseThrow(() -> position.error(Formats.unsupported("The SerDe " + serDe)));
-        FormatNames names = format.names();
-        if (!names.inputFormat().equals(declared.names().inputFormat())) {
-            throw position.error("This SerDe reads " + names.noun() + ", but the files are declared as "
-                    + declared.names().noun() + ". Say STORED AS " + names.word() + ".");
+        FormatNames files = declared.names();
+        FormatNames usual = Formats.find(names -> names.serDes().contains(serDe))
+                .map(FileFormat::names)
+                .orElse(files);
+        if (!usual.inputFormat().equals(files.inputFormat()) && !(declared instanceof BridgedFormat)) {
+            throw position.error("This SerDe reads " + usual.noun() + ", but the files are declared as " + files.noun()
+                    + ". Say STORED AS " + usual.word() + ".");
         }
-        if (!serDe.equals(names.serDes().get(0))) {
+        FileFormat format =
+                position.blame(() -> Formats.of(serDe, files.inputFormat(), Collections.min(files.outputFormats())));
+        if (!serDe.equals(format.names().serDes().get(0))) {
             properties.put(Table.SERDE, serDe);
         }
         return new StorageFormat(format.name(), properties);
@@ -57,8 +63,14 @@ record FormatReader(Tokens tokens) {
                 : tokens.string(node.input);
         FileFormat format = Formats.find(names ->
                         names.words().contains(name) || names.inputFormat().equals(name))
+                .or(() -> Optional.ofNullable(node.output)
+                        .map(output -> BridgedFormat.of(
+                                Formats.plain().names().serDes().get(0), name, tokens.string(output))))
                 .orElseThrow(() -> tokens.at(node).error(Formats.unsupported("STORED AS " + name)));
         if (node.output != null && !format.names().outputFormats().contains(tokens.string(node.output))) {
+            if (format instanceof BridgedFormat) {
+                return BridgedFormat.of(format.names().serDes().get(0), name, tokens.string(node.output));
+            }
             throw tokens.at(node.output)
                     .error(Formats.unsupported(
                             "With this INPUTFORMAT, the OUTPUTFORMAT " + tokens.string(node.output)));

@@ -2,6 +2,7 @@ package dev.tenon.sql.parse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.PermanentFunction;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.View;
 import dev.tenon.common.Settings;
@@ -39,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 public final class Parser {
     private static final Pattern COMMAND = Pattern.compile("(?is)\\s*(set|reset|source|dfs)(?:\\s(.*))?");
 
+    private static final Pattern RESOURCES = Pattern.compile(
+            "(?is)\\s*(?:(add|delete|list)\\s+(jar|file|archive)s?(?:\\s(.*))?|reload(?:\\s+functions?)?\\s*)");
     private static final Pattern NEXT_STATEMENT =
             Pattern.compile("(?i)\n[ \t]*(set|select|insert|create|with|use|drop|explain)\\s");
 
@@ -50,6 +53,10 @@ public final class Parser {
     public static Statement parse(RawStatement raw, Variables variables) {
         return raw.position().blame(() -> {
             Substitution source = new Substitution(raw, variables);
+            Matcher resources = RESOURCES.matcher(source.text());
+            if (resources.matches()) {
+                return resources.group(1) == null ? new Statement.Reload() : resources(resources);
+            }
             Matcher command = COMMAND.matcher(source.text());
             if (!command.matches()) {
                 return new StatementReader(new Tokens(source, new Settings(variables.hiveconf())))
@@ -63,6 +70,21 @@ public final class Parser {
                 default -> new Statement.Source(String.join(" ", words(rest, "source tables.hql")));
             };
         });
+    }
+
+    private static Statement resources(Matcher command) {
+        PermanentFunction.Kind kind =
+                PermanentFunction.Kind.valueOf(command.group(2).toUpperCase(Locale.ROOT));
+        String rest = Objects.requireNonNullElse(command.group(3), "").strip();
+        if (NEXT_STATEMENT.matcher(rest).find()) {
+            throw TenonException.usage("This command runs into the next statement. End it with ;.");
+        }
+        String example = "ADD JAR /opt/functions.jar";
+        return switch (command.group(1).toLowerCase(Locale.ROOT)) {
+            case "add" -> new Statement.AddResources(kind, words(rest, example));
+            case "delete" -> new Statement.DeleteResources(kind, rest.isEmpty() ? List.of() : words(rest, example));
+            default -> new Statement.ListResources(kind);
+        };
     }
 
     /** As a shell cuts them: quotes hold blanks together, and go. */

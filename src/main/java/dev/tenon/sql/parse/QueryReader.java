@@ -185,7 +185,7 @@ final class QueryReader {
                     result,
                     new Term.Apply(
                             tokens.at(view.function),
-                            tokens.name(view.function).text(),
+                            tokens.functionName(view.database, view.function).text(),
                             terms().list(view.expressions())),
                     view.OUTER() != null,
                     view.plainName() == null ? null : tokens.name(view.plainName()),

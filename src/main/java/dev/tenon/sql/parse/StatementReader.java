@@ -2,6 +2,7 @@ package dev.tenon.sql.parse;
 
 import dev.tenon.catalog.Database;
 import dev.tenon.catalog.Details;
+import dev.tenon.catalog.PermanentFunction;
 import dev.tenon.sql.grammar.HiveQlBaseVisitor;
 import dev.tenon.sql.grammar.HiveQlParser;
 import dev.tenon.sql.syntax.Name;
@@ -133,7 +134,40 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
 
     @Override
     public Statement visitDescribeFunction(HiveQlParser.DescribeFunctionContext node) {
-        return new Statement.DescribeFunction(tokens.name(node.word()));
+        return new Statement.DescribeFunction(tokens.functionName(node.identifier(), node.word()));
+    }
+
+    @Override
+    public Statement visitCreateFunction(HiveQlParser.CreateFunctionContext node) {
+        List<PermanentFunction.Resource> resources = node.resource().stream()
+                .map(resource ->
+                        new PermanentFunction.Resource(kindOf(resource.identifier()), tokens.path(resource.string())))
+                .toList();
+        return new Statement.CreateFunction(
+                functionName(node.tableName(), node.TEMPORARY() != null),
+                node.TEMPORARY() != null,
+                new PermanentFunction(tokens.string(node.string()), resources));
+    }
+
+    private PermanentFunction.Kind kindOf(HiveQlParser.IdentifierContext word) {
+        return Stream.of(PermanentFunction.Kind.values())
+                .filter(kind -> kind.name().equalsIgnoreCase(word.getText()))
+                .findFirst()
+                .orElseThrow(() -> tokens.at(word).error("Say JAR, FILE or ARCHIVE here."));
+    }
+
+    @Override
+    public Statement visitDropFunction(HiveQlParser.DropFunctionContext node) {
+        return new Statement.DropFunction(
+                functionName(node.tableName(), node.TEMPORARY() != null), node.TEMPORARY() != null);
+    }
+
+    private TableName functionName(HiveQlParser.TableNameContext node, boolean temporary) {
+        TableName name = tokens.tableName(node);
+        if (temporary && name.database() != null) {
+            throw name.position().error("A temporary function belongs to no database. Leave that out.");
+        }
+        return name;
     }
 
     private Statement.Execution insert(HiveQlParser.InsertContext node, Select query) {
@@ -185,10 +219,10 @@ final class StatementReader extends HiveQlBaseVisitor<Statement> {
         TableReader definition = new TableReader(tokens, node, location);
         Function<Table, Statement.CreateTable> create = table -> new Statement.CreateTable(
                 name, node.ifNotExists() != null, node.TEMPORARY() != null, table, definition.details());
-        if (Stream.of(node.stored, node.model, node.query())
-                        .filter(Objects::nonNull)
-                        .count()
-                != 1) {
+        long sources = Stream.of(node.stored, node.model, node.query())
+                .filter(Objects::nonNull)
+                .count();
+        if (sources > 1 || (sources == 0 && !definition.isBridged())) {
             throw name.position()
                     .error("A new table needs exactly one of a list of columns, LIKE another table, and AS a query.");
         }

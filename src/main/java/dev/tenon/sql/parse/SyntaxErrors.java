@@ -24,10 +24,10 @@ final class SyntaxErrors {
     /** How statements that are not supported begin. */
     private static final Pattern STATEMENTS = Pattern.compile("(EXPLAIN (FORMATTED|CBO|AST"
             + "|VECTORIZATION|AUTHORIZATION|LOCKS)|DESC(RIBE)? FUNCTION EXTENDED"
-            + "|(CREATE|DROP)( OR REPLACE| TEMPORARY)? (MATERIALIZED VIEW|FUNCTION|INDEX|ROLE)"
+            + "|(CREATE|DROP)( OR REPLACE| TEMPORARY)? (MATERIALIZED VIEW|INDEX|ROLE)"
             + "|SHOW (?!TABLES|VIEWS|DATABASES|SCHEMAS|PARTITIONS|TBLPROPERTIES|FUNCTIONS|CREATE TABLE)\\w+"
             + "|(ADD|ALTER(?! TABLE| VIEW)|DELETE|LIST|LOCK|MERGE|UNLOCK) \\w+"
-            + "|UPDATE|IMPORT|EXPORT|GRANT|REVOKE|RELOAD|START|COMMIT|ROLLBACK|QUIT|EXIT) ");
+            + "|UPDATE|IMPORT|EXPORT|GRANT|REVOKE|START|COMMIT|ROLLBACK|QUIT|EXIT) ");
 
     /** Likewise, what may follow the name of a table in ALTER. */
     private static final Pattern ALTERATIONS =
@@ -89,8 +89,6 @@ final class SyntaxErrors {
     /** For the statements that scripts from Hive often have. */
     private static String remedy(String statement) {
         return switch (statement) {
-            case "ADD JAR", "CREATE FUNCTION", "CREATE TEMPORARY FUNCTION" ->
-                " There are only the functions that SHOW FUNCTIONS lists.";
             case "UPDATE", "DELETE FROM", "MERGE INTO" ->
                 " Leave it to Hive, or write the rows anew with INSERT OVERWRITE.";
             case "QUIT", "EXIT" -> " Leave it out.";

@@ -9,6 +9,7 @@ import dev.tenon.sql.grammar.HiveQlParser.CreateTableContext;
 import dev.tenon.sql.grammar.HiveQlParser.SkewContext;
 import dev.tenon.sql.syntax.Name;
 import dev.tenon.sql.syntax.StorageFormat;
+import dev.tenon.storage.format.BridgedFormat;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
 import dev.tenon.vector.Field;
@@ -31,8 +32,16 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
         }
         Set<String> names = new HashSet<>();
         return read(
-                fields(node.stored, names, false),
+                node.stored == null ? List.of() : fields(node.stored, names, false),
                 node.partitions == null ? List.of() : fields(node.partitions, names, true));
+    }
+
+    /** Whether its format may know the columns, so that it need not list them. */
+    boolean isBridged() {
+        return Formats.named(new FormatReader(tokens)
+                        .read(node.rowFormat(), node.fileFormat())
+                        .format())
+                instanceof BridgedFormat;
     }
 
     /** For a query with these columns, among which are the partition columns. */

@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tenon.expression.Literal;
 import dev.tenon.sql.syntax.Literals;
+import dev.tenon.storage.format.FormatNames;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
 import dev.tenon.value.ValueText;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,7 +46,14 @@ public final class TableText {
             lines.add("SKEWED BY " + list(skew.columns(), TableText::quote) + " ON "
                     + list(skew.values(), key -> list(key, TableText::literal)));
         }
-        lines.add("STORED AS " + Formats.named(table.format()).names().word());
+        FormatNames names = Formats.named(table.format()).names();
+        if (names.words().isEmpty()) {
+            lines.add("ROW FORMAT SERDE " + Literals.quote(names.serDes().get(0)));
+            lines.add("STORED AS INPUTFORMAT " + Literals.quote(names.inputFormat()));
+            lines.add("OUTPUTFORMAT " + Literals.quote(Collections.min(names.outputFormats())));
+        } else {
+            lines.add("STORED AS " + names.word());
+        }
         lines.add("LOCATION " + Literals.quote(table.location()));
         if (!properties.isEmpty()) {
             lines.add("TBLPROPERTIES "

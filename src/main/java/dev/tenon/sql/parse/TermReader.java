@@ -233,7 +233,7 @@ final class TermReader extends HiveQlBaseVisitor<Term> {
 
     @Override
     public Term visitFunction(HiveQlParser.FunctionContext node) {
-        String function = tokens.name(node.identifier()).text();
+        String function = tokens.functionName(node.database, node.function).text();
         if (node.star != null && !function.equals("count")) {
             throw tokens.at(node.star).error("* as an argument is not supported. List the columns.");
         }

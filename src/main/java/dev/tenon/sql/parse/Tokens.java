@@ -59,6 +59,15 @@ record Tokens(Substitution source, Settings settings) {
                 : list.identifier().stream().map(this::name).toList();
     }
 
+    /** With its database and a dot, if it has one. */
+    Name functionName(HiveQlParser.@Nullable IdentifierContext database, ParserRuleContext function) {
+        return database == null
+                ? name(function)
+                : new Name(
+                        at(database),
+                        name(database).text() + "." + name(function).text());
+    }
+
     TableName tableName(TableNameContext node) {
         String table = name(node.table).text();
         if (node.database != null) {

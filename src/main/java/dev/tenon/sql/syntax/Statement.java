@@ -3,6 +3,7 @@ package dev.tenon.sql.syntax;
 import dev.tenon.catalog.Alteration;
 import dev.tenon.catalog.Database;
 import dev.tenon.catalog.Details;
+import dev.tenon.catalog.PermanentFunction;
 import dev.tenon.expression.Literal;
 import dev.tenon.sql.script.Position;
 import dev.tenon.storage.table.Table;
@@ -83,7 +84,11 @@ public sealed interface Statement {
 
     /** A table without a LOCATION has an empty one here, until it is created. */
     record CreateTable(TableName name, boolean ifNotExists, boolean temporary, Table table, Details details)
-            implements Maintenance {}
+            implements Maintenance {
+        public CreateTable of(Table other) {
+            return new CreateTable(name, ifNotExists, temporary, other, details);
+        }
+    }
 
     /** {@code LIKE}: the definition follows from that of the model. */
     record CreateTableLike(TableName model, Function<Table, CreateTable> definition) implements Maintenance {}
@@ -107,6 +112,23 @@ public sealed interface Statement {
     record CreateMacro(Name name, List<Field> parameters, Term body) implements Statement {}
 
     record DropMacro(Name name) implements Statement {}
+
+    /** One about users' functions, or the jars and files that they need. */
+    sealed interface OfFunctions extends Statement {}
+
+    record AddResources(PermanentFunction.Kind kind, List<String> paths) implements OfFunctions {}
+
+    /** All of them if none is named. */
+    record DeleteResources(PermanentFunction.Kind kind, List<String> paths) implements OfFunctions {}
+
+    record ListResources(PermanentFunction.Kind kind) implements OfFunctions {}
+
+    record CreateFunction(TableName name, boolean temporary, PermanentFunction function) implements OfFunctions {}
+
+    record DropFunction(TableName name, boolean temporary) implements OfFunctions {}
+
+    /** It has nothing to do, since each statement asks the catalog anew. */
+    record Reload() implements OfFunctions {}
 
     /** All stored columns if none is named. NOSCAN has nothing to count. */
     record Analyze(TableName name, List<PartitionValue> partition, boolean scan, boolean forColumns, List<Name> columns)

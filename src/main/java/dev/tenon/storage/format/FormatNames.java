@@ -8,7 +8,7 @@ import java.util.Set;
  *
  * @param noun what a message calls its files
  * @param kinds what it adds to the list of what Tenon reads
- * @param words for STORED AS, in capitals. SHOW CREATE TABLE prints the first
+ * @param words for STORED AS, in capitals. SHOW CREATE TABLE prints the first, or else the classes
  * @param serDes classes, the usual one first. Any other is recorded as {@link Table#SERDE}
  */
 public record FormatNames(

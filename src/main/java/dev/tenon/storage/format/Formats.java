@@ -27,11 +27,12 @@ public final class Formats {
     private static final String PLAIN = "TEXT";
     private static final String OWN = "ORC";
 
-    private static final List<FileFormat> ALL =
-            ServiceLoader.load(FileFormat.class, FileFormat.class.getClassLoader()).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .sorted(Comparator.comparing(FileFormat::name))
-                    .toList();
+    private static final List<FileFormat> ALL = Stream.concat(
+                    ServiceLoader.load(FileFormat.class, FileFormat.class.getClassLoader()).stream()
+                            .map(ServiceLoader.Provider::get)
+                            .sorted(Comparator.comparing(FileFormat::name)),
+                    BridgedFormat.NAMED.stream())
+            .toList();
 
     private static final Map<String, FileFormat> BY_NAME =
             ALL.stream().collect(Collectors.toUnmodifiableMap(FileFormat::name, format -> format));
@@ -44,10 +45,16 @@ public final class Formats {
 
     public static FileFormat named(String name) {
         FileFormat format = BY_NAME.get(name);
-        if (format == null) {
-            throw TenonException.usage(unsupported("The format " + name));
-        }
-        return format;
+        return format != null
+                ? format
+                : BridgedFormat.parse(name).orElseThrow(() -> TenonException.usage(unsupported("The format " + name)));
+    }
+
+    /** The one that reads these classes' files: Tenon's own if it has one. */
+    public static FileFormat of(String serDe, String inputFormat, String outputFormat) {
+        return find(names ->
+                        names.serDes().contains(serDe) && names.inputFormat().equals(inputFormat))
+                .orElseGet(() -> BridgedFormat.of(serDe, inputFormat, outputFormat));
     }
 
     /** The words in which to refuse a format that there is not. */

@@ -79,7 +79,7 @@ public final class TableWriter implements BatchSink, Closeable {
 
     /** What has reached the file so far. A format may hold back some rows. */
     public long length() {
-        return stream == null ? 0 : stream.getPos();
+        return stream == null || writer == null ? 0 : writer.length(stream);
     }
 
     /** Makes one file of several that were written in this format, without parsing their rows. Returns its length. */
@@ -101,7 +101,7 @@ public final class TableWriter implements BatchSink, Closeable {
         if (writer != null && stream != null) {
             writer.finish();
             stream.close();
-            bytes = stream.getPos();
+            bytes = writer.length(stream);
         }
         ended = true;
         writer = null;
@@ -113,12 +113,15 @@ public final class TableWriter implements BatchSink, Closeable {
     @Override
     public void close() throws IOException {
         FSDataOutputStream unfinished = stream;
+        FormatWriter abandoned = writer;
         ended = true;
         writer = null;
         stream = null;
         if (unfinished != null) {
-            try {
-                unfinished.close();
+            try (unfinished) {
+                if (abandoned != null) {
+                    abandoned.abandon();
+                }
             } finally {
                 fileSystem.delete(file, false);
             }

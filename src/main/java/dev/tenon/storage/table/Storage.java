@@ -13,6 +13,8 @@ import java.util.stream.Stream;
  * @param properties as in {@link Table#properties}
  */
 public record Storage(String format, List<Field> columns, Map<String, String> properties) {
+    public static final String AVRO = "AVRO";
+
     public Storage {
         columns = List.copyOf(columns);
         properties = Map.copyOf(properties);
@@ -20,7 +22,7 @@ public record Storage(String format, List<Field> columns, Map<String, String> pr
 
     /**
      * As a partition of this table is read. Hive writes the table's columns, whichever the partition has on record. So it reads ORC by
-     * those, and finds the ones that were added in Parquet.
+     * those, and finds the ones that were added in Parquet. Avro is read by the table's schema, and a SerDe may know columns that no partition lists.
      */
     public Storage in(Table table) {
         return switch (format) {
@@ -38,7 +40,8 @@ public record Storage(String format, List<Field> columns, Map<String, String> pr
                                 properties)
                         : this;
             }
-            default -> this;
+            case AVRO -> table.format().equals(AVRO) ? table.storage() : this;
+            default -> columns.isEmpty() ? new Storage(format, table.columns(), properties) : this;
         };
     }
 }

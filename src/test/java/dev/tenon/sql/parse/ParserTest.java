@@ -95,12 +95,11 @@ class ParserTest {
             CREATE TABLE t (k int) SKEWED BY (k) ON (1) STORED AS DIRECTORIES STORED AS ORC => STORED AS DIRECTORIES
             quit => QUIT
             SELECT /*+ COALESCE(a) */ 1 => The hint COALESCE
-            CREATE TABLE t (k int) STORED AS AVRO => STORED AS AVRO
+            CREATE TABLE t (k int) STORED AS KUDU => STORED AS KUDU
             CREATE TABLE t (k int) STORED BY 'x.Handler' => STORED BY
-            CREATE TABLE t (k int) ROW FORMAT SERDE 'x.JsonSerDe' => The SerDe x.JsonSerDe
             CREATE TABLE t (k int, PRIMARY KEY (k)) => A constraint
             CREATE MATERIALIZED VIEW v AS SELECT 1 => CREATE MATERIALIZED VIEW
-            add jar /lib/*.jar => ADD JAR
+            add package x => ADD PACKAGE
             EXPLAIN FORMATTED SELECT 1 => EXPLAIN FORMATTED
             SHOW LOCKS t => SHOW LOCKS
             ALTER TABLE t PARTITION (d = 1) CONCATENATE => ALTER TABLE ... CONCATENATE

@@ -78,8 +78,9 @@ class NewFormatTest {
         assertThatThrownBy(() -> run("", "CREATE TABLE t (k BIGINT) ROW FORMAT SERDE 'tiny.SerDe'"))
                 .hasMessageContaining(
                         "This SerDe reads tiny, but the files are declared as text. Say STORED AS TINYFILE.");
-        assertThatThrownBy(() -> run("", "CREATE TABLE t (k BIGINT) STORED AS AVRO"))
-                .hasMessageContaining("Tenon reads JSON, ORC, Parquet, delimited text, CSV and tiny files.");
+        assertThatThrownBy(() -> run("", "CREATE TABLE t (k BIGINT) STORED AS KUDU"))
+                .hasMessageContaining(
+                        "Tenon reads JSON, ORC, Parquet, delimited text, CSV, tiny, Avro, RCFile and SequenceFile files.");
     }
 
     @ParameterizedTest
