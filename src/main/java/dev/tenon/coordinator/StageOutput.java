@@ -14,7 +14,7 @@ import dev.tenon.plan.task.TaskResult;
 import dev.tenon.plan.task.WindowPiece;
 import dev.tenon.plan.task.Work;
 import dev.tenon.planner.Measurement;
-import dev.tenon.planner.tasks.WriteTaskPlanner;
+import dev.tenon.planner.tasks.PartitionShare;
 import dev.tenon.storage.table.WrittenFile;
 import dev.tenon.vector.key.KeyFormat;
 import java.util.Arrays;
@@ -56,7 +56,7 @@ final class StageOutput {
     private @Nullable List<ShuffleFile> orderedFiles;
 
     private @Nullable List<BlockRange> orderedRanges;
-    private final Map<List<Integer>, List<ShuffleFile>> shares = new HashMap<>();
+    private final Map<List<Integer>, Work.PartitionFiles> shares = new HashMap<>();
 
     StageOutput(Sink sink, Settings settings) {
         this.settings = settings;
@@ -186,12 +186,10 @@ final class StageOutput {
         return orderedFiles;
     }
 
-    Work.PartitionFiles filesOf(WriteTaskPlanner.Part part) {
-        return new Work.PartitionFiles(
-                part.partition(),
-                shares.computeIfAbsent(
-                        List.of(part.share(), part.of()),
-                        unused -> part.among(shuffleFiles()).files()));
+    Work.PartitionFiles filesOf(PartitionShare part) {
+        Work.PartitionFiles like =
+                shares.computeIfAbsent(List.of(part.share(), part.of()), unused -> part.among(shuffleFiles()));
+        return new Work.PartitionFiles(part.partition(), like.files(), like.share(), like.of());
     }
 
     /** All rows, hot or not. */

@@ -1,7 +1,6 @@
 package dev.tenon.coordinator;
 
 import dev.tenon.common.Settings;
-import dev.tenon.common.Units;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
@@ -21,6 +20,7 @@ import dev.tenon.plan.task.WindowPiece;
 import dev.tenon.plan.task.Work;
 import dev.tenon.planner.tasks.GroupTaskPlanner;
 import dev.tenon.planner.tasks.Parallelism;
+import dev.tenon.planner.tasks.PartitionShare;
 import dev.tenon.planner.tasks.SetAsidePlanner;
 import dev.tenon.planner.tasks.WriteTaskPlanner;
 import dev.tenon.storage.table.Chunk;
@@ -149,7 +149,8 @@ final class Waves {
             return List.of(() -> IntStream.range(0, sizes.size())
                     .filter(partition -> sizes.get(partition).rows() > 0)
                     .mapToObj(partition -> task(
-                            () -> new Work.ReadPartition(new Work.PartitionFiles(partition, rows.shuffleFiles())),
+                            () -> new Work.ReadPartitions(
+                                    List.of(new Work.PartitionFiles(partition, rows.shuffleFiles()))),
                             List.of()))
                     .toList());
         }
@@ -182,20 +183,15 @@ final class Waves {
                             .toList());
         }
 
-        /** Tasks divide the files among them, and where those are too few, the rows of each file. */
         @Override
         public List<Wave> spread(Source.Spread spread) {
             StageOutput rows = stage.input(spread.stage());
-            int groups = Math.min(spread.tasks(), rows.shuffleFiles().size());
-            int shares = (int) Units.divideRoundingUp(spread.tasks(), groups);
-            return List.of(() -> IntStream.range(0, groups * shares)
-                    .mapToObj(index -> task(
-                            () -> new Work.ReadShare(
-                                    rows.filesOf(new WriteTaskPlanner.Part(0, index % groups, groups))
-                                            .files(),
-                                    spread.partitions(),
-                                    index / groups,
-                                    shares),
+            int tasks = PartitionShare.count(spread.tasks(), rows.shuffleFiles().size());
+            return List.of(() -> IntStream.range(0, tasks)
+                    .mapToObj(share -> task(
+                            () -> new Work.ReadPartitions(spread.partitions().stream()
+                                    .map(partition -> rows.filesOf(new PartitionShare(partition, share, tasks)))
+                                    .toList()),
                             List.of()))
                     .toList());
         }

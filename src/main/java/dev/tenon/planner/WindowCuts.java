@@ -20,9 +20,6 @@ import java.util.stream.IntStream;
  * @param bounds the sort columns of the rows between the ranges
  */
 record WindowCuts(List<Integer> partitions, Batch bounds) {
-    /** Cutting stores the rows twice more, so it must save more than a little. */
-    private static final double TOLERATED_SHARES = 1.25;
-
     static Optional<WindowCuts> of(WindowSpec window, Measurement shuffle, Settings settings, Resources resources) {
         Batch sample = shuffle.sample();
         if (sample == null || window.uncuttable().isPresent()) {
@@ -34,9 +31,10 @@ record WindowCuts(List<Integer> partitions, Batch bounds) {
         long[] hashes = window.partitionKey().ofKeyColumns().keysOf(sample).hashes();
         IntPredicate isHot = partition -> {
             Size size = sizes.get(partition);
-            return (size.rows() > settings.leastHotKeyRows() && size.rows() > TOLERATED_SHARES * all.rows() / tasks)
+            return (size.rows() > settings.leastHotKeyRows()
+                            && size.rows() > Parallelism.TOLERATED_SHARES * all.rows() / tasks)
                     || (size.bytes() > Parallelism.LEAST_TASK_BYTES
-                            && size.bytes() > TOLERATED_SHARES * all.bytes() / tasks);
+                            && size.bytes() > Parallelism.TOLERATED_SHARES * all.bytes() / tasks);
         };
         int[] sampled = IntStream.range(0, hashes.length)
                 .filter(row -> isHot.test(Hashing.partition(hashes[row], sizes.size())))

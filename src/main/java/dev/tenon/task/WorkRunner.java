@@ -8,7 +8,6 @@ import dev.tenon.operator.sort.ExternalSort;
 import dev.tenon.operator.window.LeadingRows;
 import dev.tenon.operator.window.WindowOperator;
 import dev.tenon.plan.Side;
-import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.Leaders;
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.stage.Step;
@@ -62,8 +61,21 @@ final class WorkRunner implements Work.Visitor {
     }
 
     @Override
-    public void readPartition(Work.ReadPartition work) throws IOException {
-        partition(work.partition().files(), work.partition().number()).readInto(pipeline);
+    public void readPartitions(Work.ReadPartitions work) throws IOException {
+        for (Work.PartitionFiles partition : work.partitions()) {
+            share(partition).readInto(pipeline);
+        }
+    }
+
+    private BatchSource share(Work.PartitionFiles partition) {
+        return traffic.in((BatchSource) sink -> reader.partition(partition.files(), partition.number())
+                .readInto(block -> {
+                    int first = block.size() * partition.share() / partition.of();
+                    int end = block.size() * (partition.share() + 1) / partition.of();
+                    if (first < end) {
+                        sink.accept(block.slice(first, end - first));
+                    }
+                }));
     }
 
     @Override
@@ -94,7 +106,7 @@ final class WorkRunner implements Work.Visitor {
         MemoryLedger memory = context.takeShares(1);
         for (Work.PartitionFiles partition : work.partitions()) {
             ExternalSort sort = new ExternalSort(work.ordering(), memory, context.localDisk(), context.batchRows());
-            partition(partition.files(), partition.number()).readInto(sort);
+            share(partition).readInto(sort);
             sort.finish(pipeline);
         }
     }
@@ -136,21 +148,6 @@ final class WorkRunner implements Work.Visitor {
             rows.readInto(leading);
             leading.flush();
         };
-    }
-
-    @Override
-    public void readShare(Work.ReadShare work) throws IOException {
-        for (int partition : work.partitions()) {
-            reader.partition(work.files(), partition).readInto(block -> {
-                int first = block.size() * work.share() / work.of();
-                int end = block.size() * (work.share() + 1) / work.of();
-                if (first < end) {
-                    Batch share = block.slice(first, end - first);
-                    traffic.countIn(Size.of(share));
-                    pipeline.accept(share);
-                }
-            });
-        }
     }
 
     @Override

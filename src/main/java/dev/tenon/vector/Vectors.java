@@ -146,7 +146,7 @@ public final class Vectors {
     /** One row's part of {@link Vector#logicalBytes}, apart from its NULL flag. */
     public static long bytesAt(Vector vector, int row) {
         if (vector instanceof BytesVector strings) {
-            return Long.BYTES + strings.length(row);
+            return (long) Long.BYTES + strings.length(row);
         }
         if (vector instanceof LongVector) {
             return Long.BYTES;

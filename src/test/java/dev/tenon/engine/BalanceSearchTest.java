@@ -47,7 +47,7 @@ class BalanceSearchTest {
 
     private record Item(long id, long key, long time, int width) {
         long bytes() {
-            return 3 * Long.BYTES + width;
+            return 3L * Long.BYTES + width;
         }
     }
 
@@ -99,10 +99,10 @@ class BalanceSearchTest {
     @MethodSource("seeds")
     void noTaskHasMuchMoreThanItsShare(int seed) {
         Random random = new Random(Hashing.mix(seed));
-        Way way = Way.values()[seed % Way.values().length];
-        Keys keys = Keys.values()[random.nextInt(Keys.values().length)];
-        Widths widths = Widths.values()[random.nextInt(Widths.values().length)];
-        Oracle.Kind kind = Oracle.Kind.values()[random.nextInt(Oracle.Kind.values().length - 1)];
+        Way way = List.of(Way.values()).get(seed % Way.values().length);
+        Keys keys = List.of(Keys.values()).get(random.nextInt(Keys.values().length));
+        Widths widths = List.of(Widths.values()).get(random.nextInt(Widths.values().length));
+        Oracle.Kind kind = List.of(Oracle.Kind.values()).get(random.nextInt(Oracle.Kind.values().length - 1));
         boolean sorted = random.nextBoolean();
         List<Item> left = items(true, keys, widths, sorted, random);
         List<Item> right = items(false, keys, widths, sorted, random);

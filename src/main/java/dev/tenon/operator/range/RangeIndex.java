@@ -171,7 +171,7 @@ public final class RangeIndex {
                 earliest = middle + 1;
             }
         }
-        long span = position - earliest + 1;
+        long span = position - earliest + 1L;
         int hits = 0;
         for (int sample = 0; sample < SAMPLES; sample++) {
             hits += second[earliest + (int) (span * (2 * sample + 1) / (2 * SAMPLES))] <= ceiling ? 1 : 0;

@@ -36,13 +36,11 @@ public sealed interface Work {
 
         void read(Read work) throws IOException;
 
-        void readPartition(ReadPartition work) throws IOException;
+        void readPartitions(ReadPartitions work) throws IOException;
 
         void aggregatePartitions(AggregatePartitions work) throws IOException;
 
         void windowPartitions(WindowPartitions work) throws IOException;
-
-        void readShare(ReadShare work) throws IOException;
 
         void windowOfPiece(WindowOfPiece work) throws IOException;
 
@@ -115,7 +113,12 @@ public sealed interface Work {
         }
     }
 
-    record PartitionFiles(int number, List<ShuffleFile> files) {}
+    /** One partition of some files, and of each block there, one of so many equal shares. */
+    record PartitionFiles(int number, List<ShuffleFile> files, int share, int of) {
+        public PartitionFiles(int number, List<ShuffleFile> files) {
+            this(number, files, 0, 1);
+        }
+    }
 
     record Read(List<BlockRange> ranges) implements Work {
 
@@ -130,7 +133,7 @@ public sealed interface Work {
         }
     }
 
-    record ReadPartition(PartitionFiles partition) implements Work {
+    record ReadPartitions(List<PartitionFiles> partitions) implements Work {
 
         @Override
         public Holding holding() {
@@ -139,7 +142,7 @@ public sealed interface Work {
 
         @Override
         public void accept(Visitor visitor) throws IOException {
-            visitor.readPartition(this);
+            visitor.readPartitions(this);
         }
     }
 
@@ -170,18 +173,6 @@ public sealed interface Work {
         @Override
         public void accept(Visitor visitor) throws IOException {
             visitor.windowPartitions(this);
-        }
-    }
-    /** Reads some partitions of some files, and takes one of so many equal shares of each block. */
-    record ReadShare(List<ShuffleFile> files, List<Integer> partitions, int share, int of) implements Work {
-        @Override
-        public Holding holding() {
-            return Holding.BUFFERS;
-        }
-
-        @Override
-        public void accept(Visitor visitor) throws IOException {
-            visitor.readShare(this);
         }
     }
     /** Computes a window for the rows of one of its pieces. */

@@ -26,6 +26,9 @@ public final class Parallelism {
     /** With fewer tasks than this, a fair share is so large that the line would let a hot key leak too many rows. */
     private static final int LEAST_TASKS_FOR_LINE = 16;
 
+    /** Dividing a partition has its costs, so one with up to so many of a task's fair shares stays whole. */
+    public static final double TOLERATED_SHARES = 1.25;
+
     /** Turns the least rows of a hot key into its least bytes. */
     private static final int ORDINARY_ROW_BYTES = 64;
 

@@ -6,8 +6,6 @@ import dev.tenon.plan.Destination;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.FileGroups;
-import dev.tenon.plan.task.ShuffleFile;
-import dev.tenon.plan.task.Work;
 import dev.tenon.storage.table.WrittenFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,14 +19,7 @@ public final class WriteTaskPlanner {
     /** A part is worth a file of its own from here on. */
     private static final long LEAST_PART_BYTES = 128 * Units.MB;
 
-    /** One of {@code of} shares of a partition, each the output of some of the producers. */
-    public record Part(int partition, int share, int of) {
-        public Work.PartitionFiles among(List<ShuffleFile> files) {
-            long count = files.size();
-            return new Work.PartitionFiles(partition, List.copyOf(files.subList((int) (count * share / of), (int)
-                    (count * (share + 1) / of))));
-        }
-    }
+    private static final int MANY_PARTITIONS = 16;
 
     private WriteTaskPlanner() {}
 
@@ -38,7 +29,7 @@ public final class WriteTaskPlanner {
         return (int) Math.min(Parallelism.MOST_PARTITIONS, groups.buckets() * perBucket);
     }
 
-    public static List<List<Part>> plan(
+    public static List<List<PartitionShare>> plan(
             FileGroups groups, List<Size> sizes, int shuffleFiles, Settings settings, Resources resources) {
         long total = sizes.stream().mapToLong(Size::bytes).sum();
         double fileBytes = (double) COMPRESSION * settings.get(Settings.FILE_SIZE);
@@ -46,25 +37,40 @@ public final class WriteTaskPlanner {
         double partBytes = groups.buckets() > 1
                 ? fileBytes
                 : Math.min(fileBytes, (double) Math.max(LEAST_PART_BYTES, total / resources.slots()));
-        List<List<Part>> tasks = new ArrayList<>();
-        List<Part> whole = new ArrayList<>();
+        double fairBytes = Math.max(
+                (double) settings.get(Settings.FOLLOW_UP_MIN_SPLIT),
+                (double) total / Parallelism.joinTasks(total, 1, settings, resources));
+        // Many partitions of one size hold up nobody, even if they are fewer than the slots.
+        double outstanding = (double) total
+                / Math.max(
+                        MANY_PARTITIONS,
+                        sizes.stream().filter(size -> size.rows() > 0).count() / 2);
+        double hotBytes = Math.max(Parallelism.TOLERATED_SHARES * fairBytes, outstanding);
+        List<List<PartitionShare>> tasks = new ArrayList<>();
+        List<PartitionShare> whole = new ArrayList<>();
         for (int partition = 0; partition < sizes.size(); partition++) {
-            int shares =
-                    (int) Math.min(shuffleFiles, Math.round(sizes.get(partition).bytes() / partBytes));
+            long bytes = sizes.get(partition).bytes();
+            // Smaller files are the price of not holding up the statement.
+            double forBalance = groups.buckets() == 1 && bytes > hotBytes ? Math.ceil(bytes / fairBytes) : 1;
+            int wanted = (int) Math.max(forBalance, (double) Math.round(bytes / partBytes));
+            int shares = groups.buckets() == 1 && bytes > 0
+                    ? PartitionShare.count(wanted, shuffleFiles)
+                    : Math.min(shuffleFiles, wanted);
             if (shares > 1) {
                 // Each in a task of its own, where it cannot run on into the file of the share before it.
                 for (int share = 0; share < shares; share++) {
-                    tasks.add(List.of(new Part(partition, share, shares)));
+                    tasks.add(List.of(new PartitionShare(partition, share, shares)));
                 }
             } else if (sizes.get(partition).rows() > 0) {
-                whole.add(new Part(partition, 0, 1));
+                whole.add(new PartitionShare(partition, 0, 1));
             }
         }
-        ToLongFunction<Part> bytes = part -> sizes.get(part.partition()).bytes();
+        ToLongFunction<PartitionShare> weight =
+                part -> sizes.get(part.partition()).bytes();
         tasks.addAll(Packing.pack(
                 whole,
-                bytes::applyAsLong,
-                Parallelism.joinTasks(whole.stream().mapToLong(bytes).sum(), 1, settings, resources)));
+                weight::applyAsLong,
+                Parallelism.joinTasks(whole.stream().mapToLong(weight).sum(), 1, settings, resources)));
         return tasks;
     }
 

@@ -41,6 +41,7 @@ import picocli.CommandLine.Spec;
 
                 Suites with a table of their own:
                   skew     The cost of detection, and of a hot key. Always W3 and W4
+                  scaling  A range join against DuckDB; it, an OR and a window on a tenth of the rows
                   memory   W3, W4, wide and documents in 512 MB containers, against ample ones
                   balance  The heaviest task of the inner, left, right, full, semi and anti join
                   layout   W9 against W2, and the rows that a filtered dimension skips
@@ -81,6 +82,7 @@ public final class Benchmark implements Callable<Integer> {
 
     private Benchmark() {
         otherSuites.put("skew", new SkewSuite());
+        otherSuites.put("scaling", new ScalingSuite());
         otherSuites.put("memory", new MemorySuite());
         otherSuites.put("balance", new BalanceSuite());
         otherSuites.put("layout", new LayoutSuite());

@@ -9,7 +9,7 @@ record DuckDb(Workspace workspace, ParquetCopies copies) {
     Run run(Workload workload) {
         Path output = workspace.fresh("duckdb-output.parquet");
         String name = workload + "-duckdb";
-        String statement = "COPY (" + workload.query() + ") TO " + literal(output) + " (COMPRESSION zstd)";
+        String statement = "COPY (" + workload.queryForDuckDb() + ") TO " + literal(output) + " (COMPRESSION zstd)";
         return Run.checked(
                 name,
                 runStatements(name, workspace.tables(workload), List.of(statement)),

@@ -49,6 +49,11 @@ enum Workload {
             WHERE n = 1"""),
     RUNNING(Join.SHUFFLE, """
             SELECT user_id, ts, sum(amount) OVER (PARTITION BY user_id ORDER BY ts) AS total FROM events_hot"""),
+    RUNNING_TENTH(Join.SHUFFLE, RUNNING.query.replace("events_hot", "events_hot_tenth")),
+    POINTS(Join.BROADCAST, pointsIn("", "p.t BETWEEN i.lo AND i.hi")),
+    POINTS_TENTH(Join.BROADCAST, pointsIn("_tenth", "p.t BETWEEN i.lo AND i.hi")),
+    EITHER(Join.BROADCAST, pointsIn("", "p.t = i.lo OR p.k = i.id")),
+    EITHER_TENTH(Join.BROADCAST, pointsIn("_tenth", "p.t = i.lo OR p.k = i.id")),
     PERIOD(
             Join.BROADCAST,
             "SELECT l_orderkey, l_shipdate FROM lineitem WHERE datediff(l_shipdate, DATE '1992-01-01') DIV 25 = 50"),
@@ -87,6 +92,10 @@ enum Workload {
                 .formatted(events, join);
     }
 
+    private static String pointsIn(String size, String condition) {
+        return "SELECT p.id, i.id AS span FROM points%1$s p JOIN intervals%1$s i ON %2$s".formatted(size, condition);
+    }
+
     private static String rowsWithPartners(String table) {
         return "SELECT a.id, a.body, b.body AS partner_body FROM %1$s a JOIN %1$s b ON a.partner_id = b.id"
                 .formatted(table);
@@ -94,6 +103,13 @@ enum Workload {
 
     String query() {
         return query;
+    }
+
+    /** DuckDB would try every pair for an OR. The ids are unique, so a union of two joins has the same rows. */
+    String queryForDuckDb() {
+        return this == EITHER || this == EITHER_TENTH
+                ? query.replaceAll("(.* ON )(.*) OR (.*)", "$1$2 UNION $1$3")
+                : query;
     }
 
     boolean mustShuffle() {

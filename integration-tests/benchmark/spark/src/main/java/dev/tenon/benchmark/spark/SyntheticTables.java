@@ -37,6 +37,14 @@ final class SyntheticTables {
                     case "users" -> users();
                     case "events_uniform" -> events(anyUser(), FILES_PER_LARGE_TABLE);
                     case "events_hot" -> events(hotOrAnyUser(), FILES_PER_LARGE_TABLE);
+                    case "events_hot_tenth" ->
+                        new SyntheticTables(spark, scale / 10)
+                                .table("events_hot")
+                                .orElseThrow();
+                    case "points" -> points();
+                    case "intervals" -> intervals();
+                    case "points_tenth" -> new SyntheticTables(spark, scale / 10).points();
+                    case "intervals_tenth" -> new SyntheticTables(spark, scale / 10).intervals();
                     case "events_hot_parts" -> events(hotOrAnyUser(), MANY_FILES);
                     case "events_zipf" -> events(zipfUser(), FILES_PER_LARGE_TABLE);
                     case "wide" -> linkedTexts(scaled(8_000_000), 224);
@@ -147,6 +155,20 @@ final class SyntheticTables {
 
     private Dataset<Row> searches() {
         return numbers(3_000_000).selectExpr(below(scaled(200_000), "sought") + " AS product_id", time() + " AS ts");
+    }
+
+    private Dataset<Row> points() {
+        return numbers(10_000_000)
+                .selectExpr(
+                        "id",
+                        below(scaled(100_000_000), "point") + " AS t",
+                        below(scaled(1_000_000), "span") + " AS k");
+    }
+
+    /** A point lies in one on average. */
+    private Dataset<Row> intervals() {
+        String start = below(scaled(100_000_000), "start");
+        return numbers(1_000_000).selectExpr("id", start + " AS lo", start + " + " + below(200, "length") + " AS hi");
     }
 
     private Dataset<Long> numbers(long fullCount) {
