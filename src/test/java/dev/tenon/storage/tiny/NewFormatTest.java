@@ -80,7 +80,7 @@ class NewFormatTest {
                         "This SerDe reads tiny, but the files are declared as text. Say STORED AS TINYFILE.");
         assertThatThrownBy(() -> run("", "CREATE TABLE t (k BIGINT) STORED AS KUDU"))
                 .hasMessageContaining(
-                        "Tenon reads JSON, ORC, Parquet, delimited text, CSV, tiny, Avro, RCFile and SequenceFile files.");
+                        "Tenon reads JSON, ORC, Parquet, delimited text, CSV, tiny files, Avro, RCFile and SequenceFile.");
     }
 
     @ParameterizedTest
