@@ -8,6 +8,7 @@ import dev.tenon.api.Progress;
 import dev.tenon.api.Row;
 import dev.tenon.api.Tenon;
 import dev.tenon.common.Settings;
+import dev.tenon.common.Spelling;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
 import java.io.FileDescriptor;
@@ -110,7 +111,14 @@ final class Command {
         } catch (CommandLine.ParameterException wrong) {
             throw TenonException.usage(wrong.getMessage() + ". Try --help.");
         }
-        if (options.sql != null && options.file != null) {
+        if (!options.check && !options.moreFiles.isEmpty()) {
+            throw TenonException.usage("Nothing takes the argument " + Spelling.quoted(options.moreFiles.get(0))
+                    + ". To run a file, put -f before it. Try --help.");
+        }
+        if (!options.check && options.scriptFiles.size() > 1) {
+            throw TenonException.usage("Only --check takes several scripts. To run a file first, use -i.");
+        }
+        if (options.sql != null && !options.files().isEmpty()) {
             throw TenonException.usage("Give the script with -e or with -f, not both. To run a file first, use -i.");
         }
         return commandLine;
@@ -144,6 +152,13 @@ final class Command {
         settings.putAll(Inputs.settings(options));
         settings.forEach(hadoop::set);
         Login.perform(options, hadoop);
+        if (options.check) {
+            String verdict = new Survey(options, hadoop, settings, out).run(in);
+            if (!options.silent) {
+                err.println(verdict);
+            }
+            return;
+        }
         Tenon.Builder builder = Tenon.builder().hadoop(hadoop).mode(options.mode);
         // It decides which of the others are refused.
         Optional.ofNullable(settings.get(Settings.CATALOG.name()))
@@ -152,7 +167,7 @@ final class Command {
         options.variables.forEach(builder::variable);
         options.tables.forEach(builder::table);
         Optional.ofNullable(options.database).ifPresent(builder::database);
-        if (options.sql == null && options.file == null && Options.onTerminal() && !options.silent) {
+        if (options.sql == null && options.files().isEmpty() && Options.onTerminal() && !options.silent) {
             err.println("Type a script and end it with Ctrl-D. For other ways to give one, see --help.");
         }
         List<Inputs.Source> scripts = Inputs.scripts(options, in, hadoop);

@@ -50,18 +50,26 @@ final class Inputs {
 
     /** All of them at once, so that a missing one is noticed before any has run. */
     static List<Source> scripts(Options options, InputStream standardInput, Configuration hadoop) throws IOException {
-        List<Source> scripts = new ArrayList<>();
-        for (String file : options.initFiles) {
-            scripts.add(decode(file, ScriptFiles.read(file, hadoop)));
-        }
-        if (options.sql != null) {
-            scripts.add(new Source("-e", options.sql));
-        } else if (options.file != null) {
-            scripts.add(decode(options.file, ScriptFiles.read(options.file, hadoop)));
-        } else {
-            scripts.add(decode("standard input", ScriptFiles.readBounded("standard input", standardInput)));
-        }
+        List<Source> scripts = new ArrayList<>(initScripts(options, hadoop));
+        scripts.add(script(options, standardInput, hadoop));
         return scripts;
+    }
+
+    static List<Source> initScripts(Options options, Configuration hadoop) {
+        return options.initFiles.stream().map(file -> read(file, hadoop)).toList();
+    }
+
+    static Source script(Options options, InputStream standardInput, Configuration hadoop) throws IOException {
+        if (options.sql != null) {
+            return new Source("-e", options.sql);
+        }
+        return options.files().isEmpty()
+                ? decode("standard input", ScriptFiles.readBounded("standard input", standardInput))
+                : read(options.files().get(0), hadoop);
+    }
+
+    static Source read(String file, Configuration hadoop) {
+        return decode(file, ScriptFiles.read(file, hadoop));
     }
 
     private static Source decode(String name, byte[] bytes) {

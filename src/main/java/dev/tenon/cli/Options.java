@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The arguments, as picocli fills them in. */
 @Command(
@@ -24,6 +26,8 @@ import picocli.CommandLine.Option;
             "    SELECT e.*, u.name FROM events e LEFT JOIN users u ON e.user_id = u.id\"",
             "%n  Run a Hive script on the metastore's tables, and keep a page on how it went:",
             "  tenon --metastore -f daily.hql --hivevar day=2026-01-31 --report daily.html",
+            "%n  Find out which of your scripts Tenon would refuse, and why:",
+            "  tenon --metastore --check jobs/*.hql",
             "%n  See a plan, or every setting:",
             "  tenon -i tables.hql -e 'EXPLAIN SELECT * FROM events e JOIN users u ON e.user_id = u.id'",
             "  tenon -e 'SET -v'",
@@ -42,8 +46,15 @@ final class Options {
     String sql;
 
     @Option(names = "-f", paramLabel = "FILE", description = "The script's file: local, or a Hadoop URI.")
-    @Nullable
-    String file;
+    List<String> scriptFiles = new ArrayList<>();
+
+    @Option(
+            names = "--check",
+            description = "Runs nothing, and lists all that Tenon would refuse in the script, or in each FILE.")
+    boolean check;
+
+    @Parameters(paramLabel = "FILE", description = "More scripts for --check.")
+    List<String> moreFiles = new ArrayList<>();
 
     @Option(names = "-i", paramLabel = "FILE", description = "A script to run first. Repeatable.")
     List<String> initFiles = new ArrayList<>();
@@ -151,6 +162,10 @@ final class Options {
 
     @Option(names = "--version", versionHelp = true, description = "Prints the version.")
     boolean version;
+
+    List<String> files() {
+        return Stream.concat(scriptFiles.stream(), moreFiles.stream()).toList();
+    }
 
     /** Whether standard input and output both are. */
     @SuppressWarnings("SystemConsoleNull") // Console.isTerminal came after Java 17.

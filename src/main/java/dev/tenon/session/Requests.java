@@ -114,7 +114,7 @@ record Requests(
                 : ((Statement.InsertDirectory) insert).position();
     }
 
-    private Target directory(Statement.InsertDirectory insert, Query query) {
+    Target directory(Statement.InsertDirectory insert, Query query) {
         return Target.replacing(
                 insert.local()
                         ? FileSystems.qualifyLocal(insert.path(), configuration)

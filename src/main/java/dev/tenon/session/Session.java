@@ -2,9 +2,9 @@ package dev.tenon.session;
 
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Database;
+import dev.tenon.catalog.metastore.MetastoreCatalog;
 import dev.tenon.catalog.script.ScriptCatalog;
 import dev.tenon.common.Settings;
-import dev.tenon.common.Spelling;
 import dev.tenon.common.TenonException;
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.plan.logical.Query;
@@ -25,10 +25,8 @@ import dev.tenon.sql.bind.Insertion;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.bind.SharedSource;
 import dev.tenon.sql.parse.Parser;
-import dev.tenon.sql.script.Limits;
 import dev.tenon.sql.script.RawStatement;
 import dev.tenon.sql.script.Script;
-import dev.tenon.sql.script.ScriptFiles;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.storage.publish.Receipts;
 import dev.tenon.storage.scan.Snapshot;
@@ -39,7 +37,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -49,12 +46,10 @@ import org.slf4j.LoggerFactory;
 
 /** Carries out statements, and keeps what lasts between them. */
 public final class Session implements AutoCloseable {
-    private static final int MOST_NESTED_SOURCES = 32;
-
     private final ScriptCatalog definitions;
     private final SessionCatalogs catalogs;
     private final Namespace namespace;
-    private final UserFunctions functions;
+    private final Declarations declarations;
     private final SessionSettings settings;
     private final Tables tables;
     private final QueryRunner queries;
@@ -67,8 +62,6 @@ public final class Session implements AutoCloseable {
 
     /** Whether the metastore has yet to confirm the database to start in. */
     private boolean databaseIsUnchecked;
-
-    private int openSources;
 
     /**
      * Nothing is started or read until a statement needs it.
@@ -84,8 +77,11 @@ public final class Session implements AutoCloseable {
             UnaryOperator<Catalog> ownCatalog) {
         settings = new SessionSettings(hadoop, initial, variables, warnings);
         definitions = new ScriptCatalog(settings::configuration, warnings);
-        catalogs = new SessionCatalogs(ownCatalog.apply(definitions), settings, warnings);
-        functions = new UserFunctions(catalogs, settings);
+        catalogs = new SessionCatalogs(
+                ownCatalog.apply(definitions),
+                settings,
+                way -> MetastoreCatalog.of(way, settings::configuration, warnings));
+        UserFunctions functions = new UserFunctions(catalogs, settings);
         namespace = new Namespace(catalogs, functions);
         tables = new Tables(new CatalogPlaces(catalogs, settings));
         resources = new OpenResources(hadoop, warnings);
@@ -93,6 +89,7 @@ public final class Session implements AutoCloseable {
         queries = new QueryRunner(catalogs, receipts, tables, resources, venue, localRunners, warnings);
         temporary = new TemporarySpace(settings, warnings);
         warehouse = new Warehouse(namespace, definitions, settings, temporary, leftovers, warnings);
+        declarations = new Declarations(namespace, functions, warehouse, settings);
         housekeeper =
                 new Housekeeper(namespace, warehouse, settings, temporary, leftovers, resources, receipts, warnings);
     }
@@ -102,19 +99,6 @@ public final class Session implements AutoCloseable {
         String database = name.toLowerCase(Locale.ROOT);
         namespace.use(database);
         databaseIsUnchecked = !database.equals(Database.DEFAULT);
-    }
-
-    private void checkDatabase() {
-        String database = namespace.currentDatabase();
-        if (catalogs.main().database(database).isEmpty()) {
-            if (catalogs.main().isShared()) {
-                throw TenonException.usage("The metastore has no database " + database + "."
-                        + Spelling.suggestion(
-                                database, new TreeSet<>(catalogs.main().databaseNames())));
-            }
-            catalogs.main().define(new Database(database));
-        }
-        databaseIsUnchecked = false;
     }
 
     /** The queries so far: those that were done, and those that failed while their tasks ran. */
@@ -136,7 +120,8 @@ public final class Session implements AutoCloseable {
     public void run(String name, String script, Observer observer) {
         try {
             if (databaseIsUnchecked) {
-                checkDatabase();
+                declarations.enterDatabase();
+                databaseIsUnchecked = false;
             }
             runStatements(name, script, observer);
         } finally {
@@ -164,25 +149,6 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private void source(RawStatement raw, String path, Observer observer) {
-        if (openSources == MOST_NESTED_SOURCES) {
-            throw raw.position()
-                    .error(Limits.passed(
-                            "The nesting of source",
-                            MOST_NESTED_SOURCES,
-                            "level",
-                            "Look for a file that runs itself."));
-        }
-        String script =
-                raw.position().blame(() -> ScriptFiles.decode(path, ScriptFiles.read(path, settings.configuration())));
-        openSources++;
-        try {
-            runStatements(path, script, observer);
-        } finally {
-            openSources--;
-        }
-    }
-
     private void execute(RawStatement raw, Statement statement, Observer observer) throws IOException {
         Headers.of(statement, namespace, settings.current()).ifPresent(observer::header);
         if (statement instanceof Statement.Execution execution) {
@@ -202,31 +168,6 @@ public final class Session implements AutoCloseable {
                 new Analysis(namespace, tables, settings.current(), settings.configuration(), warnings)
                         .run(analyze, runner);
             }
-        } else if (statement instanceof Statement.CreateView create) {
-            namespace.create(create, settings.current());
-        } else if (statement instanceof Statement.DropView drop) {
-            namespace.drop(drop);
-        } else if (statement instanceof Statement.CreateMacro create) {
-            namespace.create(create, settings.current());
-        } else if (statement instanceof Statement.DropMacro drop) {
-            namespace.drop(drop);
-        } else if (statement instanceof Statement.OfFunctions ofFunctions) {
-            List<String> lines = raw.position().blame(() -> functions.run(ofFunctions, namespace));
-            if (!lines.isEmpty()) {
-                observer.lines("resource", lines);
-            }
-        } else if (statement instanceof Statement.SetSetting set) {
-            raw.position()
-                    .blame(() -> SessionSettings.checked(settings.current().with(set.name(), set.value())));
-            settings.set(set.name(), set.value());
-        } else if (statement instanceof Statement.SetVariable set) {
-            settings.setVariable(set.name(), set.value());
-        } else if (statement instanceof Statement.Reset reset) {
-            settings.reset(reset.names());
-        } else if (statement instanceof Statement.Use use) {
-            namespace.use(use);
-        } else if (statement instanceof Statement.CreateDatabase create) {
-            warehouse.create(create);
         } else if (statement instanceof Statement.Maintenance maintenance) {
             temporary.run(
                     definitions,
@@ -234,7 +175,7 @@ public final class Session implements AutoCloseable {
                             .blame(() -> housekeeper.run(maintenance, raw.text()))
                             .forEach(observer::summary));
         } else if (statement instanceof Statement.Source source) {
-            source(raw, source.path(), observer);
+            declarations.source(raw, source.path(), script -> runStatements(source.path(), script, observer));
         } else if (statement instanceof Statement.FileCommand command) {
             List<String> lines =
                     raw.position().blame(() -> FileShell.run(command.arguments(), settings.configuration(), warnings));
@@ -242,7 +183,7 @@ public final class Session implements AutoCloseable {
                 observer.lines("DFS Output", lines);
             }
         } else {
-            new Questions(namespace, functions, settings, observer).answer(statement);
+            declarations.run(raw, statement, observer);
         }
     }
 

@@ -60,6 +60,7 @@ public final class MetastoreCatalog implements Catalog {
     private final MetastoreLocks locks;
     private final Supplier<Configuration> configuration;
     private final Consumer<String> warnings;
+    private final boolean settles;
     private final Map<String, Optional<Database>> databases = new HashMap<>();
     private final Map<QualifiedName, Optional<TableEntry>> entries = new HashMap<>();
     private final Map<QualifiedName, Counted> counted = new HashMap<>();
@@ -68,11 +69,20 @@ public final class MetastoreCatalog implements Catalog {
     /** Nothing is contacted before it is needed. The {@code configuration} is for file systems. */
     public static Catalog of(
             MetastoreSettings settings, Supplier<Configuration> configuration, Consumer<String> warnings) {
-        return new MetastoreCatalog(settings, configuration, warnings);
+        return new MetastoreCatalog(settings, configuration, warnings, true);
+    }
+
+    /** For a caller that only asks for definitions, and must change nothing. It leaves what dead runs have left half done. */
+    public static Catalog toRead(MetastoreSettings settings, Supplier<Configuration> configuration) {
+        return new MetastoreCatalog(settings, configuration, warning -> {}, false);
     }
 
     private MetastoreCatalog(
-            MetastoreSettings settings, Supplier<Configuration> configuration, Consumer<String> warnings) {
+            MetastoreSettings settings,
+            Supplier<Configuration> configuration,
+            Consumer<String> warnings,
+            boolean settles) {
+        this.settles = settles;
         connection = new Connection(settings);
         locks = new MetastoreLocks(
                 settings, name -> entry(name).map(TableEntry::isExternal).orElse(true));
@@ -153,7 +163,7 @@ public final class MetastoreCatalog implements Catalog {
         Optional<TableEntry> entry = entries.get(name);
         if (entry == null) {
             entry = TableEntry.fetch(connection, name);
-            if (entry.isEmpty() && settlesCreation(name)) {
+            if (entry.isEmpty() && settles && settlesCreation(name)) {
                 entry = TableEntry.fetch(connection, name);
             }
             entries.put(name, entry);
@@ -208,7 +218,7 @@ public final class MetastoreCatalog implements Catalog {
 
     /** A table can be altered and dropped without its file system. */
     private void settleIfReachable(TableEntry entry, boolean toChange) {
-        if (!entry.location().isEmpty() && FileSystems.isKnown(entry.location(), configuration.get())) {
+        if (settles && !entry.location().isEmpty() && FileSystems.isKnown(entry.location(), configuration.get())) {
             registrar().settle(entry, toChange);
         }
     }

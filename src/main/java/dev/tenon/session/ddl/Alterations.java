@@ -40,7 +40,7 @@ record Alterations(TableName name, Namespace namespace, SessionSettings settings
         return namespace.catalogOf(name);
     }
 
-    private PartitionSpecs open() {
+    PartitionSpecs open() {
         Table table = namespace.tableToChange(name).under(settings.current());
         if (catalog().isShared()) {
             Transactions.requireNone(table);
@@ -84,7 +84,7 @@ record Alterations(TableName name, Namespace namespace, SessionSettings settings
         list.alter(names, alteration);
     }
 
-    private void check(Table table, Alteration alteration, boolean ofTable) {
+    void check(Table table, Alteration alteration, boolean ofTable) {
         if (alteration instanceof Alteration.Properties properties
                 && Boolean.parseBoolean(properties.set().get("transactional"))) {
             throw name.position().error("Only Hive can make a table transactional.");

@@ -51,11 +51,7 @@ record FileStatements(
         TableName name = statement.name();
         TableWrite write = TableWrite.of(name, namespace, settings);
         Table table = write.table();
-        if (!table.ownsFiles() && !statement.force()) {
-            throw name.position()
-                    .error("The table " + name
-                            + " is EXTERNAL, so its files are not its own. Say FORCE to remove them all the same.");
-        }
+        check(statement, write);
         PartitionSpecs specs = new PartitionSpecs(name, table, settings.current());
         List<PartitionList.Listed> partitions = List.of();
         if (!table.partitionColumns().isEmpty() || !statement.partition().isEmpty()) {
@@ -72,11 +68,19 @@ record FileStatements(
         publish(target, staging -> new Delivery(new Output(target, List.of(), Optional.empty()), write, emptied));
     }
 
-    /** The files are copied, and removed from where they were only once they are published, so that no failure loses any. */
-    void load(Statement.Load statement, Optional<String> receipt) throws IOException {
+    static void check(Statement.Truncate statement, TableWrite write) {
         TableName name = statement.name();
-        Configuration configuration = settings.configuration();
-        TableWrite write = TableWrite.of(name, namespace, settings);
+        Table table = write.table();
+        if (!table.ownsFiles() && !statement.force()) {
+            throw name.position()
+                    .error("The table " + name
+                            + " is EXTERNAL, so its files are not its own. Say FORCE to remove them all the same.");
+        }
+    }
+
+    /** Returns the values of the partition. */
+    static List<Literal> check(Statement.Load statement, TableWrite write) {
+        TableName name = statement.name();
         Table table = write.table();
         if (table.bucketing() != null) {
             throw name.position()
@@ -84,7 +88,16 @@ record FileStatements(
                             "The table " + name
                                     + " has buckets, which loaded files need not fit. Load them into a table without, and INSERT from that.");
         }
-        List<Literal> values = new PartitionSpecs(name, table, settings.current()).values(statement.partition());
+        return new PartitionSpecs(name, table, write.settings()).values(statement.partition());
+    }
+
+    /** The files are copied, and removed from where they were only once they are published, so that no failure loses any. */
+    void load(Statement.Load statement, Optional<String> receipt) throws IOException {
+        TableName name = statement.name();
+        Configuration configuration = settings.configuration();
+        TableWrite write = TableWrite.of(name, namespace, settings);
+        Table table = write.table();
+        List<Literal> values = check(statement, write);
         Target target = name.position()
                 .blame(() ->
                         write.target(values, write.existing(!statement.overwrite(), values, temporary), null, false));

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,7 @@ public final class Warehouse {
         this.warnings = warnings;
     }
 
-    private Catalog catalogFor(Statement.CreateTable create) {
+    Catalog catalogFor(Statement.CreateTable create) {
         return create.temporary()
                 ? namespace.catalogs().own()
                 : namespace.catalogs().main();
@@ -122,7 +123,7 @@ public final class Warehouse {
     }
 
     /** As a shared catalog is to have it. */
-    private Table forOthers(Statement.CreateTable create) {
+    Table forOthers(Statement.CreateTable create) {
         Table table = create.table().named(namespace.qualified(create.name()).toString());
         return create.name().position().blame(() -> {
             Transactions.requireNone(table);
@@ -234,10 +235,9 @@ public final class Warehouse {
         }
     }
 
-    /** As in Hive, a managed table in its usual place moves to that of its new name. */
-    void rename(Statement.Rename rename) {
+    /** Returns the table, unless it is a view that is renamed. */
+    Optional<Table> check(Statement.Rename rename) {
         TableName name = rename.name();
-        QualifiedName from = namespace.qualified(name);
         Catalog catalog = namespace.catalogOf(name);
         Optional<Table> table = namespace.isView(name) ? Optional.empty() : Optional.of(namespace.definition(name));
         if (namespace.exists(rename.to(), !catalog.isShared())) {
@@ -245,6 +245,17 @@ public final class Warehouse {
         }
         if (table.isPresent() && catalog.isShared()) {
             Transactions.requireNone(table.get());
+        }
+        return table;
+    }
+
+    /** As in Hive, a managed table in its usual place moves to that of its new name. */
+    void rename(Statement.Rename rename) {
+        TableName name = rename.name();
+        QualifiedName from = namespace.qualified(name);
+        Catalog catalog = namespace.catalogOf(name);
+        Optional<Table> table = check(rename);
+        if (table.isPresent() && catalog.isShared()) {
             prepareToMove(name, table.get().ownsFiles());
         } else if (table.isPresent() && table.get().ownsFiles() && namespace.hasDefaultLocation(name)) {
             String location = qualified(table.get().location());
@@ -273,6 +284,10 @@ public final class Warehouse {
 
     /** Its tables go one by one, each as by DROP TABLE. */
     void drop(Statement.DropDatabase drop) {
+        drop(drop, this::drop);
+    }
+
+    void drop(Statement.DropDatabase drop, Consumer<Statement.DropTable> dropTable) {
         Name name = drop.name();
         if (drop.ifExists() && namespace.findDatabase(name.text()).isEmpty()) {
             return;
@@ -301,7 +316,7 @@ public final class Warehouse {
                 tables.forEach(namespace::tableToChange);
             }
             views.forEach(view -> catalog.drop(new QualifiedName(database, view), false));
-            tables.forEach(table -> drop(new Statement.DropTable(table, false)));
+            tables.forEach(table -> dropTable.accept(new Statement.DropTable(table, false)));
             functions.forEach(function -> catalog.dropFunction(new QualifiedName(database, function)));
             catalog.dropDatabase(database);
         }

@@ -2,28 +2,28 @@ package dev.tenon.session.state;
 
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Catalogs;
-import dev.tenon.catalog.metastore.MetastoreCatalog;
 import dev.tenon.catalog.metastore.client.MetastoreSettings;
 import dev.tenon.common.TenonException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The catalogs that the settings in force ask for. A metastore is contacted only when a statement needs something of it. */
 public final class SessionCatalogs implements Catalogs, AutoCloseable {
     private final Catalog own;
     private final SessionSettings settings;
-    private final Warnings warnings;
+    private final Function<MetastoreSettings, Catalog> connector;
     private volatile @Nullable Catalog metastore;
 
     /** The script's settings that led to it. */
     private Map<String, String> way = Map.of();
 
-    public SessionCatalogs(Catalog own, SessionSettings settings, Warnings warnings) {
+    public SessionCatalogs(Catalog own, SessionSettings settings, Function<MetastoreSettings, Catalog> connector) {
         this.own = own;
         this.settings = settings;
-        this.warnings = warnings;
+        this.connector = connector;
     }
 
     @Override
@@ -39,7 +39,7 @@ public final class SessionCatalogs implements Catalogs, AutoCloseable {
         Catalog open = metastore;
         if (open == null) {
             way = currentWay();
-            open = MetastoreCatalog.of(metastoreSettings(), settings::configuration, warnings);
+            open = connector.apply(metastoreSettings());
             metastore = open;
         }
         return open;

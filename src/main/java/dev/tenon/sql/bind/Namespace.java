@@ -196,6 +196,10 @@ public final class Namespace {
         return macros;
     }
 
+    public boolean hasMacro(String name) {
+        return macros.containsKey(name);
+    }
+
     /** As in Hive, it takes the place of any macro or function of its name. */
     public void create(Statement.CreateMacro statement, Settings settings) {
         Macro macro = new Macro(statement.parameters(), statement.body(), macros);

@@ -1,5 +1,6 @@
 package dev.tenon.sql.bind.function;
 
+import dev.tenon.common.TenonException;
 import dev.tenon.function.Functions;
 import dev.tenon.function.define.Definition;
 import dev.tenon.function.define.FunctionCatalog;
@@ -39,6 +40,12 @@ public final class FunctionScope {
     /** Fails with the nearest name if there is no such function. */
     public Definition get(String name) {
         return find(name).orElseGet(() -> Functions.CATALOG.get(name));
+    }
+
+    public void requireSupported(String name) {
+        if (get(name) instanceof Definition.Unsupported unsupported) {
+            throw TenonException.usage(unsupported.description());
+        }
     }
 
     /** Whether a call makes its query group rows. */
