@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Figures(Written.Part part, boolean rowsAreCertain, List<OfColumn> columns) {
     /**
+     * The figures of one column, which has so many {@code values} that are not NULL.
+     *
      * @param least null if there are only NULLs. For a text this and the {@code greatest} are of its length in bytes
      * @param mean a text's length, or the share of a boolean's values that are true
      */

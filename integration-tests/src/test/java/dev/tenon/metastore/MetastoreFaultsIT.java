@@ -86,8 +86,10 @@ class MetastoreFaultsIT extends InNewDatabase {
         }
     }
 
-    /** Runs a change in a table of its own, with both the files and the metastore under a fate. Returns whether it succeeded. */
+    /** Runs a change in a database of its own, with both the files and the metastore under a fate. Returns whether it succeeded. */
     private boolean attempt(Change change, String table, Simulated.Fate fate) throws IOException {
+        // A writer also clears up after the dead ones beside it, which would add to its steps.
+        database = server.newDatabase(scheme() + folder.resolve("home-" + table));
         rows(change.setup.formatted(table));
         try (Relay relay = new Relay(server, fate::step)) {
             tenon().hadoop(bench.process(fate))
@@ -122,7 +124,9 @@ class MetastoreFaultsIT extends InNewDatabase {
             fate.dieAfter(step);
             boolean succeeded = attempt(change, table, fate);
             boolean committed = fate.changes().stream().anyMatch(done -> done.matches("rename .*committed"));
-            bench.letHoursPass(folder.toString());
+            for (String staging : fate.stagings()) {
+                bench.letHoursPassFor(staging);
+            }
             unlockAll();
 
             List<String> found = rows(change.query.formatted(table));
@@ -130,7 +134,7 @@ class MetastoreFaultsIT extends InNewDatabase {
             assertThat(found).as(when).isEqualTo(committed ? Change.AFTER : change.before);
             assertThat(committed || !succeeded).as(when).isTrue();
             assertThat(server.partitionNames(database, table)).as(when).hasSameSizeAs(found);
-            assertThat(bench.tree(folder.resolve("home/" + table).toString()))
+            assertThat(bench.tree(folder.resolve("home-" + table + "/" + table).toString()))
                     .as(when)
                     .noneMatch(path -> path.startsWith(".tenon-notes/metastore"));
             outcomes.add(found);

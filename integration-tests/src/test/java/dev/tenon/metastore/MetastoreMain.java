@@ -43,7 +43,7 @@ public final class MetastoreMain {
             try {
                 System.in.transferTo(OutputStream.nullOutputStream());
             } catch (IOException closed) {
-                closed.printStackTrace();
+                // That is an end too.
             }
             Runtime.getRuntime().halt(0);
         });
