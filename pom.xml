@@ -801,7 +801,7 @@
       <activation>
         <property><name>tenon.metastore</name></property>
       </activation>
-      <properties><it.test>MetastoreStatementsIT,MetastoreIT,MetastoreFaultsIT</it.test></properties>
+      <properties><it.test>MetastoreStatementsIT,MetastoreIT,MetastoreFaultsIT,TransactionsIT</it.test></properties>
       <build>
         <plugins>
           <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>

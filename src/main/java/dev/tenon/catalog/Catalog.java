@@ -96,6 +96,9 @@ public interface Catalog {
 
     Locks locks();
 
+    /** The statement's, which it needs for this transactional table. */
+    Transaction transaction(Table table);
+
     /** Called just before a statement's files are published, under {@link Locks#exclude}. */
     Recording record(List<Written> changes);
 

@@ -73,8 +73,8 @@ public final class RowSettings {
                     "Say ROW FORMAT SERDE in CREATE TABLE",
                     "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"),
             only("hive.default.storage.handler.class", "Tenon has only tables of files"),
-            only("hive.create.as.acid", "Tenon writes no transactional tables", "false"),
-            only("hive.create.as.insert.only", "Tenon writes no transactional tables", "false"),
+            only("hive.create.as.acid", "Say CREATE TRANSACTIONAL TABLE", "false"),
+            only("hive.create.as.insert.only", "Say CREATE TRANSACTIONAL TABLE", "false"),
             only(
                     "hive.create.as.external.legacy",
                     "Say EXTERNAL and TBLPROPERTIES ('external.table.purge'='true')",

@@ -237,7 +237,9 @@ final class Waves {
                             .stream()
                             .map(parts -> task(
                                     () -> new Work.SortPartitions(
-                                            parts.stream().map(input::filesOf).toList(), groups.writingOrder()),
+                                            parts.stream().map(input::filesOf).toList(),
+                                            groups.writingOrder(),
+                                            parts.get(0).share()),
                                     List.of()))
                             .toList());
         }

@@ -67,6 +67,15 @@ public final class Directories {
         }
     }
 
+    /** False if the file has to be copied. */
+    public static boolean tryToRename(FileSystem fileSystem, Path source, Path destination) {
+        try {
+            return fileSystem.rename(source, destination);
+        } catch (IOException acrossZonesOrMounts) {
+            return false;
+        }
+    }
+
     public static void removeIfEmpty(FileSystem fileSystem, Path directory) {
         try {
             // A link to a directory would go however much lay behind it.

@@ -23,7 +23,10 @@ record Explainer(QueryRunner queries, String sql, Observer observer) {
                 requests.stream()
                         .flatMap(request -> planned(request, kind == Statement.Explain.Kind.EXTENDED))
                         .toList();
-            case ANALYZE -> requests.stream().flatMap(this::analyzed).toList();
+            case ANALYZE -> {
+                queries.begin(requests, true);
+                yield requests.stream().flatMap(this::analyzed).toList();
+            }
             case DEPENDENCY ->
                 List.of(Dependencies.describe(requests.stream()
                         .map(request -> listed(request).files())

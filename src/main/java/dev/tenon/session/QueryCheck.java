@@ -7,6 +7,7 @@ import dev.tenon.planner.rewrite.Optimizer;
 import dev.tenon.planner.rewrite.Rewriter;
 import dev.tenon.planner.rewrite.StrictChecks;
 import dev.tenon.session.ddl.Rehearsal;
+import dev.tenon.session.write.Committing;
 import dev.tenon.session.write.TableWrite;
 import dev.tenon.sql.bind.Binder;
 import dev.tenon.sql.bind.Insertion;
@@ -41,6 +42,10 @@ record QueryCheck(Requests requests, Rehearsal rehearsal) {
         for (int index = 0; index < queries.size(); index++) {
             check(statement.inserts().get(index), queries.get(index), false);
         }
+        Committing.requireAllOrNone(statement.inserts().stream()
+                .map(insert -> insert instanceof Statement.InsertTable into
+                        && Transactions.govern(namespace().table(into.name())))
+                .toList());
     }
 
     /** A table that is only {@code explained} is not defined. */
@@ -74,7 +79,9 @@ record QueryCheck(Requests requests, Rehearsal rehearsal) {
     }
 
     private void requireCatalogFor(Table table) {
-        Transactions.requireNone(table);
+        if (Transactions.govern(table)) {
+            namespace().catalogs().main().transaction(table);
+        }
     }
 
     private void plan(Query query) {

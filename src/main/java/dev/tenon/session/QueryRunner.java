@@ -1,7 +1,10 @@
 package dev.tenon.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.catalog.Catalogs;
 import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Transaction;
 import dev.tenon.common.TenonException;
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.report.StatementReport;
@@ -9,15 +12,19 @@ import dev.tenon.report.html.Entry;
 import dev.tenon.session.state.OpenResources;
 import dev.tenon.session.state.TemporarySpace;
 import dev.tenon.session.state.Warnings;
+import dev.tenon.session.write.Committing;
 import dev.tenon.session.write.TableWrite;
 import dev.tenon.storage.publish.Receipts;
 import dev.tenon.storage.scan.Snapshot;
 import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.Transactions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -87,7 +94,37 @@ final class QueryRunner {
         }
     }
 
+    /** Opens the statement's transaction, if it needs one and has none. Unless they are {@code rehearsed}, the requests write. */
+    void begin(List<Request> requests, boolean rehearsed) {
+        List<Request> writing = requests.stream()
+                .filter(request -> !rehearsed && request.isTransactional())
+                .toList();
+        Committing.requireAllOrNone(
+                requests.stream().map(Request::isTransactional).toList());
+        List<Table> read = requests.stream()
+                .flatMap(request -> request.tablesRead().stream())
+                .filter(Transactions::govern)
+                .toList();
+        List<Transaction> needed = Stream.concat(
+                        read.stream().map(table -> catalogs.of(table).transaction(table)),
+                        writing.stream()
+                                .map(request -> requireNonNull(request.write()).transaction()))
+                .toList();
+        if (!needed.isEmpty()) {
+            needed.get(0)
+                    .begin(
+                            read.stream()
+                                    .map(table -> QualifiedName.of(table).orElseThrow())
+                                    .collect(Collectors.toSet()),
+                            writing.stream()
+                                    .map(request ->
+                                            requireNonNull(request.write()).claim(requireNonNull(request.target())))
+                                    .toList());
+        }
+    }
+
     private void lock(List<Request> requests) {
+        begin(requests, false);
         Set<QualifiedName> shared = new HashSet<>();
         for (Request request : requests) {
             Stream.concat(
@@ -95,7 +132,7 @@ final class QueryRunner {
                             Stream.ofNullable(request.write())
                                     .filter(write -> write.catalog().isShared())
                                     .map(TableWrite::table))
-                    .filter(table -> catalogs.of(table).isShared())
+                    .filter(table -> catalogs.of(table).isShared() && !Transactions.govern(table))
                     .forEach(table -> shared.add(QualifiedName.of(table).orElseThrow()));
         }
         if (!shared.isEmpty()) {

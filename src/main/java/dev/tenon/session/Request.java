@@ -1,6 +1,9 @@
 package dev.tenon.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.common.Settings;
+import dev.tenon.plan.Destination;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Scan;
 import dev.tenon.session.write.TableWrite;
@@ -27,6 +30,17 @@ record Request(
         Configuration configuration) {
     Request(Query query, @Nullable Target target, Settings settings, Configuration configuration) {
         this(query, target, null, 0, settings, configuration);
+    }
+
+    /** Whether it writes a transactional table. */
+    boolean isTransactional() {
+        return write != null && write.isTransactional();
+    }
+
+    /** For the insert of this number in its statement. */
+    Destination destination(String staging, int number) {
+        long writeId = write != null && isTransactional() ? write.transaction().writeId(write.name()) : 0;
+        return new Destination(staging, requireNonNull(target), writeId, number);
     }
 
     List<Table> tablesRead() {

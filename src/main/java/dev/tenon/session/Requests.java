@@ -19,7 +19,6 @@ import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.scan.TableLayouts;
 import dev.tenon.storage.scan.Tables;
 import dev.tenon.storage.table.Table;
-import dev.tenon.storage.table.Transactions;
 import dev.tenon.vector.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +70,7 @@ record Requests(
     }
 
     Request into(TableWrite write, Insertion insertion, Target.Existing existing) {
-        Transactions.requireNone(write.table());
+
         Target target = write.target(
                 insertion.staticValues(),
                 existing,

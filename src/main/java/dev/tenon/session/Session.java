@@ -223,6 +223,7 @@ public final class Session implements AutoCloseable {
             return;
         }
         direct.forEach(this::refuseLeftovers);
+        queries.begin(direct, false);
         Table stored = source.table(temporary.open());
         try {
             List<Snapshot> read = run(raw, List.of(requests().storing(stored, source.storing())), List.of(), observer);

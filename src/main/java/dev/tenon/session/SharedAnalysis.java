@@ -66,7 +66,7 @@ final class SharedAnalysis {
     }
 
     void run(Analysis.Runner runner, Consumer<String> warnings) {
-        Transactions.requireNone(table);
+        Transactions.requireNone(table, "ANALYZE TABLE");
         QualifiedName name = namespace.qualified(statement.name());
         Expression filter = specs.filter(statement.partition());
         List<String> names = table.partitionColumns().isEmpty()

@@ -12,6 +12,7 @@ import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
 import dev.tenon.session.state.OpenResources;
 import dev.tenon.session.state.Warnings;
+import dev.tenon.session.write.Committing;
 import dev.tenon.session.write.Delivery;
 import dev.tenon.session.write.Publishing;
 import dev.tenon.storage.publish.Output;
@@ -99,12 +100,14 @@ final class StatementRun {
             } else {
                 String staging = publication.directoryFor(target);
                 String scratch = openScratch(request, prepared, List.of(staging));
-                outcome = runJob(request, prepared, false, scratch, new Destination(staging, target));
+                outcome = runJob(request, prepared, false, scratch, request.destination(staging, index));
                 written.add(target, outcome.result().files());
                 deliveries.add(new Delivery(
                         new Output(target, outcome.result().files(), receipts.get(index)), request.write()));
             }
-            if (deliveries.size() == requests.size()) {
+            if (deliveries.size() == requests.size() && request.isTransactional()) {
+                Committing.commit(deliveries, first.configuration(), warnings);
+            } else if (deliveries.size() == requests.size()) {
                 Publishing.publish(
                         publication,
                         deliveries,

@@ -9,6 +9,7 @@ import dev.tenon.plan.OutputLimits;
 import dev.tenon.plan.stage.FileGroups;
 import dev.tenon.plan.stage.Sink;
 import dev.tenon.plan.task.TaskResult;
+import dev.tenon.plan.task.Work;
 import dev.tenon.storage.format.TableWriter;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.storage.layout.LayoutStamp;
@@ -34,6 +35,10 @@ final class FileSink implements TaskSink {
     private final FileGroups groups;
     private final MemoryLedger memory;
     private final long fileBytes;
+
+    /** Stands for the bucket where rows get ids and the table has no buckets. */
+    private final int writerNumber;
+
     private final List<WrittenFile> written = new ArrayList<>();
     private final Set<List<Literal>> partitions = new HashSet<>();
     private @Nullable OpenFile open;
@@ -42,6 +47,9 @@ final class FileSink implements TaskSink {
         this.context = context;
         this.groups = groups;
         fileBytes = context.spec().settings().get(Settings.FILE_SIZE);
+        writerNumber = groups.destination().numbersRows()
+                ? ((Work.SortPartitions) context.spec().work()).share()
+                : 0;
         memory = context.buffer(BufferPlan::fileWriter);
         memory.hold(memory.limit());
         context.own(() -> {
@@ -68,7 +76,7 @@ final class FileSink implements TaskSink {
                     .map(part -> new Literal(part.type(), Values.get(part.type(), batch.column(part.position()), row)))
                     .toList();
             int bucket = (int) ((LongVector) batch.column(groups.bucketColumn())).values()[row];
-            fileFor(partition, bucket).write(data.slice(row, starts[run + 1] - row));
+            fileFor(partition, bucket + writerNumber).write(data.slice(row, starts[run + 1] - row));
         }
     }
 
@@ -77,7 +85,9 @@ final class FileSink implements TaskSink {
         if (open == null
                 || open.bucket != bucket
                 || !open.partition.equals(partition)
-                || (groups.destination().layout() == null && open.writer.length() >= fileBytes)) {
+                || (groups.destination().layout() == null
+                        && !groups.destination().numbersRows()
+                        && open.writer.length() >= fileBytes)) {
             finishFile();
             partitions.add(partition);
             OutputLimits.require(
@@ -140,7 +150,7 @@ final class FileSink implements TaskSink {
             this.bucket = bucket;
             Layout layout = groups.destination().layout();
             writer = TableWriter.open(
-                    groups.destination().target().format(),
+                    groups.destination().formatOf(bucket),
                     layout == null ? null : new LayoutStamp(layout, bucket),
                     path,
                     memory.limit(),

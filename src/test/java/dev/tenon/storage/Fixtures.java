@@ -107,7 +107,8 @@ public final class Fixtures {
             List<String> hosts,
             List<Literal> partition) {
         boolean exact = Formats.named(table.format()) instanceof SelfDescribingFormat;
-        return new Chunk(path, fileLength, 0, offset, length, rows, exact, hosts, partition, table.storage(), 0, false);
+        return new Chunk(
+                path, fileLength, 0, offset, length, rows, exact, hosts, partition, table.storage(), 0, false, null);
     }
 
     static Table discover(Path location) {

@@ -35,6 +35,7 @@ import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -54,6 +55,20 @@ class MetastoreIT extends InNewDatabase {
         partition.getSd().setLocation("file:" + location);
         server.tell(client -> client.add_partition(partition));
         Files.writeString(location.resolve("rows"), text);
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "tenon.metastore", matches = "2.3")
+    void theTransactionalTablesOfHive2AreRefused() {
+        rows("CREATE TABLE t (k INT) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS ORC");
+        server.alter(database, "t", table -> table.getParameters().put("transactional", "true"));
+        for (String script : List.of(
+                "SELECT * FROM t",
+                "INSERT INTO t VALUES (1)",
+                "TRUNCATE TABLE t",
+                "CREATE TRANSACTIONAL TABLE u (k INT)")) {
+            assertThatThrownBy(() -> rows(script)).hasMessageContainingAll("transactional", "Hive 2");
+        }
     }
 
     @Test

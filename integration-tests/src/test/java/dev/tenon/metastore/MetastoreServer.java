@@ -21,6 +21,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
+import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
@@ -204,8 +206,9 @@ public final class MetastoreServer implements AutoCloseable {
     }
 
     public Table table(String database, String name) {
-        return with(client ->
-                client.get_table_req(new GetTableRequest(database, name)).getTable());
+        GetTableRequest request = new GetTableRequest(database, name);
+        request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
+        return with(client -> client.get_table_req(request).getTable());
     }
 
     /** Changes a table as another program would. */

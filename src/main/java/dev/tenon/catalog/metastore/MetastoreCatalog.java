@@ -13,6 +13,7 @@ import dev.tenon.catalog.PartitionNames;
 import dev.tenon.catalog.PermanentFunction;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Recording;
+import dev.tenon.catalog.Transaction;
 import dev.tenon.catalog.View;
 import dev.tenon.catalog.Written;
 import dev.tenon.catalog.metastore.client.Call;
@@ -25,6 +26,7 @@ import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.publish.Notes;
 import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.Transactions;
 import dev.tenon.vector.Field;
 import java.time.Instant;
 import java.util.HashMap;
@@ -38,13 +40,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.metastore.api.CreateTableRequest;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Function;
 import org.apache.hadoop.hive.metastore.api.FunctionType;
 import org.apache.hadoop.hive.metastore.api.PrincipalType;
 import org.apache.hadoop.hive.metastore.api.ResourceType;
 import org.apache.hadoop.hive.metastore.api.ResourceUri;
+import org.jspecify.annotations.Nullable;
 
 /** What it fetches is kept for one statement, so that all of that sees one definition of each table. */
 public final class MetastoreCatalog implements Catalog {
@@ -58,6 +60,7 @@ public final class MetastoreCatalog implements Catalog {
 
     private final Connection connection;
     private final MetastoreLocks locks;
+    private final MetastoreSettings settings;
     private final Supplier<Configuration> configuration;
     private final Consumer<String> warnings;
     private final boolean settles;
@@ -65,6 +68,8 @@ public final class MetastoreCatalog implements Catalog {
     private final Map<QualifiedName, Optional<TableEntry>> entries = new HashMap<>();
     private final Map<QualifiedName, Counted> counted = new HashMap<>();
     private final Map<Table, Answer> answers = new HashMap<>();
+
+    private volatile @Nullable MetastoreTransaction transaction;
 
     /** Nothing is contacted before it is needed. The {@code configuration} is for file systems. */
     public static Catalog of(
@@ -82,6 +87,7 @@ public final class MetastoreCatalog implements Catalog {
             Supplier<Configuration> configuration,
             Consumer<String> warnings,
             boolean settles) {
+        this.settings = settings;
         this.settles = settles;
         connection = new Connection(settings);
         locks = new MetastoreLocks(
@@ -233,8 +239,7 @@ public final class MetastoreCatalog implements Catalog {
     public Table complete(QualifiedName name, Table table, Details details) {
         TableEntry asked = newEntry(name, table, details);
         TableEntry given = Connection.unless(
-                        Call.Fault.UNKNOWN_METHOD,
-                        () -> connection.ask(Calls.TRANSLATE_TABLE_DRYRUN, new CreateTableRequest(asked.struct())))
+                        Call.Fault.UNKNOWN_METHOD, () -> connection.ask(Calls.TRANSLATE_TABLE_DRYRUN, asked.creation()))
                 .map(TableEntry::new)
                 .orElse(asked);
         String location = given.location().isEmpty()
@@ -263,6 +268,9 @@ public final class MetastoreCatalog implements Catalog {
     }
 
     private TableEntry newEntry(QualifiedName name, Table table, Details details) {
+        if (Transactions.govern(table)) {
+            requireTransactions(table);
+        }
         TableEntry entry = TableEntry.of(name, table, details, connection.user());
         Map<String, String> serDe = entry.struct().getSd().getSerdeInfo().getParameters();
         // Hive 2 knows only its first hash, and only this misspelling.
@@ -278,7 +286,8 @@ public final class MetastoreCatalog implements Catalog {
 
     @Override
     public void define(QualifiedName name, Table table, Details details) {
-        change(Calls.CREATE_TABLE, newEntry(name, table, details).struct());
+        entries.remove(name);
+        newEntry(name, table, details).create(connection);
     }
 
     @Override
@@ -462,17 +471,45 @@ public final class MetastoreCatalog implements Catalog {
     }
 
     @Override
+    public Transaction transaction(Table table) {
+        MetastoreTransaction current = transaction;
+        if (current == null) {
+            requireTransactions(table);
+            current = new MetastoreTransaction(connection, locks, settings, this::existing, this::targetOf);
+            transaction = current;
+        }
+        return current;
+    }
+
+    /** Catalogs and write ids both came with Hive 3. */
+    private void requireTransactions(Table table) {
+        if (Connection.unless(Call.Fault.UNKNOWN_METHOD, () -> connection.ask(Calls.GET_CATALOGS))
+                .isEmpty()) {
+            throw TenonException.usage(
+                    "Table " + table.name() + " is transactional (ACID), which is not supported with a metastore"
+                            + " of Hive 2. Use an external table, and fill it in Hive.");
+        }
+    }
+
+    private void endTransaction() {
+        MetastoreTransaction current = transaction;
+        transaction = null;
+        if (current != null) {
+            current.end();
+        }
+    }
+
+    private TableEntry targetOf(Written change) {
+        return change.creation() == null
+                ? entryOf(change.table())
+                : newEntry(QualifiedName.of(change.table()).orElseThrow(), change.table(), change.creation());
+    }
+
+    @Override
     public Recording record(List<Written> changes) {
         return registrar()
                 .record(changes.stream()
-                        .map(change -> Map.entry(
-                                change,
-                                change.creation() == null
-                                        ? entryOf(change.table())
-                                        : newEntry(
-                                                QualifiedName.of(change.table()).orElseThrow(),
-                                                change.table(),
-                                                change.creation())))
+                        .map(change -> Map.entry(change, targetOf(change)))
                         .toList());
     }
 
@@ -483,10 +520,12 @@ public final class MetastoreCatalog implements Catalog {
         counted.clear();
         answers.clear();
         locks.release();
+        endTransaction();
     }
 
     @Override
     public void close() {
+        endTransaction();
         locks.close();
         connection.close();
     }

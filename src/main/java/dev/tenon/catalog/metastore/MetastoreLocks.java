@@ -37,11 +37,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The locks of Hive's DbTxnManager, without a transaction. They have a connection of their own, so that a slow call delays no
+ * The locks of Hive's DbTxnManager. They have a connection of their own, so that a slow call delays no
  * heartbeat.
  */
 final class MetastoreLocks implements Locks {
-    private static final String AGENT = "Tenon";
+    static final String AGENT = "Tenon";
 
     /** A metastore that no Hive takes locks from may never clear away those of the dead, so Tenon clears away its own. */
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(30);
@@ -104,23 +104,49 @@ final class MetastoreLocks implements Locks {
         if (components.isEmpty() || !areOffered(components.get(0))) {
             return;
         }
-        LockRequest request = new LockRequest(
-                components, connection.user(), NetUtils.getHostname().replaceFirst("/.*", ""));
-        request.setAgentInfo(AGENT);
-        LockResponse response = connection.tell(Calls.LOCK, request);
+        LockResponse response = connection.tell(Calls.LOCK, request(components));
         long id = response.getLockid();
         HeartbeatRequest heartbeat = new HeartbeatRequest();
         heartbeat.setLockid(id);
-        held.set(new Held(id, new Repeater(silence().dividedBy(BEATS), () -> {
+        held.set(new Held(id, repeat(heartbeat)));
+        if (response.getState() != LockState.ACQUIRED) {
+            await(id, components);
+        }
+    }
+
+    static String host() {
+        return NetUtils.getHostname().replaceFirst("/.*", "");
+    }
+
+    private LockRequest request(List<LockComponent> components) {
+        LockRequest request = new LockRequest(components, connection.user(), host());
+        request.setAgentInfo(AGENT);
+        return request;
+    }
+
+    Repeater repeat(HeartbeatRequest heartbeat) {
+        return new Repeater(silence().dividedBy(BEATS), () -> {
             try {
                 connection.ask(Calls.HEARTBEAT, heartbeat);
             } catch (TenonException failure) {
                 throw new IOException(failure.getMessage(), failure);
             }
-        })));
+        });
+    }
+
+    /** These last as long as the transaction does. */
+    void takeIn(long transaction, List<LockComponent> components) {
+        LockRequest request = request(components);
+        request.setTxnid(transaction);
+        LockResponse response = connection.tell(Calls.LOCK, request);
         if (response.getState() != LockState.ACQUIRED) {
-            await(id, components);
+            await(response.getLockid(), components);
         }
+    }
+
+    /** For whatever else must reach the server while another call is slow. */
+    Connection connection() {
+        return connection;
     }
 
     /** Before Hive 3, the tables for locks are optional. */

@@ -6,12 +6,14 @@ import static java.util.stream.Collectors.joining;
 import dev.tenon.catalog.Details;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.View;
+import dev.tenon.catalog.metastore.client.Call;
 import dev.tenon.catalog.metastore.client.Calls;
 import dev.tenon.catalog.metastore.client.Connection;
 import dev.tenon.common.TenonException;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFormats;
+import dev.tenon.storage.table.Transactions;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +28,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
+import org.apache.hadoop.hive.metastore.api.CreateTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 
@@ -116,7 +119,26 @@ record TableEntry(org.apache.hadoop.hive.metastore.api.Table struct) {
     }
 
     boolean isTransactional() {
-        return Boolean.parseBoolean(parameters().get("transactional"));
+        return Boolean.parseBoolean(parameters().get(Transactions.TRANSACTIONAL));
+    }
+
+    /** Hive 4 creates a transactional table only for a program that says it can write one. */
+    CreateTableRequest creation() {
+        CreateTableRequest request = new CreateTableRequest(struct);
+        if (isTransactional()) {
+            request.setProcessorCapabilities(List.of("HIVEFULLACIDWRITE", "HIVEMANAGEDINSERTWRITE"));
+            request.setProcessorIdentifier(MetastoreLocks.AGENT);
+        }
+        return request;
+    }
+
+    void create(Connection connection) {
+        if (!isTransactional()
+                || Connection.unless(
+                                Call.Fault.UNKNOWN_METHOD, () -> connection.tell(Calls.CREATE_TABLE_REQ, creation()))
+                        .isEmpty()) {
+            connection.tell(Calls.CREATE_TABLE, struct);
+        }
     }
 
     /** Whether files that were written for one fit the other. */

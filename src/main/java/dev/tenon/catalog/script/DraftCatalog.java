@@ -10,6 +10,7 @@ import dev.tenon.catalog.PartitionList;
 import dev.tenon.catalog.PermanentFunction;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Recording;
+import dev.tenon.catalog.Transaction;
 import dev.tenon.catalog.View;
 import dev.tenon.catalog.Written;
 import dev.tenon.expression.Expression;
@@ -211,6 +212,12 @@ public final class DraftCatalog implements Catalog {
     @Override
     public PartitionList partitionList(QualifiedName name, Table table) {
         throw beyondDraft();
+    }
+
+    /** Asking for it begins nothing, and tells whether the real one has transactions. */
+    @Override
+    public Transaction transaction(Table table) {
+        return real.transaction(table);
     }
 
     @Override

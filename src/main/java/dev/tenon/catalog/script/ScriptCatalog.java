@@ -11,6 +11,7 @@ import dev.tenon.catalog.PartitionNames;
 import dev.tenon.catalog.PermanentFunction;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Recording;
+import dev.tenon.catalog.Transaction;
 import dev.tenon.catalog.View;
 import dev.tenon.catalog.Written;
 import dev.tenon.common.TenonException;
@@ -20,6 +21,7 @@ import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.Transactions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -299,6 +301,11 @@ public final class ScriptCatalog implements Catalog {
                 },
                 configuration.get(),
                 warnings);
+    }
+
+    @Override
+    public Transaction transaction(Table table) {
+        throw Transactions.refusal("Table " + table.name());
     }
 
     @Override

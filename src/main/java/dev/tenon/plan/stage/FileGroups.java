@@ -1,12 +1,19 @@
 package dev.tenon.plan.stage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tenon.plan.Destination;
 import dev.tenon.storage.layout.Layout;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Field;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Type;
+import dev.tenon.vector.Vector;
 import dev.tenon.vector.key.KeyFormat;
 import dev.tenon.vector.key.Ordering;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,7 +50,28 @@ public record FileGroups(Destination destination, List<Type> types, List<Orderin
                     layout.buckets());
             Arrays.setAll(buckets, row -> numbers[row]);
         }
-        return batch.with(new LongVector(buckets, null));
+        List<Vector> columns = new ArrayList<>(batch.columns());
+        for (int position = dataColumns(); position < types.size(); position++) {
+            if (columns.get(position) instanceof BytesVector texts) {
+                columns.set(
+                        position,
+                        asFolderNames(
+                                texts, destination.target().partitionColumns().get(position - dataColumns())));
+            }
+        }
+        columns.add(new LongVector(buckets, null));
+        return new Batch(batch.size(), columns);
+    }
+
+    /** The empty text and the name of the default partition share its folder with NULL, and so must share its files. */
+    private static Vector asFolderNames(BytesVector texts, Field column) {
+        byte[] name = column.nullName().getBytes(UTF_8);
+        boolean[] unnamed = new boolean[texts.size()];
+        for (int row = 0; row < unnamed.length; row++) {
+            unnamed[row] = texts.length(row) == 0
+                    || (texts.length(row) == name.length && Arrays.equals(texts.bytesAt(row), name));
+        }
+        return texts.withNulls(Nulls.either(texts.nulls(), Nulls.ifAny(unnamed)));
     }
 
     /** The partition columns alone. */

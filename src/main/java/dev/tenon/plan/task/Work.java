@@ -99,8 +99,8 @@ public sealed interface Work {
         }
     }
 
-    /** Sorts each of some partitions on its own. */
-    record SortPartitions(List<PartitionFiles> partitions, Ordering ordering) implements Work {
+    /** Sorts each of some partitions on its own. Where several tasks have one partition, each has another {@code share}. */
+    record SortPartitions(List<PartitionFiles> partitions, Ordering ordering, int share) implements Work {
 
         @Override
         public Holding holding() {

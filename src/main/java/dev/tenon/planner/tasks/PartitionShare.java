@@ -13,6 +13,11 @@ public record PartitionShare(int partition, int share, int of) {
         return wanted <= files ? wanted : (int) Units.divideRoundingUp(wanted, files) * files;
     }
 
+    /** The greatest {@link #count} within a limit. */
+    static int atMost(int limit, int files) {
+        return limit <= files || files == 0 ? limit : limit / files * files;
+    }
+
     /** Files are dealt out in turn, because rows that are alike often come from neighbouring tasks. */
     public Work.PartitionFiles among(List<ShuffleFile> files) {
         int groups = Math.max(1, Math.min(of, files.size()));

@@ -6,6 +6,7 @@ import dev.tenon.plan.Destination;
 import dev.tenon.plan.Resources;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.FileGroups;
+import dev.tenon.storage.table.RowId;
 import dev.tenon.storage.table.WrittenFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +57,12 @@ public final class WriteTaskPlanner {
             int shares = groups.buckets() == 1 && bytes > 0
                     ? PartitionShare.count(wanted, shuffleFiles)
                     : Math.min(shuffleFiles, wanted);
+            if (groups.destination().numbersRows()) {
+                // A file's number is part of its rows' ids, and only a table without buckets may choose it.
+                shares = groups.destination().layout() == null
+                        ? Math.min(shares, PartitionShare.atMost(RowId.MOST_BUCKETS, shuffleFiles))
+                        : 1;
+            }
             if (shares > 1) {
                 // Each in a task of its own, where it cannot run on into the file of the share before it.
                 for (int share = 0; share < shares; share++) {

@@ -43,7 +43,7 @@ record Alterations(TableName name, Namespace namespace, SessionSettings settings
     PartitionSpecs open() {
         Table table = namespace.tableToChange(name).under(settings.current());
         if (catalog().isShared()) {
-            Transactions.requireNone(table);
+            Transactions.requireNone(table, "Altering a table or its partitions");
         }
         return new PartitionSpecs(name, table, settings.current());
     }

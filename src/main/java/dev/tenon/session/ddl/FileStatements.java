@@ -1,6 +1,7 @@
 package dev.tenon.session.ddl;
 
 import dev.tenon.catalog.PartitionList;
+import dev.tenon.catalog.Transaction;
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Literal;
 import dev.tenon.fs.Directories;
@@ -12,6 +13,7 @@ import dev.tenon.session.state.OpenResources;
 import dev.tenon.session.state.SessionSettings;
 import dev.tenon.session.state.TemporarySpace;
 import dev.tenon.session.state.Warnings;
+import dev.tenon.session.write.Committing;
 import dev.tenon.session.write.Delivery;
 import dev.tenon.session.write.Publishing;
 import dev.tenon.session.write.TableWrite;
@@ -25,12 +27,14 @@ import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.Names;
 import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.Transactions;
 import dev.tenon.storage.table.WrittenFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -52,6 +56,11 @@ record FileStatements(
         TableWrite write = TableWrite.of(name, namespace, settings);
         Table table = write.table();
         check(statement, write);
+        if (write.isTransactional()) {
+            // First, since a write that it waits for may add partitions.
+            write.transaction()
+                    .begin(Set.of(), List.of(new Transaction.Claim(write.name(), Optional.empty(), true, false)));
+        }
         PartitionSpecs specs = new PartitionSpecs(name, table, settings.current());
         List<PartitionList.Listed> partitions = List.of();
         if (!table.partitionColumns().isEmpty() || !statement.partition().isEmpty()) {
@@ -65,6 +74,13 @@ record FileStatements(
         Target target = name.position()
                 .blame(() -> write.target(List.of(), write.existing(false, List.of(), temporary), null, false));
         List<PartitionList.Listed> emptied = partitions;
+        if (write.isTransactional()) {
+            Committing.commit(
+                    List.of(new Delivery(new Output(target, List.of(), Optional.empty()), write, emptied)),
+                    settings.configuration(),
+                    warnings);
+            return;
+        }
         publish(target, staging -> new Delivery(new Output(target, List.of(), Optional.empty()), write, emptied));
     }
 
@@ -82,6 +98,7 @@ record FileStatements(
     static List<Literal> check(Statement.Load statement, TableWrite write) {
         TableName name = statement.name();
         Table table = write.table();
+        Transactions.requireNone(table, "LOAD DATA");
         if (table.bucketing() != null) {
             throw name.position()
                     .error(

@@ -126,7 +126,7 @@ public final class Warehouse {
     Table forOthers(Statement.CreateTable create) {
         Table table = create.table().named(namespace.qualified(create.name()).toString());
         return create.name().position().blame(() -> {
-            Transactions.requireNone(table);
+            Transactions.checkDefinition(table);
             return hasLocation(create) ? table.at(qualified(table.location())) : table;
         });
     }
@@ -244,7 +244,7 @@ public final class Warehouse {
             throw rename.to().position().error(rename.to() + " exists already. DROP it first.");
         }
         if (table.isPresent() && catalog.isShared()) {
-            Transactions.requireNone(table.get());
+            Transactions.requireNone(table.get(), "ALTER TABLE ... RENAME");
         }
         return table;
     }

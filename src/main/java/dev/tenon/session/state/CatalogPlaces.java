@@ -1,7 +1,9 @@
 package dev.tenon.session.state;
 
 import dev.tenon.catalog.Catalogs;
+import dev.tenon.catalog.QualifiedName;
 import dev.tenon.expression.Expression;
+import dev.tenon.storage.acid.Horizon;
 import dev.tenon.storage.scan.Tables;
 import dev.tenon.storage.table.Partition;
 import dev.tenon.storage.table.Table;
@@ -15,6 +17,13 @@ public record CatalogPlaces(Catalogs catalogs, SessionSettings settings) impleme
         return catalogs.of(table).partitions(table, filter).stream()
                 .map(partition -> partition.under(settings.current()))
                 .toList();
+    }
+
+    @Override
+    public Horizon horizon(Table table) {
+        return catalogs.of(table)
+                .transaction(table)
+                .horizon(QualifiedName.of(table).orElseThrow());
     }
 
     @Override

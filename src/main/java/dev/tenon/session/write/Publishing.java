@@ -130,7 +130,7 @@ public final class Publishing {
                         target.existing().replaces()));
     }
 
-    private static Written.Part part(String name, Written.Need need, List<WrittenFile> files) {
+    static Written.Part part(String name, Written.Need need, List<WrittenFile> files) {
         return new Written.Part(
                 name,
                 need,

@@ -5,6 +5,7 @@ import dev.tenon.catalog.Details;
 import dev.tenon.catalog.PartitionList;
 import dev.tenon.catalog.PartitionNames;
 import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Transaction;
 import dev.tenon.catalog.Written;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
@@ -25,6 +26,7 @@ import dev.tenon.storage.layout.Layout;
 import dev.tenon.storage.publish.Target;
 import dev.tenon.storage.scan.TableDirectories;
 import dev.tenon.storage.table.Partition;
+import dev.tenon.storage.table.RowId;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.Transactions;
@@ -34,6 +36,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +61,27 @@ public record TableWrite(
         return catalog.listsFoldersOf(table);
     }
 
-    QualifiedName name() {
+    public boolean isTransactional() {
+        return Transactions.govern(table);
+    }
+
+    public Transaction transaction() {
+        return catalog.transaction(table);
+    }
+
+    /** What a transaction has to lock for a target in this table. */
+    public Transaction.Claim claim(Target target) {
+        List<Literal> values = target.staticValues();
+        Optional<String> partition =
+                values.isEmpty() || !target.partitionColumns().isEmpty() || creation != null
+                        ? Optional.empty()
+                        : Optional.of(Optional.ofNullable(find(List.of(values)).get(values))
+                                .map(PartitionList.Listed::name)
+                                .orElseGet(() -> PartitionNames.of(table, values)));
+        return new Transaction.Claim(name(), partition, target.existing() != Target.Existing.KEPT, creation != null);
+    }
+
+    public QualifiedName name() {
         return QualifiedName.of(table).orElseThrow();
     }
 
@@ -121,7 +144,13 @@ public record TableWrite(
      */
     public Target target(
             List<Literal> values, Target.Existing existing, @Nullable Layout layout, boolean yetToBeWritten) {
-        Transactions.requireNone(table);
+        if (isTransactional() && !catalog.isShared()) {
+            throw Transactions.refusal("Table " + table.name());
+        }
+        if (Transactions.areFull(table.properties()) && layout != null && layout.buckets() > RowId.MOST_BUCKETS) {
+            throw TenonException.usage("A transactional table can have at most " + RowId.MOST_BUCKETS + " buckets, and "
+                    + table.name() + " has " + layout.buckets() + ". Define it with fewer.");
+        }
         Storage storage = table.storage();
         String folder = null;
         if (isListed()) {

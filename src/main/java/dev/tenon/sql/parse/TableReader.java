@@ -12,6 +12,7 @@ import dev.tenon.sql.syntax.StorageFormat;
 import dev.tenon.storage.format.BridgedFormat;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.Transactions;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
 import java.util.ArrayList;
@@ -122,20 +123,24 @@ record TableReader(Tokens tokens, CreateTableContext node, String location) {
         if (node.EXTERNAL() != null) {
             properties.put(Table.EXTERNAL, "TRUE");
         }
-        if (node.TRANSACTIONAL() != null) {
-            properties.put("transactional", "true");
+        String name = formatIsUnsaid()
+                ? Formats.forNewTable(node.EXTERNAL() != null, tokens.settings())
+                        .name()
+                : format.format();
+        Table.Bucketing bucketing = node.bucketing() == null ? null : bucketing(node.bucketing(), columns);
+        if (node.TRANSACTIONAL() != null
+                && properties.putIfAbsent(Transactions.TRANSACTIONAL, "true") == null
+                && !Transactions.canBeFull(name, bucketing)) {
+            properties.putIfAbsent(Transactions.KIND, Transactions.INSERT_ONLY);
         }
         return new Table(
                 tokens.tableName(node.tableName(0)).toString(),
                 location,
-                formatIsUnsaid()
-                        ? Formats.forNewTable(node.EXTERNAL() != null, tokens.settings())
-                                .name()
-                        : format.format(),
+                name,
                 columns,
                 partitions,
                 properties,
-                node.bucketing() == null ? null : bucketing(node.bucketing(), columns),
+                bucketing,
                 node.skew() == null ? null : skew(node.skew(), columns));
     }
 

@@ -53,7 +53,8 @@ public record FileContents(
                         partitionValues,
                         storage,
                         0,
-                        false))
+                        false,
+                        null))
                 .toList();
     }
 }

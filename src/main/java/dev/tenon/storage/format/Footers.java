@@ -23,6 +23,11 @@ public final class Footers {
         this.format = format;
     }
 
+    /** For a file whose footer the caller has read. */
+    public void add(DataFile file, Footer footer) {
+        known.put(file, footer);
+    }
+
     public SelfDescribingFormat format() {
         return format;
     }

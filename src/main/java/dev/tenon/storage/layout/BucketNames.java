@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class BucketNames {
     public static final int NONE = -1;
 
-    private static final Pattern HIVE = Pattern.compile("(\\d{1,9})_\\d.*");
+    private static final Pattern HIVE = Pattern.compile("(?:bucket_|(?=\\d+_\\d))(\\d{1,9})(_\\d.*)?");
     private static final Pattern SPARK = Pattern.compile(".*_(\\d{1,9})(\\..*)?");
 
     private BucketNames() {}

@@ -59,20 +59,13 @@ record Staging(FileSystem fileSystem, Path path, Configuration configuration) {
             Path source = FileSystems.path(file.path());
             Path here = FileSystems.child(attempts(), source.getName());
             FileSystem origin = FileSystems.of(source, configuration);
-            if (!source.equals(here) && !(origin.equals(fileSystem) && canRename(source, here))) {
+            if (!source.equals(here)
+                    && !(origin.equals(fileSystem) && Directories.tryToRename(fileSystem, source, here))) {
                 IOUtils.copyBytes(origin.open(source), fileSystem.create(here, false), configuration, true);
             }
             files.add(new WrittenFile(here.toString(), file.partition(), file.bucket(), file.rows(), file.bytes()));
         }
         return new Output(output.target(), files, output.receipt(), output.keepsNames());
-    }
-
-    private boolean canRename(Path source, Path destination) {
-        try {
-            return fileSystem.rename(source, destination);
-        } catch (IOException acrossZonesOrMounts) {
-            return false;
-        }
     }
 
     Path lease() {

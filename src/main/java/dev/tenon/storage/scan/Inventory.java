@@ -6,6 +6,7 @@ import dev.tenon.storage.layout.LayoutStamp;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.ColumnSummary;
 import dev.tenon.storage.table.Partitions;
+import dev.tenon.storage.table.Sieve;
 import dev.tenon.storage.table.Storage;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
@@ -34,12 +35,14 @@ final class Inventory {
         columnBytes = new long[table.allColumns().size()];
     }
 
-    void add(Storage storage, List<FileContents> files) {
+    /** The {@code sieves} are by path, for the files that have one. */
+    void add(Storage storage, List<FileContents> files, Map<String, Sieve> sieves) {
         boolean sameColumns = storage.columns().equals(table.columns());
         int stored = table.columns().size();
         for (FileContents file : files) {
             List<Literal> values = Partitions.values(table.partitionColumns(), file.file());
-            chunks.addAll(file.chunks(values, storage));
+            Sieve sieve = sieves.get(file.file().path());
+            file.chunks(values, storage).forEach(chunk -> chunks.add(sieve == null ? chunk : chunk.through(sieve)));
             for (int column = 0; column < stored; column++) {
                 columnBytes[column] += column < storage.columns().size()
                         ? file.columnBytes().get(column)

@@ -64,6 +64,10 @@ public final class Snapshot {
     private final Configuration configuration;
     private final PublishedView view;
     private final List<Listing> listings = new ArrayList<>();
+
+    /** Without files: those of transactional tables need no second look. */
+    private final List<Listing> settled = new ArrayList<>();
+
     private final IdentityHashMap<Listing, Map<List<String>, List<DataFile>>> byFolder = new IdentityHashMap<>();
 
     /** For each table whose partitions were asked for, whether the answer still holds. */
@@ -148,6 +152,16 @@ public final class Snapshot {
         return found.stream().map(Listing::files).toList();
     }
 
+    /** Notes a folder of a transactional table that the statement reads. */
+    void addSettled(String table, Path root, boolean encrypted) {
+        settled.add(new Listing(
+                table,
+                new Start(root, names -> true, true),
+                List.of(),
+                0,
+                encrypted ? List.of(root.toString()) : List.of()));
+    }
+
     private Listing walk(String table, Start start, boolean withBlocks) throws IOException {
         return Listing.of(table, start, FileSystems.of(start.root(), configuration), view, withBlocks);
     }
@@ -203,7 +217,7 @@ public final class Snapshot {
     /** The locations of a table's partitions that were listed, but for those that lie in its own. */
     public List<String> listedOutside(Table table) {
         Path home = FileSystems.path(FileSystems.qualify(table.location(), configuration));
-        return listings.stream()
+        return Stream.concat(listings.stream(), settled.stream())
                 .filter(listing -> listing.table().equals(table.name()) && !Directories.contains(home, listing.root()))
                 .map(listing -> listing.root().toString())
                 .toList();
@@ -216,7 +230,7 @@ public final class Snapshot {
 
     /** The outermost folders of what was listed that are in encryption zones. */
     public List<String> encryptedFolders() {
-        return listings.stream()
+        return Stream.concat(listings.stream(), settled.stream())
                 .flatMap(listing -> listing.encrypted().stream())
                 .distinct()
                 .toList();

@@ -13,6 +13,7 @@ import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.storage.table.TableScan;
+import dev.tenon.storage.table.Transactions;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -51,6 +52,7 @@ public final class TableLayouts {
         List<Layout.SortKey> order = bucketing.order().stream()
                 .map(sort -> new Layout.SortKey(names.indexOf(sort.name()), sort.ascending()))
                 .takeWhile(key -> key.position() >= 0
+                        && !Transactions.areFull(table.properties())
                         && !table.columns().get(key.position()).type().isNested())
                 .toList();
         Layout.Hash hash = table.bucketing() == null

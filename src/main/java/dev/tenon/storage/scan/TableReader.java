@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.expression.Evaluator;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.storage.acid.LiveRows;
 import dev.tenon.storage.format.FileFormat;
 import dev.tenon.storage.format.FormatReader;
 import dev.tenon.storage.format.Formats;
@@ -117,7 +118,9 @@ public final class TableReader implements BatchCursor, Closeable {
         }
         first.requireListedFile(configuration);
         touched = first;
-        file = formatOf(first).reader(columns.request(), run, batchRows, configuration);
+        file = first.sieve() == null
+                ? formatOf(first).reader(columns.request(), run, batchRows, configuration)
+                : LiveRows.open(columns.request(), run, batchRows, configuration);
     }
 
     /** A declaration may be false, so a bucket that the filter rules out is skipped only once its keys have been looked at. */

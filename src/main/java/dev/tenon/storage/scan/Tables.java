@@ -4,6 +4,7 @@ import dev.tenon.common.TenonException;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
+import dev.tenon.storage.acid.Horizon;
 import dev.tenon.storage.format.Footers;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.table.ColumnSummary;
@@ -37,6 +38,11 @@ public final class Tables {
         default Map<Integer, Long> distinctValues(Table table) {
             return Map.of();
         }
+
+        /** Of a transactional table. It is the same throughout a statement. */
+        default Horizon horizon(Table table) {
+            throw Transactions.refusal("Table " + table.name());
+        }
     }
 
     private final Places places;
@@ -69,21 +75,21 @@ public final class Tables {
     /** Partitions that cannot meet {@code filter}, which is as in {@link TableScan}, are not entered. */
     public TableFiles list(Table table, Expression filter, Snapshot snapshot) {
         Configuration configuration = snapshot.configuration();
-        Transactions.requireNone(table);
-        List<Partition> partitions = snapshot.partitions(table.name(), () -> places.of(table, filter));
-        Map<Storage, List<DataFile>> files = files(table, partitions, filter, snapshot);
-        Footers known = discovered.remove(table.location());
+        // The partitions of every write that it has were added before it was taken.
+        Horizon horizon = Transactions.govern(table) ? places.horizon(table) : null;
+        List<Partition> partitions = horizon != null
+                ? places.of(table, filter)
+                : snapshot.partitions(table.name(), () -> places.of(table, filter));
         Inventory inventory = new Inventory(table);
         try {
-            for (Map.Entry<Storage, List<DataFile>> alike : files.entrySet()) {
-                Table stored = table.storedAs(alike.getKey());
-                inventory.add(
-                        alike.getKey(),
-                        known != null && known.format().name().equals(stored.format())
-                                ? known.inspect(stored, alike.getValue(), configuration)
-                                : Formats.named(stored.format()).inspect(stored, alike.getValue(), configuration));
+            Map<Integer, ColumnSummary> counted = new HashMap<>();
+            if (horizon != null) {
+                TransactionalFiles.add(table, partitions, horizon, snapshot, inventory);
+            } else {
+                Map<Storage, List<DataFile>> files = files(table, partitions, filter, snapshot);
+                inspect(table, files, inventory, configuration);
+                counted.putAll(new StatisticsFile(table, configuration).read(all(files)));
             }
-            Map<Integer, ColumnSummary> counted = new StatisticsFile(table, configuration).read(all(files));
             places.distinctValues(table)
                     .forEach((column, distinct) -> counted.putIfAbsent(
                             column, new ColumnSummary(Double.NaN, Double.NaN, 0, distinct, List.of())));
@@ -96,6 +102,21 @@ public final class Tables {
                     .orElse(total);
         } catch (IOException failure) {
             throw unreadable(table, configuration, failure);
+        }
+    }
+
+    private void inspect(
+            Table table, Map<Storage, List<DataFile>> files, Inventory inventory, Configuration configuration)
+            throws IOException {
+        Footers known = discovered.remove(table.location());
+        for (Map.Entry<Storage, List<DataFile>> alike : files.entrySet()) {
+            Table stored = table.storedAs(alike.getKey());
+            inventory.add(
+                    alike.getKey(),
+                    known != null && known.format().name().equals(stored.format())
+                            ? known.inspect(stored, alike.getValue(), configuration)
+                            : Formats.named(stored.format()).inspect(stored, alike.getValue(), configuration),
+                    Map.of());
         }
     }
 

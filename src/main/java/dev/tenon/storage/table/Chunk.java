@@ -9,6 +9,7 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The smallest part of a file that one task can read, such as an ORC stripe or a range of a text file.
@@ -21,6 +22,7 @@ import org.apache.hadoop.fs.Path;
  * @param storage its partition's, which need not be the table's
  * @param bucket as the file's name claims; it means nothing in a table without a layout
  * @param unlikely whether the scan's filter rules out that bucket, so that the file is of use only if the claim is false
+ * @param sieve null if all its rows count
  */
 public record Chunk(
         String path,
@@ -34,7 +36,26 @@ public record Chunk(
         List<Literal> partitionValues,
         Storage storage,
         int bucket,
-        boolean unlikely) {
+        boolean unlikely,
+        @Nullable Sieve sieve) {
+    /** The same bytes, less some of their rows. */
+    public Chunk through(Sieve otherSieve) {
+        return new Chunk(
+                path,
+                fileLength,
+                fileModified,
+                offset,
+                length,
+                rows,
+                false,
+                hosts,
+                partitionValues,
+                storage,
+                bucket,
+                unlikely,
+                otherSieve);
+    }
+
     public Chunk inBucket(int number) {
         return placed(number, unlikely);
     }
@@ -60,7 +81,8 @@ public record Chunk(
                 partitionValues,
                 storage,
                 number,
-                isUnlikely);
+                isUnlikely,
+                sieve);
     }
 
     /**

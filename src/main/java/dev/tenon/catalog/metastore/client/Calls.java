@@ -7,10 +7,14 @@ import static dev.tenon.catalog.metastore.client.Call.Fault.MISSING;
 
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.AggrStats;
+import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsResponse;
 import org.apache.hadoop.hive.metastore.api.Database;
 import org.apache.hadoop.hive.metastore.api.Function;
+import org.apache.hadoop.hive.metastore.api.GetOpenTxnsResponse;
 import org.apache.hadoop.hive.metastore.api.GetTableResult;
+import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsResponse;
 import org.apache.hadoop.hive.metastore.api.LockResponse;
+import org.apache.hadoop.hive.metastore.api.OpenTxnsResponse;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponse;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -69,6 +73,22 @@ public final class Calls {
     public static final Call<Boolean> HEARTBEAT = Call.of("heartbeat", MISSING, MISSING, FAILED);
     public static final Call<Boolean> UNLOCK = Call.of("unlock", MISSING, FAILED);
     public static final Call<ShowLocksResponse> SHOW_LOCKS = Call.of("show_locks", ShowLocksResponse::new);
+
+    public static final Call<OpenTxnsResponse> OPEN_TXNS = Call.of("open_txns", OpenTxnsResponse::new);
+    public static final Call<GetOpenTxnsResponse> GET_OPEN_TXNS = Call.of("get_open_txns", GetOpenTxnsResponse::new);
+    public static final Call<GetValidWriteIdsResponse> GET_VALID_WRITE_IDS =
+            Call.of("get_valid_write_ids", GetValidWriteIdsResponse::new, MISSING, FAILED);
+    public static final Call<AllocateTableWriteIdsResponse> ALLOCATE_WRITE_IDS =
+            Call.of("allocate_table_write_ids", AllocateTableWriteIdsResponse::new, MISSING, FAILED, FAILED);
+    public static final Call<Boolean> ADD_DYNAMIC_PARTITIONS = Call.of("add_dynamic_partitions", MISSING, FAILED);
+    public static final Call<Boolean> COMMIT_TXN = Call.of("commit_txn", MISSING, FAILED);
+    public static final Call<Boolean> ABORT_TXN = Call.of("abort_txn", MISSING);
+
+    // These came with Hive 4.
+    public static final Call<Boolean> HOLD_WRITE_IDS = Call.of("add_write_ids_to_min_history", FAILED);
+    public static final Call<Boolean> CREATE_TABLE_REQ = Call.of("create_table_req", EXISTS, INVALID, FAILED, MISSING);
+    public static final Call<Boolean> ALTER_TABLE_REQ = Call.of("alter_table_req", INVALID, FAILED);
+    public static final Call<Boolean> ALTER_PARTITIONS_REQ = Call.of("alter_partitions_req", INVALID, FAILED);
 
     private Calls() {}
 }

@@ -2,12 +2,14 @@ package dev.tenon.catalog.metastore.client;
 
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.apache.thrift.TSerializable;
 import org.apache.thrift.protocol.TField;
 import org.apache.thrift.protocol.TList;
+import org.apache.thrift.protocol.TMap;
 import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
@@ -58,6 +60,12 @@ final class Channel {
         if (value instanceof List<?>) {
             return TType.LIST;
         }
+        if (value instanceof Map<?, ?>) {
+            return TType.MAP;
+        }
+        if (value instanceof Long) {
+            return TType.I64;
+        }
         return value instanceof Boolean ? TType.BOOL : value instanceof Short ? TType.I16 : TType.STRING;
     }
 
@@ -70,6 +78,15 @@ final class Channel {
                 write(element);
             }
             protocol.writeListEnd();
+        } else if (value instanceof Map<?, ?> numbers) {
+            protocol.writeMapBegin(new TMap(TType.STRING, TType.I64, numbers.size()));
+            for (Map.Entry<?, ?> entry : numbers.entrySet()) {
+                protocol.writeString((String) entry.getKey());
+                protocol.writeI64((Long) entry.getValue());
+            }
+            protocol.writeMapEnd();
+        } else if (value instanceof Long number) {
+            protocol.writeI64(number);
         } else if (value instanceof Boolean flag) {
             protocol.writeBool(flag);
         } else if (value instanceof Short number) {

@@ -27,7 +27,7 @@ public record MetastoreSettings(Configuration given, Configuration site) {
     private static final int USUAL_PORT = 9083;
     private static final Pattern OWN_NAMES = Pattern.compile(
             "(hive\\.)?metastore\\.(thrift\\.|uri|sasl|kerberos|token|client\\.(socket|connect|transport)|connect|failure|execute|use\\.SSL|catalog|service).*"
-                    + "|hive\\.(support\\.concurrency|txn\\.(manager|timeout|ext\\.locking\\.enabled)|lock\\.(numretries|sleep\\.between\\.retries))");
+                    + "|hive\\.(support\\.concurrency|acid\\.lockless\\.reads\\.enabled|txn\\.(manager|timeout|xlock\\.write|ext\\.locking\\.enabled)|lock\\.(numretries|sleep\\.between\\.retries))");
 
     /** Whether a setting is one of those that are looked up here. */
     public static boolean includes(String name) {

@@ -26,11 +26,10 @@ final class FlatDictionary implements Dictionary {
      * Gives one to each top-level string column, and returns them by column. ORC has an interface for dictionaries but
      * no way to supply one.
      */
-    static Map<Integer, FlatDictionary> installIn(WriterImpl writer) {
+    static Map<Integer, FlatDictionary> installIn(WriterImpl writer, boolean ofEvents) {
         try {
             Object root = field(WriterImpl.class, "treeWriter").get(writer);
-            TreeWriter[] columns = (TreeWriter[])
-                    field(StructTreeWriter.class, "childrenWriters").get(root);
+            TreeWriter[] columns = membersOf(ofEvents ? membersOf(root)[OrcEvents.ENVELOPE.size()] : root);
             Map<Integer, FlatDictionary> installed = new HashMap<>();
             for (int column = 0; column < columns.length; column++) {
                 if (columns[column] instanceof StringBaseTreeWriter) {
@@ -42,6 +41,10 @@ final class FlatDictionary implements Dictionary {
         } catch (ReflectiveOperationException changed) {
             throw new LinkageError("The ORC on the class path is not the one that Tenon was built with", changed);
         }
+    }
+
+    private static TreeWriter[] membersOf(Object struct) throws ReflectiveOperationException {
+        return (TreeWriter[]) field(StructTreeWriter.class, "childrenWriters").get(struct);
     }
 
     private static java.lang.reflect.Field field(Class<?> owner, String name) throws NoSuchFieldException {

@@ -21,7 +21,6 @@ import org.apache.orc.StringColumnStatistics;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ReaderImpl;
-import org.apache.orc.impl.SchemaEvolution;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what the end of an ORC file says about the rest. */
@@ -39,7 +38,7 @@ final class OrcFooter {
 
     static Footer read(String path, long length, Configuration configuration) throws IOException {
         try (InputFile file = new InputFile(path, length, configuration)) {
-            return file.decode(FORMAT, () -> of(path, file.length(), open(file, configuration)));
+            return file.decode(FORMAT, () -> of(path, file.length(), open(file, configuration), false));
         }
     }
 
@@ -54,12 +53,13 @@ final class OrcFooter {
                         .convertToProlepticGregorian(true));
     }
 
-    static Footer of(String path, long length, Reader reader) throws IOException {
+    /** Where {@link OrcEvents events} are allowed, it describes the rows within them. */
+    static Footer of(String path, long length, Reader reader, boolean allowsEvents) throws IOException {
         checkStripes(reader, length);
-        TypeDescription root = reader.getSchema();
-        if (SchemaEvolution.checkAcidSchema(root)) {
+        if (!allowsEvents && OrcEvents.areIn(reader)) {
             throw Transactions.refusal(path);
         }
+        TypeDescription root = OrcEvents.rowOf(reader);
         List<FileContents.Part> stripes = reader.getStripes().stream()
                 .filter(stripe -> stripe.getNumberOfRows() > 0)
                 .map(OrcFooter::partOf)

@@ -15,7 +15,7 @@ final class OrcRanges {
 
     static List<ColumnSummary> of(Reader reader) {
         ColumnStatistics[] all = reader.getStatistics();
-        return OrcTypes.columnsOf(reader.getSchema()).stream()
+        return OrcTypes.columnsOf(OrcEvents.rowOf(reader)).stream()
                 .map(column -> column.getId() < all.length
                         ? of(all[column.getId()], reader.getNumberOfRows())
                         : ColumnSummary.UNKNOWN)

@@ -11,6 +11,7 @@ import dev.tenon.storage.format.schema.Evolution;
 import dev.tenon.storage.format.schema.Matching;
 import dev.tenon.storage.table.Chunk;
 import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.Transactions;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Type;
@@ -43,6 +44,7 @@ public final class OrcReader implements FormatReader {
     private final int[] sources;
     private final List<Function<Batch, Vector>> outputs = new ArrayList<>();
     private final OrcRows rows;
+    private final long lastOffset;
 
     /** Gives the columns at some distinct positions in {@link Table#columns}, less row groups that cannot meet the filter. */
     public static OrcReader open(
@@ -70,13 +72,14 @@ public final class OrcReader implements FormatReader {
             throws IOException {
         this.file = file;
         this.table = table;
+        lastOffset = chunks.get(chunks.size() - 1).offset();
         ReaderImpl reader = OrcFooter.open(file, configuration);
         ReadSettings settings = new ReadSettings(table, configuration);
-        footer = OrcFooter.of(file.path().toString(), file.length(), reader);
+        footer = OrcFooter.of(file.path().toString(), file.length(), reader, Transactions.areFull(table.properties()));
         matching = settings.matching();
         calendar = Calendar.of(reader, settings);
         sources = settings.sources(footer);
-        List<TypeDescription> storedColumns = OrcTypes.columnsOf(reader.getSchema());
+        List<TypeDescription> storedColumns = OrcTypes.columnsOf(OrcEvents.rowOf(reader));
         BitSet included = new BitSet();
         positions.stream()
                 .mapToInt(position -> sources[position])
@@ -105,6 +108,7 @@ public final class OrcReader implements FormatReader {
                 reader,
                 new OrcRows.Request(
                         locate(chunks, reader),
+                        OrcEvents.rowOf(reader).getId(),
                         included,
                         SearchArguments.of(filter, searchable),
                         missingBytes,
@@ -189,6 +193,19 @@ public final class OrcReader implements FormatReader {
         List<Vector> columns = new ArrayList<>(outputs.size());
         outputs.forEach(output -> columns.add(output.apply(decoded)));
         return new Batch(decoded.size(), columns);
+    }
+
+    /** How many of the file's rows lie before the end of the latest batch, whether they were read or skipped. */
+    public long position() {
+        return rows.position();
+    }
+
+    /** How many of the file's rows lie before the end of the last of the stripes. */
+    public long end() {
+        return footer.parts().stream()
+                .filter(part -> part.offset() <= lastOffset)
+                .mapToLong(FileContents.Part::rows)
+                .sum();
     }
 
     @Override

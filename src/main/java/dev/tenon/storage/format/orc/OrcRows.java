@@ -40,12 +40,14 @@ final class OrcRows implements Closeable {
     /**
      * What to read.
      *
-     * @param columns the indexes of top-level columns
+     * @param root ORC's number for the struct whose members are the columns
+     * @param columns the indexes of those to read
      * @param otherRowBytes what the caller adds to each row
      * @param proleptic whether the file counts days in the Gregorian calendar even before 1582
      */
     record Request(
             List<StripeInformation> stripes,
+            int root,
             BitSet columns,
             @Nullable SearchArgument search,
             long otherRowBytes,
@@ -59,6 +61,7 @@ final class OrcRows implements Closeable {
     private final InputFile file;
     private final ReaderImpl reader;
     private final Request request;
+    private final TypeDescription root;
     private final boolean[] included;
     private final boolean[] searched;
     private final @Nullable SargApplier search;
@@ -69,16 +72,23 @@ final class OrcRows implements Closeable {
     private OrcProto.RowIndex[] index = {};
     private @Nullable StripeReader stripe;
 
+    /** The file's stripes and rows before the one that is open. */
+    private int earlierStripes;
+
+    private long earlierRows;
+
     OrcRows(InputFile file, ReaderImpl reader, Request request) {
         this.file = file;
         this.reader = reader;
         this.request = request;
         stripes = new ArrayDeque<>(request.stripes());
-        TypeDescription schema = reader.getSchema();
+        TypeDescription schema = OrcEvents.disguisedSchemaOf(reader);
+        root = schema.findSubtype(request.root());
         included = new boolean[schema.getMaximumId() + 1];
         included[0] = true;
+        included[root.getId()] = true;
         request.columns().stream()
-                .mapToObj(OrcTypes.columnsOf(schema)::get)
+                .mapToObj(OrcTypes.columnsOf(root)::get)
                 .forEach(column -> Arrays.fill(included, column.getId(), column.getMaximumId() + 1, true));
         SchemaEvolution asStored =
                 new SchemaEvolution(schema, null, reader.options().include(included));
@@ -157,9 +167,14 @@ final class OrcRows implements Closeable {
     }
 
     private StripeReader decode(StripeInformation next, StripeStreams streams) throws IOException {
+        List<StripeInformation> all = reader.getStripes();
+        while (all.get(earlierStripes).getOffset() < next.getOffset()) {
+            earlierRows += all.get(earlierStripes++).getNumberOfRows();
+        }
         return new StripeReader(
                 streams,
                 context,
+                root,
                 next.getNumberOfRows(),
                 request.columns(),
                 request.otherRowBytes(),
@@ -198,6 +213,11 @@ final class OrcRows implements Closeable {
         }
         stripe.skip(wanted - stripe.row());
         runs.add(new Run(0, next.getNumberOfRows()));
+    }
+
+    /** The number in the file of the row that follows the latest batch. */
+    long position() {
+        return earlierRows + requireNonNull(stripe).row();
     }
 
     long bufferBytes() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tenon.common.Units;
 import dev.tenon.storage.format.FormatWriter;
 import dev.tenon.storage.layout.LayoutStamp;
+import dev.tenon.storage.table.RowId;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Field;
@@ -17,6 +18,7 @@ import java.util.StringJoiner;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
@@ -43,9 +45,11 @@ final class OrcWriter implements FormatWriter {
     private static final long LARGEST_STRIPE_BYTES = Units.GB;
 
     private final List<Field> fields;
+    private final List<String> names;
     private final TypeDescription schema;
     private final Configuration settings;
     private final @Nullable LayoutStamp stamp;
+    private final @Nullable Inserts inserts;
     private final Path file;
     private final FSDataOutputStream stream;
     private final long stripeBytes;
@@ -63,9 +67,13 @@ final class OrcWriter implements FormatWriter {
             Path file,
             FSDataOutputStream stream,
             long memoryBytes) {
-        this.stamp = stamp;
+        this.inserts = RowId.firstIn(properties).map(Inserts::new).orElse(null);
+        // Hive's compactor may carry a footer's keys over to other rows.
+        this.stamp = inserts == null ? stamp : null;
         this.fields = fields;
-        this.schema = OrcTypes.toOrc(Type.struct(fields));
+        TypeDescription row = OrcTypes.toOrc(Type.struct(fields));
+        this.names = row.getFieldNames();
+        this.schema = inserts == null ? row : Inserts.around(row);
         this.settings = OrcSettings.toConfiguration(properties);
         this.file = file;
         this.stream = stream;
@@ -103,13 +111,14 @@ final class OrcWriter implements FormatWriter {
                 .setSchema(schema)
                 .stripeSize(stripeBytes)
                 .useUTCTimestamp(true)
+                .callback(inserts)
                 .directEncodingColumns(directColumns())
                 // With the shared manager, stripes would depend on what other tasks are writing.
                 .memory(new MemoryManagerImpl(stripeBytes));
         options.physicalWriter(new PhysicalFsWriter(stream, options, new WriterEncryptionVariant[0]));
         WriterImpl started = new WriterImpl(null, file, options);
         if (hashing) {
-            dictionaries = FlatDictionary.installIn(started);
+            dictionaries = FlatDictionary.installIn(started, inserts != null);
         }
         if (stamp != null) {
             started.addUserMetadata(LayoutStamp.KEY, UTF_8.encode(stamp.toText()));
@@ -124,7 +133,7 @@ final class OrcWriter implements FormatWriter {
 
     /** A name that this list cannot express is left to ORC's own, cruder test, and so are all if the user has tuned that. */
     private String directColumns() {
-        StringJoiner names = new StringJoiner(",").add(OrcConf.DIRECT_ENCODING_COLUMNS.getString(settings));
+        StringJoiner direct = new StringJoiner(",").add(OrcConf.DIRECT_ENCODING_COLUMNS.getString(settings));
         boolean leftToOrc = settings.get(OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.getAttribute()) != null;
         for (int index = 0; index < fields.size() && !leftToOrc; index++) {
             int column = index;
@@ -132,15 +141,16 @@ final class OrcWriter implements FormatWriter {
                     && !DictionaryChoice.pays(sample.stream()
                             .map(batch -> (BytesVector) batch.column(column))
                             .toList())) {
-                names.add(schema.getFieldNames().get(column));
+                direct.add((inserts == null ? "" : Inserts.ROW + ".") + names.get(column));
             }
         }
-        return names.toString();
+        return direct.toString();
     }
 
     private void write(WriterImpl target, Batch batch) throws IOException {
+        ColumnVector[] columns = inserts == null ? buffer.cols : inserts.wrap(buffer, batch.size());
         for (int column = 0; column < fields.size(); column++) {
-            ToOrc.fill(fields.get(column), batch.column(column), null, buffer.cols[column]);
+            ToOrc.fill(fields.get(column), batch.column(column), null, columns[column]);
         }
         dictionaries.forEach((column, dictionary) -> {
             if (batch.column(column) instanceof BytesVector strings) {

@@ -34,6 +34,7 @@ final class StripeReader {
 
     private final StripeStreams streams;
     private final TreeReaderFactory.Context context;
+    private final TypeDescription root;
     private final long stripeRows;
     private final BatchReader decoder;
     private final List<Lookahead> lookaheads = new ArrayList<>();
@@ -50,12 +51,13 @@ final class StripeReader {
     private boolean checked;
 
     /**
-     * @param included the indexes of the top-level columns to read
+     * @param included the indexes of the root's members to read
      * @param otherRowBytes what the caller adds to each row
      */
     StripeReader(
             StripeStreams streams,
             TreeReaderFactory.Context context,
+            TypeDescription root,
             long stripeRows,
             BitSet included,
             long otherRowBytes,
@@ -63,8 +65,9 @@ final class StripeReader {
             throws IOException {
         this.streams = streams;
         this.context = context;
+        this.root = root;
         this.stripeRows = stripeRows;
-        List<TypeDescription> columns = OrcTypes.columnsOf(schema());
+        List<TypeDescription> columns = OrcTypes.columnsOf(root);
         Map<Integer, Gauge> gauges = new HashMap<>();
         long fixedBytes = otherRowBytes;
         for (int column : included.stream().toArray()) {
@@ -103,12 +106,8 @@ final class StripeReader {
         return size -> FromOrc.convert(stored, buffer.cols[column], size);
     }
 
-    private TypeDescription schema() {
-        return context.getSchemaEvolution().getReaderSchema();
-    }
-
     private BatchReader newDecoder() throws IOException {
-        BatchReader started = TreeReaderFactory.createRootReader(schema(), context);
+        BatchReader started = TreeReaderFactory.createRootReader(root, context);
         started.startStripe(streams, ALL);
         return started;
     }
