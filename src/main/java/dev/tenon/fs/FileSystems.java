@@ -30,13 +30,20 @@ public final class FileSystems {
         return configuration;
     }
 
+    /** Whether somebody has set it, and Hadoop does not merely assume it. */
+    public static boolean isChosen(Configuration hadoop, String name) {
+        String[] sources = hadoop.getPropertySources(name);
+        return hadoop.getRaw(name) != null
+                && (sources == null || !sources[sources.length - 1].endsWith("-default.xml"));
+    }
+
     /** The result is shared, and must not be closed. */
     public static FileSystem of(Path path, Configuration configuration) {
         URI uri = path.toUri().getScheme() == null ? FileSystem.getDefaultUri(configuration) : path.toUri();
         try {
             return LocalFiles.SCHEME.equals(uri.getScheme())
                     ? LocalFiles.instance(configuration)
-                    : FileSystem.get(uri, configuration);
+                    : FileSystem.get(uri, NameNodes.prepare(uri, configuration));
         } catch (UnsupportedFileSystemException | IllegalArgumentException unknown) {
             throw badPath(path.toString(), unknown);
         } catch (IOException failure) {

@@ -44,7 +44,10 @@ public final class InputFile extends FSInputStream {
         return new FilterFileSystem(fileSystem) {
             @Override
             public FSDataInputStream open(Path ignored, int bufferSize) {
-                return new FSDataInputStream(InputFile.this);
+                // A request costs a local disk less than the copy that joining takes.
+                return fileSystem instanceof LocalFiles
+                        ? new FSDataInputStream(InputFile.this)
+                        : new JoinedRanges(InputFile.this);
             }
         };
     }

@@ -11,6 +11,7 @@ import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.CRC32C;
 import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Factory;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,11 @@ public final class BlockEncoder {
         Block.INTS.set(block, Block.STORED_LENGTH, stored);
         int checksum = Block.checksum(block, block, Block.HEADER_BYTES, stored);
         Block.INTS.set(block, Block.CHECKSUM, checksum);
-        digest = Hashing.combine(Hashing.combine(digest, destination), checksum);
+        // Of the plain bytes, since a node without the native compressor stores others.
+        CRC32C content = new CRC32C();
+        content.update(plain, 0, position);
+        digest = Hashing.combine(
+                Hashing.combine(digest, destination), ((long) batch.size() << Integer.SIZE) | content.getValue());
         return block;
     }
 

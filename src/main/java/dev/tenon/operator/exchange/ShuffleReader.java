@@ -5,10 +5,15 @@ import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSource;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Streams the blocks of shuffle files. It holds one block at a time, however large a partition is. */
 public final class ShuffleReader {
+    /** Its multiples spread evenly, whichever run of them is taken. */
+    private static final double GOLDEN_RATIO = 0.6180339887498949;
+
     private final ShuffleStore store;
     private final BlockDecoder decoder = new BlockDecoder();
 
@@ -17,7 +22,7 @@ public final class ShuffleReader {
     }
 
     public BatchSource partition(List<ShuffleFile> files, int partition) {
-        return sink -> store.read(files, partition, (file, segment, length) -> {
+        return sink -> store.read(inTurn(files, partition), partition, (file, segment, length) -> {
             long remaining = length;
             while (remaining > 0) {
                 Batch batch;
@@ -34,6 +39,19 @@ public final class ShuffleReader {
                 sink.accept(batch);
             }
         });
+    }
+
+    /**
+     * Each partition starts at a file of its own, or else all readers would ask the same node at once. The order goes by
+     * places in the list and not by nodes, since an output that is made again keeps only its place.
+     */
+    static List<ShuffleFile> inTurn(List<ShuffleFile> files, int partition) {
+        if (files.isEmpty() || files.get(0).node() == null) {
+            return files;
+        }
+        List<ShuffleFile> turned = new ArrayList<>(files);
+        Collections.rotate(turned, -(int) (partition * GOLDEN_RATIO % 1 * files.size()));
+        return turned;
     }
 
     public BatchSource allPartitions(List<ShuffleFile> files) {
