@@ -47,14 +47,19 @@ record OozieAction(String id, Path configurationFile, Path outputFile, Path chil
     Map<String, String> configure(Configuration hadoop) {
         Configuration action = new Configuration(false);
         action.addResource(new org.apache.hadoop.fs.Path(configurationFile.toUri()));
+        // Oozie copies the site's files in a way that loses their names, so their values are known by comparing.
+        Configuration site = new Configuration(false);
+        site.setClassLoader(hadoop.getClassLoader());
+        site.addResource("mapred-site.xml");
         Map<String, String> settings = new TreeMap<>(Map.of(Settings.RUN_ID.name(), id));
         for (Map.Entry<String, String> entry : action) {
             String name = entry.getKey();
             List<String> sources = List.of(Objects.requireNonNullElse(action.getPropertySources(name), new String[0]));
             if (sources.stream().noneMatch(source -> source.endsWith("-default.xml"))) {
                 hadoop.set(name, entry.getValue());
-                if (RowSettings.includes(name)
-                        || (isSetting(name) && sources.stream().noneMatch(source -> source.endsWith("-site.xml")))) {
+                boolean fromSite = sources.stream().anyMatch(source -> source.endsWith("-site.xml"))
+                        || (entry.getValue().equals(site.getRaw(name)) && !name.equals(Settings.QUEUE.name()));
+                if (RowSettings.includes(name) || (isSetting(name) && !fromSite)) {
                     settings.put(name, entry.getValue());
                 }
             }

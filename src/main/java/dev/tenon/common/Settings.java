@@ -230,8 +230,9 @@ public record Settings(Map<String, String> values) {
     public static final Setting<Long> CONTAINER_VCORES = known(
             number("tenon.container.vcores", AUTOMATIC, 1, 256),
             "Tasks for each worker. Unset, 2 on YARN, and locally one for each processor");
-    public static final Setting<Long> MAX_CONTAINERS =
-            known(number("tenon.containers.max", 500, 1, 100_000), "The most workers of an application");
+    public static final Setting<Long> MAX_CONTAINERS = known(
+            number("tenon.containers.max", 500, 1, 100_000),
+            "The most workers of an application. If set, they are asked for even beyond what the cluster has");
     public static final Setting<Long> HASH_TABLE_BUDGET = known(
             size("tenon.hashtable.budget", ANY, 1, 1),
             "Lowers the bytes for a worker's hash tables. Unset, a third of its memory");
@@ -247,8 +248,14 @@ public record Settings(Map<String, String> values) {
     public static final Setting<Shuffle> SHUFFLE = known(
             choice("tenon.shuffle", Shuffle.AUTO),
             "Where shuffles go: service or filesystem. With auto, to mapreduce_shuffle where NodeManagers offer it");
-    public static final Setting<String> JAVA_HOME =
-            known(text("tenon.java.home", ""), "The Java 17 for containers. Unset, the NodeManager's");
+    public static final Setting<String> JAVA_HOME = known(
+            text("tenon.java.home", ""),
+            "A Java 17 or later on the nodes, for containers. Unset, that of tenon.java.archive, or else the NodeManager's");
+    public static final Setting<String> JAVA_ARCHIVE = known(
+            text("tenon.java.archive", ""),
+            "A Java runtime as a .tar.gz, which is shipped to containers. Unset, the distribution's own, if it has one");
+    public static final Setting<String> CONTAINER_ENVIRONMENT =
+            known(text("tenon.container.env", ""), "Variables for containers, as NAME=value and separated by commas");
     public static final Setting<String> QUEUE =
             known(text("mapreduce.job.queuename", "default").alsoNamed("tez.queue.name"), "The application's queue");
     public static final Setting<String> JOB_NAME =

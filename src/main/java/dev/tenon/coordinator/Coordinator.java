@@ -99,6 +99,13 @@ public final class Coordinator {
                     .end(failed.attempt())
                     .filter(wanted::remove)
                     .ifPresent(attempt -> failed(attempt, failed.failure()));
+        } else if (event instanceof Event.AttemptGivenUp givenUp) {
+            scheduler.end(givenUp.attempt()).filter(wanted::remove).ifPresent(attempt -> {
+                history.fail(attempt, givenUp.reason());
+                retry(attempt, null);
+            });
+        } else if (event instanceof Event.WorkerDraining draining) {
+            scheduler.drain(draining.worker());
         } else if (event instanceof Event.Tick tick) {
             setClock(tick.millis());
             if (stragglers.isTimeToLook(tick.millis())) {
@@ -300,11 +307,11 @@ public final class Coordinator {
         return answer;
     }
 
-    /** Lists no more waiting tasks than all the job's workers could take. */
-    public Demand demand() {
+    /** Lists no more waiting tasks than so many workers could take. */
+    public Demand demand(int workers) {
         List<List<String>> waiting = execution.runnableStages().stream()
                 .flatMap(stage -> stage.waiting().stream())
-                .limit(over ? 0 : job.resources().slots())
+                .limit(over ? 0 : (long) workers * job.resources().size().slots())
                 .map(Task::hosts)
                 .toList();
         return new Demand(waiting, scheduler.running(), twinsWithoutSlot);

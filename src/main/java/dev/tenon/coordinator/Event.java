@@ -30,6 +30,12 @@ public sealed interface Event {
     /** Also ends a cancelled attempt: its slot is taken until it is heard of. */
     record AttemptFailed(int attempt, Failure failure) implements Event {}
 
+    /** Its worker has stopped it, through no fault of the task or the host. */
+    record AttemptGivenUp(int attempt, String reason) implements Event {}
+
+    /** A worker is to finish its attempts, and get no more. */
+    record WorkerDraining(int worker) implements Event {}
+
     /** The job has been running for this long. A coordinator that is never told the time starts no twins. */
     record Tick(long millis) implements Event {}
 

@@ -66,12 +66,22 @@ final class Scheduler {
         return Optional.ofNullable(worker);
     }
 
+    void drain(int number) {
+        Worker worker = workers.get(number);
+        if (worker != null) {
+            worker.drain();
+            withFreeSlots.remove(worker);
+        }
+    }
+
     /** Frees an attempt's slot. One that has ended already, or went down with its worker, is unknown. */
     Optional<Attempt> end(int number) {
         Attempt attempt = running.remove(number);
         if (attempt != null) {
             attempt.worker().remove(attempt);
-            withFreeSlots.add(attempt.worker());
+            if (attempt.worker().hasFreeSlot()) {
+                withFreeSlots.add(attempt.worker());
+            }
         }
         return Optional.ofNullable(attempt);
     }

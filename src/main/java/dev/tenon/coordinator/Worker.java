@@ -10,6 +10,7 @@ import java.util.Map;
 final class Worker {
     private final Event.WorkerJoined identity;
     private final Map<Integer, Attempt> attempts = new LinkedHashMap<>();
+    private boolean draining;
 
     Worker(Event.WorkerJoined identity) {
         this.identity = identity;
@@ -23,8 +24,12 @@ final class Worker {
         return identity.host();
     }
 
+    void drain() {
+        draining = true;
+    }
+
     boolean hasFreeSlot() {
-        return attempts.size() < identity.size().slots();
+        return !draining && attempts.size() < identity.size().slots();
     }
 
     /** Tasks of one pipeline always fit together. Those of two stages or branches may each have been planned for the whole budget. */

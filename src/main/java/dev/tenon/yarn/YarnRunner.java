@@ -1,23 +1,24 @@
 package dev.tenon.yarn;
 
 import dev.tenon.common.Settings;
+import dev.tenon.common.TenonException;
 import dev.tenon.coordinator.JobRunner;
 import dev.tenon.coordinator.Watcher;
+import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.ClusterLimits;
 import dev.tenon.plan.job.Job;
 import dev.tenon.yarn.client.Application;
 import dev.tenon.yarn.client.ApplicationSpec;
-import dev.tenon.yarn.client.Origins;
 import dev.tenon.yarn.client.ResourceManager;
 import dev.tenon.yarn.client.Tokens;
 import dev.tenon.yarn.control.Reply;
+import dev.tenon.yarn.launch.MapReduceSite;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** Runs jobs in a YARN application, which it submits when the first one comes and keeps for those that follow. */
@@ -29,9 +30,10 @@ public final class YarnRunner implements JobRunner {
             "yarn.resourcemanager.ha.rm-ids",
             "yarn.nodemanager.aux-services");
 
+    private static final int MOST_APPLICATIONS_OF_A_JOB = 3;
+
     private final Configuration hadoop;
     private final String scratchDirectory;
-    private final Map<ApplicationSpec, ClusterLimits> limits = new HashMap<>();
 
     private final Tokens tokens;
     private final List<String> applicationIds = new ArrayList<>();
@@ -46,7 +48,8 @@ public final class YarnRunner implements JobRunner {
      * @param scratchDirectory qualified. The application's files go in a folder below it, until the runner is closed
      */
     public YarnRunner(Configuration hadoop, Settings settings, String scratchDirectory) {
-        this.hadoop = Origins.withYarnFiles(hadoop);
+        this.hadoop = new YarnConfiguration(hadoop);
+        MapReduceSite.complete(this.hadoop);
         this.scratchDirectory = scratchDirectory;
         tokens = new Tokens(this.hadoop);
         settings.values().forEach((name, value) -> {
@@ -62,30 +65,41 @@ public final class YarnRunner implements JobRunner {
         site.setClassLoader(hadoop.getClassLoader());
         site.addResource("yarn-site.xml");
         return Stream.of(hadoop, site)
-                .anyMatch(source -> SIGNS_OF_A_CLUSTER.stream().anyMatch(name -> Origins.isChosen(source, name)));
+                .anyMatch(source -> SIGNS_OF_A_CLUSTER.stream().anyMatch(name -> FileSystems.isChosen(source, name)));
     }
 
-    /** What the queue that these settings name can grant. The ResourceManager is asked once. */
+    /** What the queue that these settings name can grant now. */
     public synchronized ClusterLimits limits(Settings settings) {
-        return limits.computeIfAbsent(ApplicationSpec.of(settings), resourceManager()::limits);
+        return resourceManager().limits(ApplicationSpec.of(settings));
     }
 
     @Override
     public Outcome run(Job job, Watcher watcher) {
-        Application current = applicationFor(job);
-        Reply verdict;
-        try {
-            verdict = current.run(job, watcher);
-        } catch (RuntimeException failure) {
-            endApplication();
-            throw failure;
-        }
+        Reply verdict = verdictOn(job, watcher);
         if (verdict instanceof Reply.JobSucceeded success) {
             return success.outcome();
         }
         Reply.JobFailed failed = (Reply.JobFailed) verdict;
         Optional.ofNullable(failed.soFar()).ifPresent(watcher::failed);
         throw failed.failure().toException();
+    }
+
+    private Reply verdictOn(Job job, Watcher watcher) {
+        for (int forgotten = 0; ; forgotten++) {
+            Application current = applicationFor(job);
+            try {
+                return current.run(job, forgotten, watcher);
+            } catch (Application.Forgotten restart) {
+                endApplication();
+                if (forgotten + 1 == MOST_APPLICATIONS_OF_A_JOB) {
+                    throw TenonException.environment(
+                            TenonException.firstLine(restart) + " Run the statement again when it stays up.", restart);
+                }
+            } catch (RuntimeException failure) {
+                endApplication();
+                throw failure;
+            }
+        }
     }
 
     /** All that it has submitted, oldest first. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +33,31 @@ class OozieActionTest {
         }
         assertThat(Files.size(action.outputFile())).isLessThanOrEqualTo(2048);
         assertThat(output).containsEntry("rows", "0").containsKey("strategy").doesNotContainKey("report");
+    }
+
+    @Test
+    void leavesOutWhatOozieHasCopiedFromMapReducesSiteFile() throws IOException {
+        Configuration settings = new Configuration(false);
+        settings.set("mapreduce.job.reduces", "1");
+        settings.set("mapreduce.task.timeout", "5");
+        settings.set("mapreduce.job.queuename", "etl");
+        try (OutputStream out = Files.newOutputStream(folder.resolve("mapred-site.xml"))) {
+            settings.writeXml(out);
+        }
+        settings.set("mapreduce.task.timeout", "6");
+        OozieAction action = new OozieAction(
+                "id", folder.resolve("action.xml"), folder.resolve("output"), folder.resolve("children"));
+        try (OutputStream out = Files.newOutputStream(action.configurationFile())) {
+            settings.writeXml(out);
+        }
+
+        try (URLClassLoader launcher =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            Configuration hadoop = new Configuration(false);
+            hadoop.setClassLoader(launcher);
+            assertThat(action.configure(hadoop))
+                    .containsOnlyKeys("tenon.run.id", "mapreduce.task.timeout", "mapreduce.job.queuename");
+        }
     }
 
     @Test

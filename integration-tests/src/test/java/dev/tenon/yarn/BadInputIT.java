@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.yarn.control.ControlClient;
-import dev.tenon.yarn.control.ControlProtocol;
 import dev.tenon.yarn.control.Request;
 import dev.tenon.yarn.launch.Secret;
 import java.net.InetAddress;
@@ -14,8 +13,6 @@ import java.net.Socket;
 import java.util.Arrays;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.ipc.RPC;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.junit.jupiter.api.Test;
 
@@ -74,17 +71,8 @@ class BadInputIT {
     }
 
     @Test
-    void aShuffleServiceThatIsNotOffered() throws Exception {
-        String script = Events.tables() + "SET tenon.shuffle=service; SET hive.cli.errors.ignore=true; SELECT 1;"
-                + "SET tenon.shuffle=auto; SET tenon.join.strategy=shuffle;" + Events.SELECT;
-        // Tenon does not speak TLS to the service, so this is as good as its absence.
-        try (Run run = new Run(script, "--hiveconf=mapreduce.shuffle.ssl.enabled=true").finish(2)) {
-            assertThat(run.errors())
-                    .singleElement()
-                    .asString()
-                    .contains("offers no mapreduce_shuffle", "tenon.shuffle=auto");
-            Events.assertRows(run.rows());
-        }
+    void aJavaArchiveThatIsNotThere() throws Exception {
+        assertRefused("SET tenon.java.archive=/no/jdk.tar.gz; SELECT 1", 2, "/no/jdk.tar.gz", "tenon.java.archive");
     }
 
     @Test
@@ -115,18 +103,10 @@ class BadInputIT {
             run.awaitOutput();
             ApplicationReport master = Cluster.liveApplications().get(0);
 
-            ControlProtocol anonymous = RPC.getProxy(
-                    ControlProtocol.class,
-                    ControlProtocol.VERSION,
-                    new InetSocketAddress(master.getHost(), master.getRpcPort()),
-                    Cluster.CONFIGURATION);
-            assertThatThrownBy(() -> anonymous.call(new BytesWritable()))
-                    .hasMessageContaining("SIMPLE authentication is not enabled");
-            RPC.stopProxy(anonymous);
-
-            try (ControlClient stranger = new ControlClient(
-                    master.getHost(), master.getRpcPort(), Secret.random(), Cluster.PATIENCE, Cluster.CONFIGURATION)) {
-                assertThatThrownBy(() -> stranger.call(new Request.Finish())).hasMessageContaining("DIGEST-MD5");
+            try (ControlClient stranger =
+                    new ControlClient(master.getHost(), master.getRpcPort(), Secret.random(), Cluster.PATIENCE)) {
+                assertThatThrownBy(() -> stranger.call(new Request.Finish()))
+                        .hasMessageContaining("does not know the application's secret");
             }
 
             Events.assertRows(run.finish(0).rows());

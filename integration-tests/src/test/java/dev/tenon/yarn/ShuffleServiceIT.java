@@ -11,6 +11,7 @@ import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.yarn.launch.Secret;
 import dev.tenon.yarn.launch.ThisContainer;
+import dev.tenon.yarn.shuffle.Dialer;
 import dev.tenon.yarn.shuffle.ServiceShuffleStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,12 +62,16 @@ class ShuffleServiceIT {
                 application.toString());
         String address = "localhost:"
                 + services.getMetaData().get(ThisContainer.SHUFFLE_SERVICE).getInt();
-        writer = new ServiceShuffleStore(CONTAINER, address, List.of(directory), SECRET);
+        writer = new ServiceShuffleStore(CONTAINER, address, List.of(directory), SECRET, dialer());
         remote = storeOnAnotherNode(SECRET);
     }
 
-    private static ServiceShuffleStore storeOnAnotherNode(Secret secret) {
-        return new ServiceShuffleStore(CONTAINER, "another-node", List.of(elsewhere), secret);
+    private static ServiceShuffleStore storeOnAnotherNode(Secret secret) throws IOException {
+        return new ServiceShuffleStore(CONTAINER, "another-node", List.of(elsewhere), secret, dialer());
+    }
+
+    private static Dialer dialer() throws IOException {
+        return new Dialer(Cluster.CONFIGURATION, host -> false);
     }
 
     /** Three partitions, of which the second is empty. */

@@ -15,6 +15,8 @@ import dev.tenon.yarn.launch.Deployment;
 import dev.tenon.yarn.launch.Diagnostics;
 import dev.tenon.yarn.launch.Secret;
 import dev.tenon.yarn.master.ApplicationMaster;
+import dev.tenon.yarn.network.GoneHosts;
+import dev.tenon.yarn.network.Knock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +26,6 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -54,10 +55,23 @@ public final class Application implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
 
     private volatile @Nullable Master master;
+    /** One that has never answered may merely be behind a firewall. */
+    private volatile @Nullable Master lastToAnswer;
+
     private volatile long lastAnswerNanos;
+    private final GoneHosts goneHosts;
 
     /** YARN starts another attempt of the master when one dies. */
-    private record Master(int attempt, String trackingUrl, ControlClient connection) {}
+    private record Master(int attempt, String host, int port, String trackingUrl, ControlClient connection) {}
+
+    /** The ResourceManager has restarted, and does not keep its applications. */
+    public static final class Forgotten extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Forgotten(ApplicationId id) {
+            super("The ResourceManager has restarted, and no longer knows " + id + ".");
+        }
+    }
 
     /** Submits it, and does not wait for it to start. */
     public Application(
@@ -69,8 +83,12 @@ public final class Application implements AutoCloseable {
         this.spec = spec;
         this.resourceManager = resourceManager;
         this.hadoop = hadoop;
+        goneHosts = new GoneHosts(hadoop);
         id = resourceManager.newApplicationId();
-        staging = new Staging(FileSystems.child(FileSystems.path(scratchDirectory), id.toString()), hadoop);
+        staging = new Staging(
+                FileSystems.child(FileSystems.path(scratchDirectory), id.toString()),
+                resourceManager.runningNodes(),
+                hadoop);
         try {
             deployment = staging.upload(spec);
             resourceManager.submit(submission(deployment, tokens));
@@ -86,9 +104,8 @@ public final class Application implements AutoCloseable {
             throw failure;
         }
         ControlClient.warmUp();
-        Thread heartbeat = new Thread(this::beat, "tenon-heartbeat");
-        heartbeat.setDaemon(true);
-        heartbeat.start();
+        repeat("tenon-heartbeat", () -> tell(new Request.Heartbeat()));
+        repeat("tenon-lookout", this::replaceIfCutOff);
     }
 
     private ApplicationSubmissionContext submission(Deployment deployment, Tokens tokens) throws IOException {
@@ -124,6 +141,7 @@ public final class Application implements AutoCloseable {
         context.setAMContainerResourceRequests(List.of(masterContainer));
         context.setAMContainerSpec(
                 deployment.launch(javaOptions, ApplicationMaster.class, arguments, credentials, hadoop));
+        tokens.addSettingsForRenewal(context.getAMContainerSpec());
         context.setCancelTokensWhenComplete(tokens.areAllOwn());
         return context;
     }
@@ -140,32 +158,67 @@ public final class Application implements AutoCloseable {
     private boolean tell(Request request) {
         Master current = master;
         try {
-            return current != null && call(current.connection(), request) instanceof Reply.Nothing;
+            return current != null && call(current, request) instanceof Reply.Nothing;
         } catch (IOException failure) {
             LOG.debug("The master of {} does not answer", id, failure);
             return false;
         }
     }
 
-    private Reply call(ControlClient connection, Request request) throws IOException {
-        Reply reply = connection.call(request);
+    private Reply call(Master callee, Request request) throws IOException {
+        Reply reply = callee.connection().call(request);
+        lastToAnswer = callee;
         lastAnswerNanos = System.nanoTime();
         return reply;
     }
 
-    private void beat() {
+    private void repeat(String name, Runnable step) {
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        while (!closed.await(
+                                ControlClient.heartbeat(spec.heartbeatTimeout()).toMillis(), TimeUnit.MILLISECONDS)) {
+                            step.run();
+                        }
+                    } catch (InterruptedException stopped) {
+                        Thread.currentThread().interrupt();
+                    }
+                },
+                name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** The ResourceManager is asked between two knocks, since it may be this host that was cut off. */
+    private void replaceIfCutOff() {
+        Master current = master;
         try {
-            while (!closed.await(
-                    ControlClient.heartbeat(spec.heartbeatTimeout()).toMillis(), TimeUnit.MILLISECONDS)) {
-                tell(new Request.Heartbeat());
+            if (current != null
+                    && current.equals(lastToAnswer)
+                    && isCutOff(current)
+                    && resourceManager.report(id).isPresent()
+                    && isCutOff(current)) {
+                lastToAnswer = null;
+                resourceManager.fail(ApplicationAttemptId.newInstance(id, current.attempt()));
+                goneHosts.update(List.of(current.host()));
+                current.connection().close();
             }
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
+        } catch (TenonException failure) {
+            LOG.info("Cannot replace the master of {}: {}", id, failure.getMessage());
         }
     }
 
-    /** Returns the master's verdict. If it throws, the job may still be running. */
-    public Reply run(Job job, Watcher watcher) {
+    private boolean isCutOff(Master current) {
+        return System.nanoTime() - lastAnswerNanos > 2 * ControlClient.LONGEST_HEARTBEAT.toNanos()
+                && Knock.at(current.host(), current.port()) == Knock.UNANSWERED;
+    }
+
+    /**
+     * Returns the master's verdict. If it throws, the job may still be running.
+     *
+     * @param forgotten how many applications the job has had before this one
+     */
+    public Reply run(Job job, int forgotten, Watcher watcher) {
         Duration wait = Duration.ofSeconds(job.settings().get(Settings.CONTAINER_WAIT_SECONDS));
         Master current = master;
         if (current == null) {
@@ -176,9 +229,10 @@ public final class Application implements AutoCloseable {
         while (true) {
             try {
                 int restarts = current.attempt() - firstAttempt;
-                return noteRestarts(runOn(current.connection(), afterRestarts(job, restarts), watcher), restarts);
-            } catch (RemoteException refused) {
-                throw TenonException.from(refused);
+                if (restarts + forgotten == 0) {
+                    return runOn(current, job, watcher);
+                }
+                return noteRerun(runOn(current, rerun(job, "rerun" + forgotten + "-" + restarts), watcher));
             } catch (IOException unreachable) {
                 // The connection may be all that broke. If the master did, YARN will soon know. If it is merely out of
                 // reach, it will miss the heartbeat and end the application.
@@ -198,23 +252,21 @@ public final class Application implements AutoCloseable {
         }
     }
 
-    private Reply runOn(ControlClient connection, Job job, Watcher watcher) throws IOException {
-        Reply reply = call(connection, new Request.Submit(job, deployment));
+    private Reply runOn(Master current, Job job, Watcher watcher) throws IOException {
+        Reply reply =
+                call(current, new Request.Submit(job, deployment, resourceManager.runningNodes(), goneHosts.all()));
         while (reply instanceof Reply.Nothing || reply instanceof Reply.JobRunning) {
             if (reply instanceof Reply.JobRunning running) {
                 watcher.progress(running.progress());
+                goneHosts.update(running.goneHosts());
             }
-            reply = call(connection, new Request.Await());
+            reply = call(current, new Request.Await());
         }
         return reply;
     }
 
     /** A new master numbers its attempts from the start, and the old one's workers may still be writing. */
-    private static Job afterRestarts(Job job, int restarts) {
-        if (restarts == 0) {
-            return job;
-        }
-        String rerun = "rerun" + restarts;
+    private static Job rerun(Job job, String rerun) {
         return new Job(
                 job.id() + "-" + rerun,
                 job.sql(),
@@ -227,8 +279,8 @@ public final class Application implements AutoCloseable {
                 job.destination());
     }
 
-    private static Reply noteRestarts(Reply reply, int restarts) {
-        if (restarts > 0 && reply instanceof Reply.JobSucceeded success) {
+    private static Reply noteRerun(Reply reply) {
+        if (reply instanceof Reply.JobSucceeded success) {
             JobRunner.Outcome outcome = success.outcome();
             List<String> notes = new ArrayList<>(outcome.notes());
             notes.add(0, "The application master was lost, so the statement was run again.");
@@ -246,7 +298,7 @@ public final class Application implements AutoCloseable {
     private Master awaitMaster(Duration limit, Watcher watcher) {
         long start = System.nanoTime();
         while (true) {
-            ApplicationReport report = resourceManager.report(id);
+            ApplicationReport report = resourceManager.report(id).orElseThrow(() -> new Forgotten(id));
             switch (report.getYarnApplicationState()) {
                 case RUNNING -> {
                     if (report.getRpcPort() > 0) {
@@ -261,7 +313,9 @@ public final class Application implements AutoCloseable {
                 throw TenonException.resources(
                         "Waited " + limit.toSeconds() + " s in vain for the master of " + id + " to start in queue "
                                 + report.getQueue() + ": " + Diagnostics.summary(report.getDiagnostics())
-                                + ". Use a queue with more room, or raise tenon.container.wait.seconds.",
+                                + (resourceManager.runningNodes() == 0
+                                        ? ". No NodeManager was running: start one, or use --mode local."
+                                        : ". Use a queue with more room, or raise tenon.container.wait.seconds."),
                         null);
             }
             watcher.runsIn(id(), report.getTrackingUrl());
@@ -276,21 +330,18 @@ public final class Application implements AutoCloseable {
         if (previous != null && previous.attempt() == attempt) {
             return previous;
         }
-        try {
-            Master next = new Master(
-                    attempt,
-                    report.getTrackingUrl(),
-                    new ControlClient(report.getHost(), report.getRpcPort(), secret, spec.heartbeatTimeout(), hadoop));
-            lastAnswerNanos = System.nanoTime();
-            master = next;
-            return next;
-        } catch (IOException failure) {
-            throw TenonException.from(failure);
-        } finally {
-            if (previous != null) {
-                previous.connection().close();
-            }
+        Master next = new Master(
+                attempt,
+                report.getHost(),
+                report.getRpcPort(),
+                report.getTrackingUrl(),
+                new ControlClient(report.getHost(), report.getRpcPort(), secret, spec.heartbeatTimeout()));
+        lastAnswerNanos = System.nanoTime();
+        master = next;
+        if (previous != null) {
+            previous.connection().close();
         }
+        return next;
     }
 
     private TenonException ended(ApplicationReport report) {
@@ -299,7 +350,9 @@ public final class Application implements AutoCloseable {
         }
         String advice = switch (report.getYarnApplicationState()) {
             case FAILED ->
-                " The nodes need Java 17 (tenon.java.home), and the master enough memory (tenon.master.memory).";
+                String.valueOf(report.getDiagnostics()).contains("memory limit")
+                        ? " Raise tenon.master.memory."
+                        : " The nodes need Java 17: use Tenon's Linux tarball, or set tenon.java.home or tenon.java.archive.";
             case FINISHED -> " The client must be able to connect to the cluster's nodes.";
             default -> "";
         };
@@ -336,13 +389,14 @@ public final class Application implements AutoCloseable {
         boolean interrupted = Thread.interrupted();
         try {
             if (!tell(new Request.Finish())) {
-                resourceManager.kill(id);
+                resourceManager.tryToKill(id);
             }
         } catch (TenonException failure) {
             LOG.warn("Cannot stop {}, which will end when it misses its client: {}", id, failure.getMessage());
         } finally {
             Optional.ofNullable(master).ifPresent(last -> last.connection().close());
             deleteStaging();
+            goneHosts.update(List.of());
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tenon.common.Setting;
 import dev.tenon.common.Settings;
+import dev.tenon.common.Spelling;
+import dev.tenon.common.TenonException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +34,8 @@ public record ApplicationSpec(
         String masterNodeLabel,
         Map<ApplicationAccessType, String> access,
         String javaHome,
+        String javaArchive,
+        Map<String, String> environment,
         int masterMb,
         Duration heartbeatTimeout) {
     static final String TYPE = "TENON";
@@ -56,8 +61,23 @@ public record ApplicationSpec(
                         ApplicationAccessType.VIEW_APP, accessList(settings, Settings.VIEW_ACL),
                         ApplicationAccessType.MODIFY_APP, accessList(settings, Settings.MODIFY_ACL)),
                 settings.get(Settings.JAVA_HOME),
+                settings.get(Settings.JAVA_ARCHIVE),
+                environment(settings),
                 settings.getInt(Settings.MASTER_MB),
                 Duration.ofSeconds(settings.get(Settings.HEARTBEAT_TIMEOUT_SECONDS)));
+    }
+
+    private static Map<String, String> environment(Settings settings) {
+        Map<String, String> variables = new HashMap<>();
+        for (String variable : StringUtils.getTrimmedStrings(settings.get(Settings.CONTAINER_ENVIRONMENT))) {
+            // A NodeManager writes the value into a script, between double quotes.
+            if (!variable.matches("[A-Za-z_]\\w*=[^\"`$\\\\\\r\\n]*")) {
+                throw TenonException.usage(Settings.CONTAINER_ENVIRONMENT.name() + " cannot hold "
+                        + Spelling.quoted(variable) + ". Write NAME=value, without quotes, backslashes or $.");
+            }
+            variables.put(variable.substring(0, variable.indexOf('=')), variable.substring(variable.indexOf('=') + 1));
+        }
+        return Map.copyOf(variables);
     }
 
     /** As it was given: a leading blank says that it names only groups, and a blank alone that it names nobody. */

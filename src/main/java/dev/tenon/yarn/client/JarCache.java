@@ -17,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the jar in the user's home directory, where Hive keeps its own, under a name that its content decides. Later
+ * Keeps the jar, or the Java runtime, in the user's home directory, where Hive keeps its own, under a name that its content decides. Later
  * runs then upload nothing, and a NodeManager that has fetched it once keeps it.
  */
 final class JarCache {
@@ -32,7 +32,7 @@ final class JarCache {
     private final Path cached;
     private final long length;
 
-    JarCache(FileSystem files, java.nio.file.Path jar) throws IOException {
+    JarCache(FileSystem files, java.nio.file.Path jar, String ending) throws IOException {
         this.files = files;
         CRC32C checksum = new CRC32C();
         try (InputStream in = new CheckedInputStream(Files.newInputStream(jar), checksum)) {
@@ -42,7 +42,7 @@ final class JarCache {
         cached = new Path(
                 folder,
                 "tenon-" + length + "-" + Long.toHexString(checksum.getValue()) + "-"
-                        + System.currentTimeMillis() / TERM.toMillis() + ".jar");
+                        + System.currentTimeMillis() / TERM.toMillis() + ending);
     }
 
     /** Containers run it as the user, so it counts only if nobody else can have written it. */

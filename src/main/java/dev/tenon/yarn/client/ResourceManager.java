@@ -8,17 +8,22 @@ import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
 import dev.tenon.plan.ClusterLimits;
 import dev.tenon.yarn.launch.Diagnostics;
+import dev.tenon.yarn.launch.Failover;
+import dev.tenon.yarn.network.Knock;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.CommonConfigurationKeys;
+import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationResponse;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
@@ -33,12 +38,19 @@ import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.HAUtil;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.ApplicationNotFoundException;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 
-/** The client's calls to the ResourceManager. Each fails within seconds, where YARN's own client would try for 15 minutes. */
+/**
+ * The client's calls to the ResourceManager. They wait out a restart or a failover for as long as YARN's settings say,
+ * but fail within seconds while nothing shows that the address is right.
+ */
 public final class ResourceManager implements AutoCloseable {
-    private static final Duration CALL_LIMIT = Duration.ofSeconds(15);
+    private static final Duration FIRST_REFUSAL_LIMIT = Duration.ofSeconds(2);
+    private static final Duration FIRST_SILENCE_LIMIT = Duration.ofSeconds(15);
+    /** An application that nobody could kill ends by itself, when it misses its files or its client. */
+    private static final Duration FAREWELL_LIMIT = Duration.ofSeconds(20);
 
     /** The least that {@code tenon.container.memory} accepts. */
     private static final int SMALLEST_WORKER_MB = 256;
@@ -48,15 +60,15 @@ public final class ResourceManager implements AutoCloseable {
     /** Only with a new identifier does YARN say how large a container may be. It is kept for the next submission. */
     private @Nullable GetNewApplicationResponse unused;
 
+    private volatile boolean hasAnswered;
+    private volatile int runningNodes;
+
     private interface Call<T> {
         T make() throws IOException, YarnException;
     }
 
     public ResourceManager(Configuration hadoop) {
-        configuration = new YarnConfiguration(hadoop);
-        configuration.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 2000);
-        configuration.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 250);
-        configuration.setInt(CommonConfigurationKeys.IPC_CLIENT_CONNECT_MAX_RETRIES_KEY, 0);
+        configuration = Failover.configure(hadoop);
         configuration.setLong(YarnConfiguration.YARN_CLIENT_APPLICATION_CLIENT_PROTOCOL_POLL_INTERVAL_MS, 20);
         // Tenon publishes nothing there, and the timeline client is slow to start.
         configuration.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
@@ -72,28 +84,22 @@ public final class ResourceManager implements AutoCloseable {
     public ClusterLimits limits(ApplicationSpec spec) {
         Resource largest = nextApplication().getMaximumResourceCapability();
         List<NodeReport> nodes = call(() -> client.getNodeReports(NodeState.RUNNING));
-        if (nodes.isEmpty()) {
-            throw TenonException.environment(
-                    "The ResourceManager at " + address()
-                            + " has no running NodeManager. Start one, or use --mode local.",
-                    null);
-        }
-        if (!spec.nodeLabel().isEmpty()) {
-            nodes = nodes.stream()
-                    .filter(node -> node.getNodeLabels().contains(spec.nodeLabel()))
-                    .toList();
-        }
-        if (nodes.isEmpty()) {
+        runningNodes = nodes.size();
+        // A cluster that scales from nothing starts nodes when it is asked for a container.
+        List<Resource> sizes = nodes.isEmpty()
+                ? List.of(largest)
+                : nodes.stream()
+                        .filter(node -> spec.nodeLabel().isEmpty()
+                                || node.getNodeLabels().contains(spec.nodeLabel()))
+                        .map(NodeReport::getCapability)
+                        .toList();
+        if (sizes.isEmpty()) {
             throw TenonException.usage("No running node has the label " + Spelling.quoted(spec.nodeLabel()) + ". Check "
                     + Settings.NODE_LABEL.name() + ".");
         }
         double share = largestShare(spec.queue(), spec.nodeLabel());
-        long memoryMb = nodes.stream()
-                .mapToLong(node -> node.getCapability().getMemorySize())
-                .sum();
-        long vcores = nodes.stream()
-                .mapToLong(node -> node.getCapability().getVirtualCores())
-                .sum();
+        long memoryMb = sizes.stream().mapToLong(Resource::getMemorySize).sum();
+        long vcores = sizes.stream().mapToLong(Resource::getVirtualCores).sum();
 
         int minimumMb = configuration.getInt(
                 YarnConfiguration.RM_SCHEDULER_MINIMUM_ALLOCATION_MB,
@@ -115,6 +121,11 @@ public final class ResourceManager implements AutoCloseable {
                 largest.getVirtualCores(),
                 workersMb,
                 (int) Math.max(1, vcores * share));
+    }
+
+    /** As of the last call for the limits. */
+    int runningNodes() {
+        return runningNodes;
     }
 
     /** A queue that does not exist is left for the submission to refuse, since a scheduler may create or map it. */
@@ -153,16 +164,32 @@ public final class ResourceManager implements AutoCloseable {
         });
     }
 
-    ApplicationReport report(ApplicationId id) {
-        return call(() -> client.getApplicationReport(id));
+    /** Absent if the ResourceManager has restarted without keeping its applications. */
+    Optional<ApplicationReport> report(ApplicationId id) {
+        return call(() -> {
+            try {
+                return Optional.of(client.getApplicationReport(id));
+            } catch (ApplicationNotFoundException forgotten) {
+                return Optional.empty();
+            }
+        });
     }
 
     /** Returns when YARN has ended it. One that has already ended is left as it is. */
-    void kill(ApplicationId id) {
-        call(() -> {
+    private void kill(ApplicationId id) {
+        call(killing(id));
+    }
+
+    /** For a client that is about to leave. */
+    void tryToKill(ApplicationId id) {
+        call(killing(id), FAREWELL_LIMIT);
+    }
+
+    private Call<ApplicationId> killing(ApplicationId id) {
+        return () -> {
             client.killApplication(id, "Stopped by its client.");
             return id;
-        });
+        };
     }
 
     /** Ends the applications that earlier attempts at the same run have left behind. */
@@ -185,16 +212,33 @@ public final class ResourceManager implements AutoCloseable {
         });
     }
 
-    /** On a thread of its own, because Hadoop's timeouts are per attempt and some are shared with HDFS. */
     private <T> T call(Call<T> call) {
+        return call(call, ChronoUnit.FOREVER.getDuration());
+    }
+
+    /** On a thread of its own, where Hadoop keeps trying, while this one decides whether that is worth waiting for. */
+    private <T> T call(Call<T> call, Duration limit) {
         FutureTask<T> task = new FutureTask<>(call::make);
         Thread thread = new Thread(task, "tenon-resource-manager");
         thread.setDaemon(true);
+        long start = System.nanoTime();
         thread.start();
         try {
-            return task.get(CALL_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException silence) {
-            throw unreachable("no answer in " + CALL_LIMIT.toSeconds() + " s", silence);
+            while (true) {
+                try {
+                    T answer = task.get(FIRST_REFUSAL_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+                    hasAnswered = true;
+                    return answer;
+                } catch (TimeoutException silence) {
+                    Duration waited = Duration.ofNanos(System.nanoTime() - start);
+                    Optional<String> reason = waited.compareTo(limit) > 0
+                            ? Optional.of("no answer in " + limit.toSeconds() + " s")
+                            : hasAnswered ? Optional.empty() : reasonToDoubtTheAddress(waited);
+                    if (reason.isPresent() && !task.isDone()) {
+                        throw unreachable(reason.get(), silence);
+                    }
+                }
+            }
         } catch (InterruptedException interrupt) {
             Thread.currentThread().interrupt();
             throw Application.cancelled();
@@ -209,22 +253,61 @@ public final class ResourceManager implements AutoCloseable {
         }
     }
 
+    /** A standby refuses clients, as a wrong address does, but it listens for its administrators. */
+    private Optional<String> reasonToDoubtTheAddress(Duration waited) {
+        if (!HAUtil.isHAEnabled(configuration)
+                && knock(YarnConfiguration.RM_ADDRESS, YarnConfiguration.DEFAULT_RM_PORT)
+                        .allMatch(Knock.REFUSED::equals)) {
+            return Optional.of("Connection refused");
+        }
+        if (waited.compareTo(FIRST_SILENCE_LIMIT) < 0
+                || (HAUtil.isHAEnabled(configuration)
+                        && Stream.concat(
+                                        knock(
+                                                YarnConfiguration.RM_ADMIN_ADDRESS,
+                                                YarnConfiguration.DEFAULT_RM_ADMIN_PORT),
+                                        knock(
+                                                YarnConfiguration.RM_WEBAPP_ADDRESS,
+                                                YarnConfiguration.DEFAULT_RM_WEBAPP_PORT))
+                                .anyMatch(Knock.ACCEPTED::equals))) {
+            return Optional.empty();
+        }
+        return Optional.of("no answer in " + FIRST_SILENCE_LIMIT.toSeconds() + " s");
+    }
+
+    private Stream<Knock> knock(String setting, int usualPort) {
+        return addresses(setting, usualPort).stream()
+                .map(address -> NetUtils.createSocketAddr(address, usualPort))
+                .map(address -> Knock.at(address.getHostString(), address.getPort()));
+    }
+
+    /** Of each ResourceManager. */
+    private List<String> addresses(String setting, int usualPort) {
+        if (!HAUtil.isHAEnabled(configuration)) {
+            return List.of(configuration.getTrimmed(setting));
+        }
+        return HAUtil.getRMHAIds(configuration).stream()
+                .map(id -> configuration.getTrimmed(
+                        setting + "." + id,
+                        configuration.getTrimmed(YarnConfiguration.RM_HOSTNAME + "." + id, id) + ":" + usualPort))
+                .toList();
+    }
+
     private static Throwable rootCause(Throwable thrown) {
         return thrown.getCause() == null ? thrown : rootCause(thrown.getCause());
     }
 
     private TenonException unreachable(String reason, Throwable cause) {
+        String settings = HAUtil.isHAEnabled(configuration)
+                ? "the addresses for " + YarnConfiguration.RM_HA_IDS + " are"
+                : YarnConfiguration.RM_ADDRESS + " is";
         return TenonException.environment(
-                "Cannot use the ResourceManager at " + address() + ": " + reason
-                        + ". Check that it is running and that " + YarnConfiguration.RM_ADDRESS
-                        + " is right, or use --mode local.",
+                "Cannot use the ResourceManager at "
+                        + String.join(
+                                " or ", addresses(YarnConfiguration.RM_ADDRESS, YarnConfiguration.DEFAULT_RM_PORT))
+                        + ": " + reason + ". Check that it is running and that " + settings
+                        + " right, or use --mode local.",
                 cause);
-    }
-
-    private String address() {
-        return HAUtil.isHAEnabled(configuration)
-                ? configuration.get(YarnConfiguration.RM_HA_IDS)
-                : configuration.get(YarnConfiguration.RM_ADDRESS);
     }
 
     @Override

@@ -1,8 +1,11 @@
 package dev.tenon.yarn.client;
 
+import dev.tenon.common.Distribution;
+import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.yarn.launch.Deployment;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -15,18 +18,25 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.util.ClassUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The folder from which NodeManagers fetch an application's files. */
 final class Staging {
     /** The configuration may hold passwords. */
     private static final FsPermission OWNER_ONLY = new FsPermission("700");
 
+    /** All nodes fetch the jar at once. MapReduce gives its own this many. */
+    private static final int MOST_REPLICAS = 10;
+
+    private static final int NODES_PER_REPLICA = 5;
+
+    private final int nodes;
     private final Path folder;
     private final Configuration hadoop;
     private final FileSystem files;
 
-    Staging(Path folder, Configuration hadoop) {
+    Staging(Path folder, int nodes, Configuration hadoop) {
+        this.nodes = nodes;
         this.folder = folder;
         this.hadoop = hadoop;
         this.files = FileSystems.of(folder, hadoop);
@@ -37,26 +47,58 @@ final class Staging {
     }
 
     Deployment upload(ApplicationSpec spec) throws IOException {
-        // The code source would be the folder into which `yarn jar` has unpacked it.
-        String jar = ClassUtil.findContainingJar(Staging.class);
-        if (jar == null) {
-            throw TenonException.usage("To run on YARN, Tenon must be started from tenon.jar, not from loose classes.");
-        }
+        File jar = Distribution.jar()
+                .orElseThrow(() -> TenonException.usage(
+                        "To run on YARN, Tenon must be started from tenon.jar, not from loose classes."));
         files.mkdirs(folder, OWNER_ONLY);
         return new Deployment(
-                uploadJar(java.nio.file.Path.of(jar)),
+                uploadOnce(jar, Deployment.JAR),
                 describe(upload(Deployment.CONFIGURATION, withoutDefaults(hadoop)::writeXml)),
+                runtime(spec),
                 spec.javaHome(),
+                spec.environment(),
                 spec.access(),
                 UserGroupInformation.getCurrentUser().getShortUserName(),
                 TimeZone.getDefault().getID());
     }
 
-    private Deployment.Upload uploadJar(java.nio.file.Path jar) throws IOException {
-        JarCache cache = new JarCache(files, jar);
+    private Deployment.@Nullable Upload runtime(ApplicationSpec spec) throws IOException {
+        // YARN goes by the ending, and only with this one keeps a program executable.
+        String name = Distribution.RUNTIME + ".tar.gz";
+        if (!spec.javaHome().isEmpty()) {
+            return null;
+        }
+        if (spec.javaArchive().isEmpty()) {
+            Optional<File> own = Distribution.runtimeArchive();
+            return own.isPresent() ? uploadOnce(own.get(), name) : null;
+        }
+        Path archive = FileSystems.path(FileSystems.qualifyLocal(spec.javaArchive(), hadoop));
+        FileSystem holder = FileSystems.of(archive, hadoop);
+        if (!archive.getName().matches(".*\\.(tar\\.gz|tgz)")
+                || !holder.exists(archive)
+                || !holder.getFileStatus(archive).isFile()) {
+            throw TenonException.usage("There is no .tar.gz file at " + archive + ". Set "
+                    + Settings.JAVA_ARCHIVE.name() + " to an archive of a Java 17 or later for the cluster's nodes.");
+        }
+        return archive.toUri().getScheme().equals("file")
+                ? uploadOnce(new File(archive.toUri().getPath()), name)
+                : describe(holder.getFileStatus(archive));
+    }
+
+    private Deployment.Upload uploadOnce(File file, String name) throws IOException {
+        JarCache cache = new JarCache(files, file.toPath(), name.substring(name.indexOf('.')));
         Optional<FileStatus> cached = cache.find();
-        return describe(
-                cached.isPresent() ? cached.get() : cache.adopt(upload(Deployment.JAR, out -> Files.copy(jar, out))));
+        if (cached.isPresent()) {
+            return describe(cached.get());
+        }
+        FileStatus uploaded = upload(name, out -> Files.copy(file.toPath(), out));
+        int replicas = Math.min(
+                Math.min(MOST_REPLICAS, nodes / NODES_PER_REPLICA),
+                hadoop.getInt("dfs.replication.max", MOST_REPLICAS));
+        if (replicas > uploaded.getReplication()) {
+            files.setReplication(uploaded.getPath(), (short) replicas);
+        }
+        return describe(cache.adopt(uploaded));
     }
 
     private Deployment.Upload describe(FileStatus file) {
@@ -79,7 +121,7 @@ final class Staging {
     private static Configuration withoutDefaults(Configuration hadoop) {
         Configuration chosen = new Configuration(false);
         for (Map.Entry<String, String> setting : hadoop) {
-            if (Origins.isChosen(hadoop, setting.getKey())) {
+            if (FileSystems.isChosen(hadoop, setting.getKey())) {
                 chosen.set(setting.getKey(), setting.getValue());
             }
         }

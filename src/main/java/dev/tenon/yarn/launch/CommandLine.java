@@ -18,8 +18,19 @@ final class CommandLine {
     private CommandLine() {}
 
     static String java(String javaHome, List<String> arguments) {
-        String home = javaHome.isEmpty() ? "\"$JAVA_HOME\"" : quote(javaHome);
-        String command = "exec " + home + "/bin/java "
+        return exec("", javaHome.isEmpty() ? "\"$JAVA_HOME\"" : quote(javaHome), arguments);
+    }
+
+    /** From an archive that YARN has unpacked, which may or may not have a folder at its top. */
+    static String unpackedJava(String folder, List<String> arguments) {
+        return exec(
+                "home=" + folder + "; [ -d $home/bin ] || home=$(echo " + folder + "/*/bin/..); ",
+                "\"$home\"",
+                arguments);
+    }
+
+    private static String exec(String before, String home, List<String> arguments) {
+        String command = before + "exec " + home + "/bin/java "
                 + arguments.stream().map(CommandLine::quote).collect(joining(" "));
         String logs = ApplicationConstants.LOG_DIR_EXPANSION_VAR;
         return SPECIAL_IN_DOUBLE_QUOTES.matcher(command).replaceAll("\\\\$0") + " 1>" + logs + "/stdout 2>" + logs

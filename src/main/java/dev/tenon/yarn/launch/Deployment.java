@@ -1,10 +1,12 @@
 package dev.tenon.yarn.launch;
 
+import dev.tenon.common.Distribution;
 import dev.tenon.fs.FileSystems;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -20,11 +22,14 @@ import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
 import org.apache.hadoop.yarn.api.records.URL;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every container of an application is started with.
  *
+ * @param runtime an archive of the Java to run, if the nodes' own is not used
  * @param javaHome empty for the NodeManager's own
+ * @param variables for the environment, over Tenon's own
  * @param access who besides the user may see the application and its logs, and who may end it
  * @param user as whom files are read and written where there is no Kerberos
  * @param timeZone the client's, so that a query means the same here as in local mode
@@ -32,7 +37,9 @@ import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
 public record Deployment(
         Upload jar,
         Upload configuration,
+        @Nullable Upload runtime,
         String javaHome,
+        Map<String, String> variables,
         Map<ApplicationAccessType, String> access,
         String user,
         String timeZone) {
@@ -47,10 +54,10 @@ public record Deployment(
      * @param lasting whether the NodeManager should keep it for the user's later applications
      */
     public record Upload(String path, long length, long modified, boolean lasting) {
-        LocalResource asResource() {
+        LocalResource asResource(LocalResourceType type) {
             return LocalResource.newInstance(
                     URL.fromPath(FileSystems.path(path)),
-                    LocalResourceType.FILE,
+                    type,
                     lasting ? LocalResourceVisibility.PRIVATE : LocalResourceVisibility.APPLICATION,
                     length,
                     modified);
@@ -70,8 +77,9 @@ public record Deployment(
                 "-XX:+DisplayVMOutputToStderr",
                 // Loading Hadoop's classes would otherwise set off several full collections.
                 "-XX:MetaspaceSize=128m",
-                // Plans are trees, and are read recursively. Stack that is not used takes no memory.
-                "-Xss16m",
+                // Java would reserve 1.3 GB for these two, which YARN's check of virtual memory counts.
+                "-XX:CompressedClassSpaceSize=128m",
+                "-XX:ReservedCodeCacheSize=96m",
                 "-Djava.io.tmpdir=./tmp",
                 "-Dlog4j.configuration=dev/tenon/yarn/container-log4j.properties",
                 "-DHADOOP_USER_NAME=" + user,
@@ -80,10 +88,22 @@ public record Deployment(
         words.add(main.getName());
         words.addAll(arguments);
 
+        Map<String, LocalResource> files = new HashMap<>();
+        files.put(JAR, jar.asResource(LocalResourceType.FILE));
+        files.put(CONFIGURATION, configuration.asResource(LocalResourceType.FILE));
+        if (runtime != null) {
+            files.put(Distribution.RUNTIME, runtime.asResource(LocalResourceType.ARCHIVE));
+        }
+        Map<String, String> environment = new HashMap<>(environment(hadoop));
+        environment.putAll(variables);
+
         ContainerLaunchContext context = ContainerLaunchContext.newInstance(
-                Map.of(JAR, jar.asResource(), CONFIGURATION, configuration.asResource()),
-                environment(hadoop),
-                List.of(CommandLine.java(javaHome, words)),
+                files,
+                environment,
+                List.of(
+                        runtime == null
+                                ? CommandLine.java(javaHome, words)
+                                : CommandLine.unpackedJava(Distribution.RUNTIME, words)),
                 null,
                 null,
                 access);

@@ -21,12 +21,12 @@ public final class Diagnostics {
         return summary.isEmpty() ? "YARN gives no reason" : summary;
     }
 
-    /** Up to the first gap, less time stamps, stack frames and the final full stop. */
+    /** Up to the first gap, less time stamps, stack frames, Java's warnings and the final full stop. */
     private static String firstLines(String text) {
         return text.replaceFirst("^\\R", "")
                 .lines()
                 .takeWhile(line -> !line.isBlank() && !line.startsWith("Dump of the process-tree"))
-                .filter(line -> !line.startsWith("\t"))
+                .filter(line -> !line.startsWith("\t") && !line.startsWith("WARNING: "))
                 .limit(MOST_LINES)
                 .map(line -> line.replaceAll("\\[\\d{4}-[^]]*]", "").strip())
                 .collect(joining(" "))

@@ -29,10 +29,30 @@ public final class ThisContainer {
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> die(thrown));
         Configuration hadoop = new YarnConfiguration();
         hadoop.addResource(new org.apache.hadoop.fs.Path(Deployment.CONFIGURATION));
+        MapReduceSite.complete(hadoop);
         // Or else tasks would report closed file systems in the moment between YARN's two signals.
         hadoop.setBoolean("fs.automatic.close", false);
         UserGroupInformation.setConfiguration(hadoop);
         return hadoop;
+    }
+
+    /** The life of a container's process. */
+    @FunctionalInterface
+    public interface Program {
+        void run() throws Exception;
+    }
+
+    /** Runs it on a deep stack, and then ends the process. */
+    public static void run(Program program) {
+        Threads.deep("main", () -> {
+                    try {
+                        program.run();
+                        Runtime.getRuntime().halt(0);
+                    } catch (Throwable failure) {
+                        die(failure);
+                    }
+                })
+                .start();
     }
 
     /** Ends the process at once, with the cause where YARN's diagnostics will quote it. */
@@ -69,12 +89,10 @@ public final class ThisContainer {
                 .toList();
     }
 
-    /** The port of the node's shuffle service, if it has one that speaks plain HTTP. */
-    public static OptionalInt shufflePort(Configuration hadoop) {
+    /** The port of the node's shuffle service, if it has one. */
+    public static OptionalInt shufflePort() {
         ByteBuffer port = AuxiliaryServiceHelper.getServiceDataFromEnv(SHUFFLE_SERVICE, System.getenv());
-        return port == null || hadoop.getBoolean("mapreduce.shuffle.ssl.enabled", false)
-                ? OptionalInt.empty()
-                : OptionalInt.of(port.getInt());
+        return port == null ? OptionalInt.empty() : OptionalInt.of(port.getInt());
     }
 
     private static String variable(Environment name) {

@@ -12,6 +12,8 @@ import dev.tenon.yarn.control.Reply;
 import dev.tenon.yarn.control.Request;
 import dev.tenon.yarn.launch.Secret;
 import dev.tenon.yarn.launch.ThisContainer;
+import dev.tenon.yarn.network.GoneHosts;
+import dev.tenon.yarn.network.Ports;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +28,7 @@ import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -41,6 +43,8 @@ public final class ApplicationMaster {
     private static final Duration FAREWELL = Duration.ofMillis(200);
 
     private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+    private final HostWatch hosts = new HostWatch(inbox::add, this::cutOff);
+    private final GoneHosts goneHosts;
     private final Configuration hadoop;
     private final Duration timeout;
     private final Containers containers;
@@ -64,22 +68,23 @@ public final class ApplicationMaster {
     private record Ending(FinalApplicationStatus status, String diagnostics, CompletableFuture<Reply> reply) {}
 
     /** Takes the heartbeat timeout. */
-    public static void main(String[] arguments) throws IOException, YarnException, InterruptedException {
+    public static void main(String[] arguments) {
         ControlClient.warmUp();
-        new ApplicationMaster(ThisContainer.initialize(), Duration.parse(arguments[0])).serve();
-        Thread.sleep(FAREWELL.toMillis());
-        Runtime.getRuntime().halt(0);
+        ThisContainer.run(() -> {
+            new ApplicationMaster(ThisContainer.initialize(), Duration.parse(arguments[0])).serve();
+            Thread.sleep(FAREWELL.toMillis());
+        });
     }
 
     private ApplicationMaster(Configuration hadoop, Duration timeout) throws IOException, YarnException {
         this.hadoop = hadoop;
         this.timeout = timeout;
         Credentials credentials = ThisContainer.credentials();
-        String bindAddress = hadoop.getTrimmed(YarnConfiguration.NM_BIND_HOST, ThisContainer.host());
-        int port = new ControlServer(bindAddress, Secret.from(credentials), hadoop, this::receive).port();
-        page = new TrackingPage(bindAddress, hadoop, this::entries);
+        int port = new ControlServer(Ports.forControl(hadoop), Secret.from(credentials), this::receive).port();
+        page = new TrackingPage(hadoop, this::entries);
+        goneHosts = new GoneHosts(hadoop);
         containers = new Containers(hadoop, ThisContainer.host(), port, page.url(), new YarnNews());
-        pool = new WorkerPool(containers, hadoop, credentials, port, timeout);
+        pool = new WorkerPool(containers, hadoop, credentials, port, timeout, hosts::gone);
         clientDeadline = Deadline.after(timeout);
         nextHeartbeat = Deadline.after(ControlClient.heartbeat(timeout));
     }
@@ -149,7 +154,7 @@ public final class ApplicationMaster {
         }
         if (nextProgress.hasPassed() && !awaited.isDone()) {
             nextProgress = Deadline.after(PROGRESS_INTERVAL);
-            withJob(running -> awaited.complete(new Reply.JobRunning(running.progress())));
+            withJob(running -> awaited.complete(new Reply.JobRunning(running.progress(), hosts.gone())));
         }
         if (nextHeartbeat.hasPassed()) {
             nextHeartbeat = Deadline.after(ControlClient.heartbeat(timeout));
@@ -163,10 +168,37 @@ public final class ApplicationMaster {
             }
         }
         for (RemoteWorker worker : pool.spare()) {
-            pool.remove(worker, "it is idle");
-            withJob(running -> running.lost(worker, "it was idle", true));
+            dismiss(worker, "it was idle");
+        }
+        for (RemoteWorker worker : pool.all()) {
+            if (worker.isDraining() && !worker.isBusy()) {
+                dismiss(worker, "its node is being decommissioned");
+            }
+        }
+        if (job != null) {
+            hosts.check();
+            goneHosts.update(hosts.gone());
         }
         withJob(RunningJob::tick);
+    }
+
+    private void cutOff(String host) {
+        LOG.warn("{} does not answer", host);
+        goneHosts.update(hosts.gone());
+        withJob(running -> running.cutOff(host));
+        for (RemoteWorker worker : pool.all()) {
+            if (worker.host().equals(host)) {
+                dismiss(worker, "its host does not answer");
+            } else {
+                worker.answerPoll();
+            }
+        }
+    }
+
+    /** Its tasks are not to blame. */
+    private void dismiss(RemoteWorker worker, String reason) {
+        pool.remove(worker, reason);
+        withJob(running -> running.lost(worker, reason, true));
     }
 
     private void drop(RemoteWorker worker, String reason) {
@@ -196,6 +228,12 @@ public final class ApplicationMaster {
         } else if (request instanceof Request.Failed report) {
             reply.complete(Reply.NOTHING);
             reported(report.worker(), report.attempt(), new Event.AttemptFailed(report.attempt(), report.failure()));
+        } else if (request instanceof Request.GaveUp report) {
+            reply.complete(Reply.NOTHING);
+            reported(
+                    report.worker(),
+                    report.attempt(),
+                    new Event.AttemptGivenUp(report.attempt(), "It was waiting while a host had gone."));
         } else {
             clientDeadline = Deadline.after(timeout);
             dispatchFromClient(request, reply);
@@ -232,9 +270,10 @@ public final class ApplicationMaster {
     private void begin(Request.Submit submit) {
         jobId = submit.job().id();
         LOG.info("{} begins", jobId);
+        submit.goneHosts().forEach(hosts::reported);
         page.admitViewersOf(submit.deployment());
         try {
-            job = new RunningJob(submit.job(), submit.deployment(), containers, pool, hadoop);
+            job = new RunningJob(submit, containers, pool, hadoop);
         } catch (RuntimeException | StackOverflowError failure) {
             conclude(new Reply.JobFailed(Failure.of(failure), null));
         }
@@ -244,6 +283,7 @@ public final class ApplicationMaster {
     private void polled(RemoteWorker worker, CompletableFuture<Reply> reply) {
         boolean first = !worker.isReady();
         worker.polled(reply, timeout);
+        hosts.heardFrom(worker.container().getNodeId());
         if (first) {
             LOG.info("{} is ready", worker);
             withJob(running -> running.joined(worker));
@@ -265,6 +305,7 @@ public final class ApplicationMaster {
             // A job withdraws its requests when it ends, so a container that is accepted has one.
             inbox.add(() -> {
                 if (containers.accept(container)) {
+                    hosts.heardFrom(container.getNodeId());
                     requireNonNull(job).granted(container);
                 }
             });
@@ -277,7 +318,22 @@ public final class ApplicationMaster {
 
         @Override
         public void nodeLost(String host) {
-            inbox.add(() -> withJob(running -> running.handle(new Event.NodeLost(host))));
+            inbox.add(() -> {
+                hosts.lost(host);
+                withJob(running -> running.handle(new Event.NodeLost(host)));
+            });
+        }
+
+        @Override
+        public void nodeLeaving(NodeId node) {
+            inbox.add(() -> {
+                for (RemoteWorker worker : pool.all()) {
+                    if (worker.container().getNodeId().equals(node)) {
+                        worker.drain();
+                        withJob(running -> running.handle(new Event.WorkerDraining(worker.number())));
+                    }
+                }
+            });
         }
 
         @Override

@@ -1,14 +1,15 @@
 package dev.tenon.yarn.master;
 
 import dev.tenon.common.TenonException;
+import dev.tenon.yarn.launch.Failover;
 import dev.tenon.yarn.launch.ThisContainer;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -21,6 +22,9 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.client.api.AMRMClient;
@@ -47,11 +51,13 @@ final class Containers {
     private final RegisterApplicationMasterResponse registration;
     private final Listener listener;
 
-    /** Those not yet granted, by their identifier, oldest first. */
-    private final NavigableMap<Long, ContainerRequest> requests = new TreeMap<>();
+    /** Hadoop runs the site's topology script for each new host in a request, and heartbeats must not wait for that. */
+    private final Executor requester = Executors.newSingleThreadExecutor();
+    /** Those not yet granted, oldest first. */
+    private final List<ContainerRequest> requests = new ArrayList<>();
 
     private final Set<String> avoidedHosts = new HashSet<>();
-    private long lastRequest;
+    private volatile int nodes;
     private volatile float progress;
     private volatile boolean finishing;
 
@@ -64,6 +70,9 @@ final class Containers {
         void completed(ContainerStatus status);
 
         void nodeLost(String host);
+
+        /** It is being decommissioned, and serves its shuffle outputs until the application ends or its time is up. */
+        void nodeLeaving(NodeId node);
     }
 
     /** Registers the master, which tells the client where to call. */
@@ -73,7 +82,7 @@ final class Containers {
         Configuration configuration = new Configuration(hadoop);
         // Another node will do as well, so a silent one does not get the minutes that are the default.
         configuration.setLong(YarnConfiguration.CLIENT_NM_CONNECT_MAX_WAIT_MS, 10_000);
-        resourceManager.init(configuration);
+        resourceManager.init(Failover.configure(hadoop));
         resourceManager.start();
         registration = resourceManager.registerApplicationMaster(host, port, trackingUrl);
         nodeManagers.init(configuration);
@@ -91,9 +100,14 @@ final class Containers {
                 AllocateResponse response = resourceManager.allocate(progress);
                 response.getAllocatedContainers().forEach(listener::granted);
                 response.getCompletedContainersStatuses().forEach(listener::completed);
-                response.getUpdatedNodes().stream()
-                        .filter(node -> node.getNodeState().isUnusable())
-                        .forEach(node -> listener.nodeLost(node.getNodeId().getHost()));
+                nodes = response.getNumClusterNodes();
+                for (NodeReport node : response.getUpdatedNodes()) {
+                    if (node.getNodeState().isUnusable()) {
+                        listener.nodeLost(node.getNodeId().getHost());
+                    } else if (node.getNodeState() == NodeState.DECOMMISSIONING) {
+                        listener.nodeLeaving(node.getNodeId());
+                    }
+                }
                 // An answer is never late by more than a tenth of the time that it took anyway.
                 long interval = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastChange) / 10;
                 interval = Math.max(SHORTEST_INTERVAL_MILLIS, Math.min(interval, LONGEST_INTERVAL_MILLIS));
@@ -122,29 +136,45 @@ final class Containers {
         this.progress = progress;
     }
 
+    /** How many the cluster has now. */
+    int nodes() {
+        return nodes;
+    }
+
     int requested() {
         return requests.size();
     }
 
-    /** The hosts are a preference. */
+    /**
+     * The hosts are a preference. The Capacity Scheduler waits for them only as long as there are requests with the same
+     * identifier, so all of one size share theirs.
+     */
     void request(int memoryMb, int vcores, List<String> hosts) {
         ContainerRequest request = ContainerRequest.newBuilder()
                 .capability(Resource.newInstance(memoryMb, vcores))
                 .nodes(hosts.toArray(String[]::new))
                 .priority(Priority.newInstance(1))
-                .allocationRequestId(++lastRequest)
+                .allocationRequestId(((long) vcores << Integer.SIZE) | memoryMb)
                 .build();
-        requests.put(lastRequest, request);
-        resourceManager.addContainerRequest(request);
-        changes.release();
+        requests.add(request);
+        requester.execute(() -> {
+            resourceManager.addContainerRequest(request);
+            changes.release();
+        });
     }
 
     /** Withdraws the newest requests, until at most {@code kept} are left. */
     void withdrawAllBut(int kept) {
         while (requests.size() > kept) {
-            resourceManager.removeContainerRequest(requests.pollLastEntry().getValue());
-            changes.release();
+            withdraw(requests.remove(requests.size() - 1));
         }
+    }
+
+    private void withdraw(ContainerRequest request) {
+        requester.execute(() -> {
+            resourceManager.removeContainerRequest(request);
+            changes.release();
+        });
     }
 
     /** Asks YARN to grant no more containers there. */
@@ -169,13 +199,24 @@ final class Containers {
 
     /** Whether a granted container is still wanted. If not, it is given back. */
     boolean accept(Container container) {
-        ContainerRequest request = requests.remove(container.getAllocationRequestId());
-        if (request == null) {
-            release(container);
-            return false;
-        }
-        resourceManager.removeContainerRequest(request);
-        return true;
+        Optional<ContainerRequest> request = answeredBy(container, requests);
+        request.ifPresentOrElse(
+                answered -> {
+                    requests.remove(answered);
+                    withdraw(answered);
+                },
+                () -> release(container));
+        return request.isPresent();
+    }
+
+    /** One for its host, or else one for any host, so that those for other hosts can still be met. */
+    static Optional<ContainerRequest> answeredBy(Container container, List<ContainerRequest> requests) {
+        String host = container.getNodeId().getHost();
+        return requests.stream()
+                .filter(request -> request.getAllocationRequestId() == container.getAllocationRequestId())
+                .min(Comparator.comparingInt(request -> request.getNodes().contains(host)
+                        ? 0
+                        : request.getNodes().isEmpty() ? 1 : 2));
     }
 
     /** Returns at once. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ final class RemoteWorker {
     private final int number;
     private final Container container;
     private final Shape shape;
+    private final Supplier<List<String>> goneHosts;
     private final Set<Integer> running = new HashSet<>();
     private final List<PackedSpec> toLaunch = new ArrayList<>();
     /** These name a list that is still being written. */
@@ -40,10 +42,12 @@ final class RemoteWorker {
 
     private @Nullable CompletableFuture<Reply> poll;
     private boolean ready;
+    private boolean draining;
     private Deadline nextWord = Deadline.after(START_LIMIT);
     private long lastUse = System.nanoTime();
 
-    RemoteWorker(int number, Container container, Shape shape) {
+    RemoteWorker(int number, Container container, Shape shape, Supplier<List<String>> goneHosts) {
+        this.goneHosts = goneHosts;
         this.number = number;
         this.container = container;
         this.shape = shape;
@@ -68,6 +72,15 @@ final class RemoteWorker {
     /** Whether it has ever called. */
     boolean isReady() {
         return ready;
+    }
+
+    /** It is to finish what it has, and take no more. */
+    void drain() {
+        draining = true;
+    }
+
+    boolean isDraining() {
+        return draining;
     }
 
     boolean isBusy() {
@@ -131,7 +144,7 @@ final class RemoteWorker {
     void answerPoll() {
         if (poll != null) {
             List<Integer> cancellations = dueCancellations();
-            poll.complete(new Reply.Orders(List.copyOf(toLaunch), cancellations));
+            poll.complete(new Reply.Orders(List.copyOf(toLaunch), cancellations, goneHosts.get()));
             poll = null;
             toLaunch.clear();
             cancellations.forEach(toCancel::remove);

@@ -16,10 +16,12 @@ import dev.tenon.plan.task.Failure;
 import dev.tenon.report.StatementReport;
 import dev.tenon.report.html.Entry;
 import dev.tenon.yarn.control.Reply;
+import dev.tenon.yarn.control.Request;
 import dev.tenon.yarn.control.SpecPacker;
 import dev.tenon.yarn.launch.Deployment;
 import dev.tenon.yarn.launch.Diagnostics;
 import dev.tenon.yarn.launch.ThisContainer;
+import dev.tenon.yarn.launch.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -63,25 +65,31 @@ final class RunningJob {
     private final Set<String> avoidedHosts = new HashSet<>();
     private final long startNanos = System.nanoTime();
     private final int warmWorkers;
+    private final int plannedNodes;
     private Deadline endOfAvoidance = Deadline.after(AVOIDANCE_LIMIT);
     private long millis;
     private long megabyteMillis;
     private RemoteWorker.Shape wanted;
     private int containersStarted;
     private int failedStartsInARow;
+    private int killedWhileBusy;
     private String lastFailedStart = "";
     /** When the job gives up if it has no worker, and then when it stops waiting for cancelled attempts. */
     private Deadline deadline;
 
     private @Nullable Reply verdict;
 
-    RunningJob(Job job, Deployment deployment, Containers containers, WorkerPool pool, Configuration hadoop) {
-        this.job = job;
-        this.deployment = deployment;
+    RunningJob(Request.Submit submit, Containers containers, WorkerPool pool, Configuration hadoop) {
+        job = submit.job();
+        deployment = submit.deployment();
+        plannedNodes = Math.max(1, submit.nodes());
         this.containers = containers;
         this.pool = pool;
         coordinator = new Coordinator(job);
-        specs = new SpecPacker(job.scratch(), hadoop, write -> new Thread(write, "list-writer").start());
+        specs = new SpecPacker(
+                job.scratch(),
+                hadoop,
+                write -> Threads.deep("list-writer", write).start());
         containerWait = Duration.ofSeconds(job.settings().get(Settings.CONTAINER_WAIT_SECONDS));
         deadline = Deadline.after(containerWait);
         warmWorkers = job.settings().get(Settings.PREWARM)
@@ -99,7 +107,7 @@ final class RunningJob {
         pool.keep(warmWorkers, Duration.ofSeconds(job.settings().get(Settings.IDLE_SECONDS)));
         int kept = 0;
         for (RemoteWorker worker : pool.all()) {
-            if (worker.shape().covers(wanted) && kept < job.resources().workers()) {
+            if (worker.shape().covers(wanted) && kept < mostWorkers()) {
                 kept++;
             } else {
                 pool.remove(worker, "the next statement does not need one like it");
@@ -114,7 +122,7 @@ final class RunningJob {
     private void checkCluster() {
         if (job.settings().get(Settings.SHUFFLE) == Settings.Shuffle.SERVICE && !pool.hasShuffleService()) {
             throw TenonException.usage("tenon.shuffle is service, but the NodeManager on " + ThisContainer.host()
-                    + " offers no " + ThisContainer.SHUFFLE_SERVICE + " over plain HTTP. Add it to"
+                    + " offers no " + ThisContainer.SHUFFLE_SERVICE + ". Add it to"
                     + " yarn.nodemanager.aux-services, or set tenon.shuffle=auto.");
         }
         // The client knows the cluster's maximum, but a queue tells its own only to masters.
@@ -175,7 +183,7 @@ final class RunningJob {
         }
         // While one node turns every container away, the workers on the others carry on.
         if (!startsKeepFailing) {
-            requestFor(coordinator.demand());
+            requestFor(coordinator.demand(mostWorkers()));
         }
     }
 
@@ -219,6 +227,17 @@ final class RunningJob {
         millis = now;
     }
 
+    /** A number that was set is asked for whatever the cluster has, since that is what makes some clusters grow. */
+    private int mostWorkers() {
+        int limit = job.settings().getInt(Settings.MAX_CONTAINERS);
+        if (job.settings().values().containsKey(Settings.MAX_CONTAINERS.name())) {
+            return limit;
+        }
+        long planned = job.resources().workers();
+        return (int) Math.min(
+                limit, Math.max(planned, Units.divideRoundingUp(planned * containers.nodes(), plannedNodes)));
+    }
+
     private void requestFor(Demand demand) {
         List<List<String>> waiting = demand.waiting();
         long forTasks = waiting.isEmpty()
@@ -229,7 +248,7 @@ final class RunningJob {
                 : pool.all().stream().filter(RemoteWorker::isReady).count()
                         + Units.divideRoundingUp(demand.twins(), wanted.slots());
         long useful = Math.max(warmWorkers, Math.max(forTasks, forTwins));
-        int missing = (int) Math.min(useful, job.resources().workers()) - pool.size();
+        int missing = (int) Math.min(useful, mostWorkers()) - pool.size();
         containers.withdrawAllBut(Math.max(missing, 0));
         for (int index = containers.requested(); index < missing; index++) {
             // An even sample of the waiting tasks, so that hosts get workers in proportion to their data.
@@ -257,6 +276,14 @@ final class RunningJob {
         int code = status.getExitStatus();
         if (code == ContainerExitStatus.KILLED_EXCEEDED_PMEM) {
             grow(worker, "was killed by YARN for using too much memory");
+        } else if (code == ContainerExitStatus.KILLED_EXCEEDED_VMEM) {
+            grow(worker, "was killed by YARN for its virtual memory");
+        } else if (code == KILLED_BY_SIGNAL
+                && worker.isBusy()
+                && ++killedWhileBusy > 1
+                && largerMb(worker) > worker.shape().memoryMb()) {
+            killedWhileBusy = 0;
+            grow(worker, "was the second to be killed, probably by the kernel for its memory,");
         } else if (code == Deployment.OUT_OF_MEMORY_STATUS) {
             grow(worker, "ran out of memory");
         } else {
@@ -278,6 +305,17 @@ final class RunningJob {
         }
     }
 
+    void cutOff(String host) {
+        notes.add(host + " stopped answering, so its work was done again elsewhere.");
+        handle(new Event.NodeLost(host));
+    }
+
+    private int largerMb(RemoteWorker worker) {
+        long most =
+                Math.min(containers.maximum().getMemorySize(), job.settings().get(Settings.CONTAINER_MAX_MB));
+        return (int) Math.min(2L * worker.shape().memoryMb(), most);
+    }
+
     /** Replaces all the workers of that size, since the task that was too much for one would end each in turn. */
     private void grow(RemoteWorker dead, String fate) {
         if (verdict != null) {
@@ -286,7 +324,7 @@ final class RunningJob {
         int memoryMb = dead.shape().memoryMb();
         long queueMb = containers.maximum().getMemorySize();
         long settingMb = job.settings().get(Settings.CONTAINER_MAX_MB);
-        int largerMb = (int) Math.min(2L * memoryMb, Math.min(queueMb, settingMb));
+        int largerMb = largerMb(dead);
         String cause = "A container of " + memoryMb + " MB " + fate;
         if (largerMb <= memoryMb) {
             throw TenonException.resources(

@@ -9,10 +9,11 @@ import dev.tenon.report.html.Entry;
 import dev.tenon.report.html.HtmlReport;
 import dev.tenon.yarn.launch.Deployment;
 import dev.tenon.yarn.launch.ThisContainer;
+import dev.tenon.yarn.launch.Threads;
+import dev.tenon.yarn.network.Ports;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.net.UnknownHostException;
 import java.util.List;
@@ -43,13 +44,14 @@ final class TrackingPage {
     /** Null until the first job comes, and until then there is nothing to show. */
     private volatile @Nullable Deployment deployment;
 
-    /** Listens on a free port. {@code entries} is called on the server's threads. */
-    TrackingPage(String bindAddress, Configuration hadoop, Supplier<List<Entry>> entries) throws IOException {
+    /** {@code entries} is called on the server's threads. */
+    TrackingPage(Configuration hadoop, Supplier<List<Entry>> entries) throws IOException {
         this.hadoop = hadoop;
         this.entries = entries;
-        server = HttpServer.create(new InetSocketAddress(bindAddress, 0), 0);
+        server = HttpServer.create();
+        Ports.forPage(hadoop).bind(address -> server.bind(address, 0));
         server.createContext("/", this::answer);
-        server.setExecutor(Executors.newFixedThreadPool(THREADS));
+        server.setExecutor(Executors.newFixedThreadPool(THREADS, work -> Threads.deep("page", work)));
         server.start();
     }
 

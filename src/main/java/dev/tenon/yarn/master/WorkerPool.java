@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.yarn.api.records.Container;
@@ -38,6 +39,7 @@ final class WorkerPool {
     private final Credentials credentials;
     private final int masterPort;
     private final Duration timeout;
+    private final Supplier<List<String>> goneHosts;
     /** The master's own node speaks for all, since every worker must be able to read what any other wrote. */
     private final boolean shuffleService;
 
@@ -47,13 +49,20 @@ final class WorkerPool {
     private Duration idleLimit = Duration.ZERO;
     private int keptWarm;
 
-    WorkerPool(Containers containers, Configuration hadoop, Credentials credentials, int masterPort, Duration timeout) {
+    WorkerPool(
+            Containers containers,
+            Configuration hadoop,
+            Credentials credentials,
+            int masterPort,
+            Duration timeout,
+            Supplier<List<String>> goneHosts) {
+        this.goneHosts = goneHosts;
         this.containers = containers;
         this.hadoop = hadoop;
         this.credentials = credentials;
         this.masterPort = masterPort;
         this.timeout = timeout;
-        this.shuffleService = ThisContainer.shufflePort(hadoop).isPresent();
+        this.shuffleService = ThisContainer.shufflePort().isPresent();
     }
 
     boolean hasShuffleService() {
@@ -108,7 +117,7 @@ final class WorkerPool {
     void start(Container container, RemoteWorker.Shape wanted, Deployment deployment) {
         RemoteWorker.Shape shape =
                 wanted.withMemory(Math.toIntExact(container.getResource().getMemorySize()));
-        RemoteWorker worker = new RemoteWorker(++lastNumber, container, shape);
+        RemoteWorker worker = new RemoteWorker(++lastNumber, container, shape, goneHosts);
         ContainerLaunchContext context = launchContext(worker, deployment);
         byNumber.put(worker.number(), worker);
         byContainer.put(container.getId(), worker);

@@ -1,11 +1,9 @@
 package dev.tenon.yarn.shuffle;
 
 import dev.tenon.operator.exchange.ShuffleStore;
-import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.yarn.launch.Secret;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,27 +13,24 @@ import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.yarn.api.records.ContainerId;
-import org.jspecify.annotations.Nullable;
 
 /** Writes to the node's disks, and reads from those or from other nodes' shuffle services. */
 public final class ServiceShuffleStore implements ShuffleStore {
-    /** A busy service turns requests away, and running a task again costs far more than asking again. */
-    private static final int TRIES = 4;
-
-    private static final long FIRST_PAUSE_MILLIS = 250;
-
     private final String job;
     private final String idPrefix;
     private final String node;
     private final NodeOutputs outputs;
     private final Secret secret;
+    private final Dialer dialer;
 
     /**
      * For the tasks of one container.
      *
      * @param node the {@code host:port} of this node's service
      */
-    public ServiceShuffleStore(ContainerId container, String node, List<Path> localDirectories, Secret secret) {
+    public ServiceShuffleStore(
+            ContainerId container, String node, List<Path> localDirectories, Secret secret, Dialer dialer) {
+        this.dialer = dialer;
         String application =
                 container.getApplicationAttemptId().getApplicationId().toString();
         this.job = application.replace("application", "job");
@@ -67,19 +62,38 @@ public final class ServiceShuffleStore implements ShuffleStore {
 
     @Override
     public void read(List<ShuffleFile> files, int partition, SegmentReader reader) throws IOException {
-        int next = 0;
-        while (next < files.size()) {
-            ShuffleFile file = files.get(next);
-            Optional<Path> folder = node.equals(file.node()) ? outputs.find(file.name()) : Optional.empty();
-            if (folder.isPresent()) {
-                outputs.read(folder.get(), file, partition, reader);
-                next++;
-            } else {
-                int end = endOfRequest(files, next);
-                fetch(files.subList(next, end), partition, reader);
-                next = end;
+        Download later = null;
+        try {
+            for (int next = 0; next < files.size(); ) {
+                Optional<Path> folder = later == null ? localFolder(files.get(next)) : Optional.empty();
+                if (folder.isPresent()) {
+                    outputs.read(folder.get(), files.get(next++), partition, reader);
+                    continue;
+                }
+                try (Download current = later != null ? later : start(files, next, partition)) {
+                    next = endOfRequest(files, next);
+                    later = next < files.size() && localFolder(files.get(next)).isEmpty()
+                            ? start(files, next, partition)
+                            : null;
+                    current.handTo(reader, later);
+                }
             }
+        } finally {
+            Optional.ofNullable(later).ifPresent(Download::close);
         }
+    }
+
+    private Optional<Path> localFolder(ShuffleFile file) {
+        return node.equals(file.node()) ? outputs.find(file.name()) : Optional.empty();
+    }
+
+    private Download start(List<ShuffleFile> files, int first, int partition) {
+        Download download = new Download(
+                files.subList(first, endOfRequest(files, first)),
+                some -> new Fetch(job, some, partition, secret, dialer),
+                dialer);
+        download.sendAhead();
+        return download;
     }
 
     /** Takes consecutive files of one node while their identifiers fit a request. */
@@ -95,55 +109,5 @@ public final class ServiceShuffleStore implements ShuffleStore {
             end++;
         }
         return end;
-    }
-
-    /** One missing file fails a whole request, so after a failure each is asked for alone, to blame the right one. */
-    private void fetch(List<ShuffleFile> files, int partition, SegmentReader reader) throws IOException {
-        Progress together = tryFetch(files, partition, reader);
-        for (ShuffleFile file : files.subList(together.filesRead(), files.size())) {
-            for (int tried = 1; ; tried++) {
-                IOException failure = tryFetch(List.of(file), partition, reader).failure();
-                if (failure == null) {
-                    break;
-                }
-                if (tried == TRIES) {
-                    throw new LostOutputException(file, failure);
-                }
-                pause(FIRST_PAUSE_MILLIS << (tried - 1));
-            }
-        }
-    }
-
-    /** How far a request got. A failure here came between two segments, where the reader has seen nothing of it. */
-    private record Progress(int filesRead, @Nullable IOException failure) {}
-
-    private Progress tryFetch(List<ShuffleFile> files, int partition, SegmentReader reader) throws IOException {
-        Fetch fetch;
-        try {
-            fetch = new Fetch(job, files, partition, secret);
-        } catch (IOException failure) {
-            return new Progress(0, failure);
-        }
-        try (fetch) {
-            for (int index = 0; index < files.size(); index++) {
-                long length;
-                try {
-                    length = fetch.nextSegment(files.get(index));
-                } catch (IOException failure) {
-                    return new Progress(index, failure);
-                }
-                reader.read(files.get(index), fetch.body(), length);
-            }
-        }
-        return new Progress(files.size(), null);
-    }
-
-    private static void pause(long millis) throws InterruptedIOException {
-        try {
-            Thread.sleep(millis);
-        } catch (InterruptedException cancelled) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("The task was cancelled.");
-        }
     }
 }

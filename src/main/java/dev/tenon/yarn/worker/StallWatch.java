@@ -17,7 +17,7 @@ import java.util.Set;
  */
 final class StallWatch {
     /** A thread that only polls uses less than one part in this many of a processor. */
-    private static final int IDLE_SHARE = 1000;
+    static final int IDLE_SHARE = 1000;
 
     private Set<Thread> watched = Set.of();
     private long since;

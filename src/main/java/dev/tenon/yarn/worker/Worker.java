@@ -12,6 +12,9 @@ import dev.tenon.yarn.control.Request;
 import dev.tenon.yarn.control.SpecUnpacker;
 import dev.tenon.yarn.launch.Secret;
 import dev.tenon.yarn.launch.ThisContainer;
+import dev.tenon.yarn.launch.Threads;
+import dev.tenon.yarn.network.GoneHosts;
+import dev.tenon.yarn.shuffle.Dialer;
 import dev.tenon.yarn.shuffle.ServiceShuffleStore;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,8 +43,10 @@ public final class Worker {
     private final SpecUnpacker specs;
     private final Map<Integer, Thread> running = new ConcurrentHashMap<>();
     /** An attempt's own thread may be interrupted at any moment, which would break the connection. */
-    private final Executor reporter = Executors.newSingleThreadExecutor();
+    private final Executor reporter = Executors.newSingleThreadExecutor(work -> Threads.deep("reporter", work));
 
+    private final GoneHosts goneHosts;
+    private final StrandedAttempts stranded = new StrandedAttempts();
     private final StallWatch stalls = new StallWatch();
     private String job = "";
     private Duration stallLimit = Duration.ZERO;
@@ -89,23 +94,23 @@ public final class Worker {
                 "-Djdk.nio.maxCachedBufferSize=262144");
     }
 
-    public static void main(String[] words) throws IOException {
+    public static void main(String[] words) {
         ControlClient.warmUp();
-        new Worker(Arguments.parse(words), ThisContainer.initialize()).serve();
-        Runtime.getRuntime().halt(0);
+        ThisContainer.run(() -> new Worker(Arguments.parse(words), ThisContainer.initialize()).serve());
     }
 
     private Worker(Arguments arguments, Configuration hadoop) throws IOException {
         Secret secret = Secret.from(ThisContainer.credentials());
         number = arguments.number();
-        master = new ControlClient(arguments.masterHost(), arguments.masterPort(), secret, arguments.timeout(), hadoop);
+        master = new ControlClient(arguments.masterHost(), arguments.masterPort(), secret, arguments.timeout());
+        goneHosts = new GoneHosts(hadoop);
         shuffle = arguments.shuffleService()
                 ? new ServiceShuffleStore(
                         ThisContainer.id(),
-                        ThisContainer.host() + ":"
-                                + ThisContainer.shufflePort(hadoop).orElseThrow(),
+                        ThisContainer.host() + ":" + ThisContainer.shufflePort().orElseThrow(),
                         ThisContainer.localDirectories(),
-                        secret)
+                        secret,
+                        new Dialer(hadoop, goneHosts::contains))
                 : null;
         runner = new TaskRunner(hadoop, shuffle, ThisContainer.localDirectories());
         specs = new SpecUnpacker(hadoop);
@@ -113,6 +118,10 @@ public final class Worker {
 
     private void serve() throws IOException {
         while (master.call(new Request.Poll(number)) instanceof Reply.Orders orders) {
+            if (goneHosts.update(orders.goneHosts())) {
+                stranded.suspect(running.values());
+            }
+            stranded.check();
             // An answer without orders is the master's heartbeat.
             if (orders.launch().isEmpty()) {
                 stalls.check(running.values(), stallLimit)
@@ -135,7 +144,7 @@ public final class Worker {
         }
         job = spec.job();
         stallLimit = Duration.ofMillis(spec.settings().get(Settings.TASK_TIMEOUT_MILLIS));
-        Thread thread = new Thread(() -> run(spec), "attempt-" + spec.attempt());
+        Thread thread = Threads.deep("attempt-" + spec.attempt(), () -> run(spec));
         running.put(spec.attempt(), thread);
         thread.start();
     }
@@ -162,7 +171,9 @@ public final class Worker {
             throw fatal;
         } catch (Throwable thrown) {
             LOG.warn("Attempt {} of {} failed", spec.attempt(), spec.job(), thrown);
-            return new Request.Failed(number, spec.attempt(), Failure.of(thrown));
+            return stranded.wasStopped(Thread.currentThread())
+                    ? new Request.GaveUp(number, spec.attempt())
+                    : new Request.Failed(number, spec.attempt(), Failure.of(thrown));
         }
     }
 }

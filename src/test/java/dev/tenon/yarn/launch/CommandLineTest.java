@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandLineTest {
     private static final List<String> WORDS = List.of(
@@ -35,6 +37,13 @@ class CommandLineTest {
         String command = CommandLine.java("", WORDS);
         assertThat(run(command, Map.of("JAVA_HOME", echoingJava("node jdk").toString())))
                 .isEqualTo(WORDS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"runtime", "runtime/jdk 17"})
+    void anArchiveMayHaveAFolderAtItsTop(String home) throws Exception {
+        echoingJava(home);
+        assertThat(run(CommandLine.unpackedJava("runtime", WORDS), Map.of())).isEqualTo(WORDS);
     }
 
     @Test

@@ -1,0 +1,15 @@
+package dev.tenon.yarn.launch;
+
+import dev.tenon.common.Units;
+
+/** Stacks count towards YARN's limit on virtual memory, so only the threads that need a large one have it. */
+public final class Threads {
+    private static final long DEEP_STACK_BYTES = 16 * Units.MB;
+
+    private Threads() {}
+
+    /** For work on plans, which are trees and are read recursively. */
+    public static Thread deep(String name, Runnable work) {
+        return new Thread(null, work, name, DEEP_STACK_BYTES);
+    }
+}
