@@ -14,7 +14,7 @@
     <!-- A reproducible jar keeps its content hash from one build to the next. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
-    <!-- The oldest supported Hadoop, so that the jar links against every later one. -->
+    <!-- Tenon calls nothing that 3.1 lacks, which the profile hadoop-versions shows. -->
     <hadoop.version>3.3.6</hadoop.version>
     <!-- Oozie's engine runs in a JVM of its own, from target/oozie-lib. -->
     <oozie.version>5.2.1</oozie.version>
@@ -25,6 +25,7 @@
     <metastore.version>4.1.0</metastore.version>
     <!-- The oldest supported Hive, so that the bridge links against every later one. -->
     <hive.version>3.1.3</hive.version>
+    <assembly.skipAssembly>false</assembly.skipAssembly>
     <antlr.version>4.13.2</antlr.version>
     <!-- Vectors are records of arrays and kernels combine flags without branches, both on purpose. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:ShortCircuitBoolean:OFF</errorprone>
@@ -407,6 +408,7 @@
             <exclude>**/TwoWorkersIT.java</exclude>
             <exclude>**/FreshCloneIT.java</exclude>
             <exclude>**/HadoopVersionsIT.java</exclude>
+            <exclude>**/ManyHostsIT.java</exclude>
           </excludes>
         </configuration>
         <executions>
@@ -663,6 +665,55 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <!-- These are checked with all the others, and then compiled once more. -->
+            <id>entry-classes-for-java-8</id>
+            <phase>prepare-package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/javac</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>-J-XX:TieredStopAtLevel=1</argument>
+                <argument>--release=8</argument>
+                <argument>-Xlint:-options</argument>
+                <argument>-proc:none</argument>
+                <argument>-g</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>-d</argument>
+                <argument>${project.build.outputDirectory}</argument>
+                <argument>src/main/java/dev/tenon/cli/Main.java</argument>
+                <argument>src/main/java/dev/tenon/cli/Relaunch.java</argument>
+                <argument>src/main/java/dev/tenon/cli/Javas.java</argument>
+                <argument>src/main/java/dev/tenon/common/Distribution.java</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hadoop-client-of-the-tarballs</id>
+            <phase>prepare-package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <skip>${assembly.skipAssembly}</skip>
+              <executable>${maven.home}/bin/mvn</executable>
+              <arguments>
+                <argument>--batch-mode</argument>
+                <argument>--quiet</argument>
+                <argument>--file=src/assembly/hadoop-client.xml</argument>
+                <argument>-Dmaven.repo.local=${settings.localRepository}</argument>
+                <argument>-DoutputDirectory=${project.build.directory}/hadoop-client</argument>
+                <argument>dependency:copy-dependencies</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -863,38 +914,50 @@
       </build>
     </profile>
 
-    <!-- The one jar, on a cluster of each Hadoop release. -->
+    <!-- The Linux tarball on real daemons of each Hadoop release, with stock settings. -->
     <profile>
       <id>hadoop-versions</id>
       <properties><it.test>HadoopVersionsIT</it.test></properties>
       <build>
         <plugins>
           <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Failovers, pulled cables and changing nodes, on hosts in network namespaces. -->
+    <profile>
+      <id>many-hosts</id>
+      <properties><it.test>ManyHostsIT</it.test></properties>
+      <build>
+        <plugins>
+          <plugin><artifactId>maven-surefire-plugin</artifactId><configuration><skip>true</skip></configuration></plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The tarball with a Java runtime, which is that of the JDK that builds it. -->
+    <profile>
+      <id>linux</id>
+      <activation><os><name>Linux</name></os></activation>
+      <build>
+        <plugins>
           <plugin>
-            <artifactId>maven-antrun-plugin</artifactId>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
             <executions>
               <execution>
-                <id>other-hadoops</id>
-                <phase>pre-integration-test</phase>
-                <goals><goal>run</goal></goals>
+                <id>linux-tarball</id>
+                <phase>package</phase>
+                <goals><goal>exec</goal></goals>
                 <configuration>
-                  <target>
-                    <macrodef name="fetch">
-                      <attribute name="release"/>
-                      <sequential>
-                        <exec executable="${maven.home}/bin/mvn" dir="${project.basedir}" failonerror="true">
-                          <arg line="--batch-mode --quiet -Dhadoop.version=@{release} -DincludeScope=provided"/>
-                          <arg line="-DoutputDirectory=target/hadoop-@{release}/lib dependency:copy-dependencies"/>
-                        </exec>
-                        <exec executable="${maven.home}/bin/mvn" dir="${project.basedir}" failonerror="true">
-                          <arg line="--batch-mode --quiet -Dhadoop.version=@{release}"/>
-                          <arg line="-Dmdep.outputFile=target/hadoop-@{release}/test.classpath dependency:build-classpath"/>
-                        </exec>
-                      </sequential>
-                    </macrodef>
-                    <fetch release="3.4.3"/>
-                    <fetch release="3.5.0"/>
-                  </target>
+                  <skip>${assembly.skipAssembly}</skip>
+                  <executable>${project.basedir}/src/assembly/linux.sh</executable>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <arguments>
+                    <argument>tenon-${project.version}</argument>
+                    <argument>${java.home}</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

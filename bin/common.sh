@@ -3,6 +3,8 @@
 : "${root:?}"
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+[ ! -d "$root/lib/tenon-java" ] || java=$root/lib/tenon-java/bin/java
+[ -z "${TENON_JAVA_HOME:-}" ] || java=$TENON_JAVA_HOME/bin/java
 products=$root/target
 [ ! -f "$root/lib/tenon.jar" ] || products=$root/lib
 jar=$products/tenon.jar
@@ -12,7 +14,20 @@ fail() {
   exit "${2:-1}"
 }
 
-command -v "$java" >/dev/null || fail "Java 17 is needed, on the PATH or in JAVA_HOME."
+# Asking Java itself would take a start of its own.
+java_release=
+if java_path=$(command -v "$java"); then
+  java_path=$(readlink -f "$java_path")
+  java_home=${java_path%/bin/java}
+  if [ -f "$java_home/lib/rt.jar" ] || [ -f "$java_home/jre/lib/rt.jar" ]; then
+    java_release=8
+  elif [ -f "$java_home/release" ]; then
+    java_release=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$java_home/release")
+  fi
+fi
+if [ -z "$java_path" ] || ((${java_release:-17} < 17)); then
+  fail "Tenon needs Java 17 or later: use its Linux tarball, which brings its own, or name one in TENON_JAVA_HOME."
+fi
 
 # Java 17 decodes arguments and file names by the locale, and in the C locale loses every character beyond ASCII.
 # A locale that is named but not installed ends up as C too.

@@ -1,7 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
-  The NodeManager settings that Tenon relies on. A cluster that runs MapReduce or Tez most likely has them already.
-  Merge them into the cluster's own yarn-site.xml. bin/dev-cluster loads this very file.
+  NodeManager settings that suit Tenon, which also runs without them. bin/dev-cluster loads this very file.
 -->
 <configuration>
   <!--
@@ -17,12 +16,6 @@
     <value>org.apache.hadoop.mapred.ShuffleHandler</value>
   </property>
 
-  <!-- A JVM reserves gigabytes of address space that it never touches, so this check would kill small containers. -->
-  <property>
-    <name>yarn.nodemanager.vmem-check-enabled</name>
-    <value>false</value>
-  </property>
-
   <!-- Hadoop's default. Workers stay within their containers, and one that is killed is replaced by a larger one. -->
   <property>
     <name>yarn.nodemanager.pmem-check-enabled</name>
@@ -30,6 +23,7 @@
   </property>
   <!--
     By default, Hadoop 3.3 leaves that check to control groups even where they are not in use, and so checks nothing.
+    This turns on the check of virtual memory as well, for all applications, unless yarn.nodemanager.vmem-check-enabled is false.
     A cluster that does limit memory by control groups should keep its own value.
   -->
   <property>

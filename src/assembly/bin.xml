@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- tenon-VERSION-bin.tar.gz: all that a machine with only Java 17 needs. -->
+<!-- tenon-VERSION-bin.tar.gz: all that a machine with only Java 17 or later needs. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
           xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
   <id>bin</id>
@@ -10,7 +10,7 @@
   </files>
   <fileSets>
     <fileSet>
-      <directory>${project.build.directory}/lib</directory>
+      <directory>${project.build.directory}/hadoop-client</directory>
       <outputDirectory>lib/hadoop</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>

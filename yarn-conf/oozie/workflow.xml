@@ -5,19 +5,14 @@
     <resource-manager>${resourceManager}</resource-manager>
     <name-node>${nameNode}</name-node>
     <launcher>
-      <memory.mb>1024</memory.mb>
+      <memory.mb>2048</memory.mb>
       <queue>${queue}</queue>
-      <env>JAVA_HOME=${javaHome}</env>
     </launcher>
     <!-- Any of Tenon's settings can go here, or in an action's own configuration. -->
     <configuration>
       <property>
         <name>mapreduce.job.queuename</name>
         <value>${queue}</value>
-      </property>
-      <property>
-        <name>tenon.java.home</name>
-        <value>${javaHome}</value>
       </property>
     </configuration>
   </global>

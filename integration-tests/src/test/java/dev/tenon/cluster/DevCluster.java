@@ -1,11 +1,9 @@
 package dev.tenon.cluster;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -38,8 +36,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeEventType;
  */
 public final class DevCluster {
     private static final int NODE_MANAGERS = 2;
-    private static final Path HADOOP_JARS =
-            Path.of(System.getProperty("tenon.hadoop.jars", "target/lib")).toAbsolutePath();
+    private static final Path HADOOP_JARS = Path.of("target", "lib").toAbsolutePath();
 
     private final Path directory;
     private final MiniDFSCluster hdfs;
@@ -103,7 +100,7 @@ public final class DevCluster {
                 settings.get(YarnConfiguration.RM_WEBAPP_ADDRESS),
                 true);
         IntStream.range(0, NODE_MANAGERS).mapToObj(yarn::getNodeManager).forEach(nodes::add);
-        writeClientFiles(settings);
+        SiteFiles.write(configurationDirectory(), settings);
     }
 
     public NameNode nameNode() {
@@ -183,31 +180,6 @@ public final class DevCluster {
         // A developer's disk is often fuller than the 90% at which a node gives up.
         settings.put("yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage", "100");
         return settings;
-    }
-
-    private void writeClientFiles(Map<String, String> settings) throws IOException {
-        Path folder = Files.createDirectories(configurationDirectory());
-        Map<String, Configuration> files = new HashMap<>();
-        settings.forEach((name, value) -> files.computeIfAbsent(siteFile(name), file -> new Configuration(false))
-                .set(name, value));
-        for (Map.Entry<String, Configuration> file : files.entrySet()) {
-            try (OutputStream out = Files.newOutputStream(folder.resolve(file.getKey()))) {
-                file.getValue().writeXml(out);
-            }
-        }
-        Files.copy(
-                Path.of("integration-tests", "cluster-log4j.properties"),
-                folder.resolve("log4j.properties"),
-                StandardCopyOption.REPLACE_EXISTING);
-    }
-
-    private static String siteFile(String setting) {
-        return switch (setting.split("\\.", 2)[0]) {
-            case "dfs" -> "hdfs-site.xml";
-            case "yarn" -> "yarn-site.xml";
-            case "mapreduce" -> "mapred-site.xml";
-            default -> "core-site.xml";
-        };
     }
 
     void announce() throws IOException {

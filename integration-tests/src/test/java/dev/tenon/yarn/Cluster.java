@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.cluster.DevCluster;
+import dev.tenon.cluster.Patience;
 import dev.tenon.yarn.master.ApplicationMaster;
 import dev.tenon.yarn.worker.Worker;
 import java.io.IOException;
@@ -40,8 +41,7 @@ final class Cluster {
     static final DevCluster DAEMONS;
     static final YarnClient YARN = YarnClient.createYarnClient();
 
-    /** Only a test that hangs gets near it. The property shortens the wait for one that is known to. */
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience.seconds", 300));
+    static final Duration PATIENCE = Patience.LIMIT;
 
     static {
         try {
@@ -162,13 +162,7 @@ final class Cluster {
     }
 
     static void await(String what, Callable<Boolean> condition) throws Exception {
-        long start = System.nanoTime();
-        while (!condition.call()) {
-            assertThat(Duration.ofNanos(System.nanoTime() - start))
-                    .as("waiting until %s", what)
-                    .isLessThan(PATIENCE);
-            Thread.sleep(20);
-        }
+        Patience.await(what, condition);
     }
 
     /** The files that are created on HDFS from now on, by the NameNode's edit log. */

@@ -3,6 +3,7 @@ package dev.tenon.yarn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.cluster.Patience;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
 
-/** A cluster in a JVM of its own, for what the shared one cannot be: secure, or of another Hadoop. */
+/** A cluster in a JVM of its own, for what the shared one cannot be: secure, or with two ResourceManagers. */
 final class ForkedCluster implements AutoCloseable {
     static final int EVENTS = 2000;
 
@@ -44,11 +45,15 @@ final class ForkedCluster implements AutoCloseable {
 
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience.seconds", 300));
+    private static final Duration PATIENCE = Patience.LIMIT;
 
     record Result(int status, List<String> rows, String messages) {
         void assertJoinedOnYarn() {
-            assertThat(status).as(messages).isZero();
+            assertJoinedOnYarn(0);
+        }
+
+        void assertJoinedOnYarn(int expectedStatus) {
+            assertThat(status).as(messages).isEqualTo(expectedStatus);
             assertThat(messages).contains("on YARN as application_", "hot key 7: 1,001 rows on the left");
             assertThat(rows.stream().sorted().toList())
                     .isEqualTo(IntStream.range(0, EVENTS)
@@ -59,24 +64,17 @@ final class ForkedCluster implements AutoCloseable {
     }
 
     final Path directory;
-    private final Path jars;
     private final Process process;
 
-    /** {@code hadoop} holds the client's jars in {@code lib}, and those of the daemons in {@code test.classpath}. */
-    ForkedCluster(String name, Class<?> main, Path hadoop) throws Exception {
+    ForkedCluster(String name, Class<?> main) throws Exception {
         directory = Path.of("target", "test-cluster-" + name).toAbsolutePath();
-        jars = hadoop.resolve("lib");
         FileUtil.fullyDelete(directory.toFile());
         Path configuration = Files.createDirectories(directory.resolve("conf"));
         Files.write(
                 directory.resolve("lines"),
                 IntStream.range(0, EVENTS).mapToObj(String::valueOf).toList());
         ProcessBuilder builder = new ProcessBuilder(
-                        JAVA,
-                        "@integration-tests/cluster-jvm.options",
-                        "-Dtenon.hadoop.jars=" + jars,
-                        main.getName(),
-                        directory.toString())
+                        JAVA, "@integration-tests/cluster-jvm.options", main.getName(), directory.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("cluster.log").toFile());
         builder.environment()
@@ -86,7 +84,7 @@ final class ForkedCluster implements AutoCloseable {
                                 File.pathSeparator,
                                 configuration.toString(),
                                 "target/test-classes",
-                                Files.readString(hadoop.resolve("test.classpath"))));
+                                Files.readString(Path.of("target", "test.classpath"))));
         process = builder.start();
         long start = System.nanoTime();
         while (!Files.exists(directory.resolve("ready"))) {
@@ -107,9 +105,11 @@ final class ForkedCluster implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 JAVA,
                 "-XX:TieredStopAtLevel=1",
+                // On local files, the jar would be kept in the home of whoever runs the tests.
+                "-Duser.home=" + directory,
                 "-Djava.security.krb5.conf=" + directory.resolve("krb5.conf"),
                 "-cp",
-                directory.resolve("conf") + File.pathSeparator + jars + "/*",
+                directory.resolve("conf") + File.pathSeparator + "target/lib/*",
                 "org.apache.hadoop.util.RunJar",
                 "target/tenon.jar",
                 "--hivevar=lines=file:" + directory.resolve("lines"),

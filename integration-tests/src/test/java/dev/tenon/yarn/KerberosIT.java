@@ -28,7 +28,7 @@ class KerberosIT {
     /** Only Alice may read her tables, so containers that acted as anybody else would fail. */
     @BeforeAll
     static void aliceLoadsAndJoins() throws Exception {
-        cluster = new ForkedCluster("secure", SecureCluster.class, Path.of("target"));
+        cluster = new ForkedCluster("secure", SecureCluster.class);
         String second = Files.readString(cluster.directory.resolve("second-hdfs"));
         withKeytab = cluster.tenon(
                 Map.of(),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.tenon.cluster.Patience;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -12,30 +13,33 @@ import java.io.Writer;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
-/** Oozie's engine in a JVM of its own, serving the shared cluster. */
+/** Oozie's engine in a JVM of its own, serving a cluster that has its share library. */
 final class Oozie implements AutoCloseable {
     private static final Path JARS = Path.of("target", "oozie-lib");
 
-    private final Path home = Files.createTempDirectory(Cluster.DIRECTORY, "oozie");
+    static final String SHARE_LIBRARY = "share/lib/lib_20200101000000/oozie";
+
+    private final Path home;
     private final Process engine;
     private final BufferedReader answers;
     private final Writer commands;
 
-    Oozie() throws IOException {
-        Cluster.HDFS.copyFromLocalFile(
-                Cluster.path(jar("oozie-sharelib-oozie")),
-                Cluster.path("share/lib/lib_20200101000000/oozie/sharelib.jar"));
-        writeSettings();
+    /** {@code host} is the command by which a program runs on the cluster's edge, and may be empty. */
+    Oozie(Path folder, Path configuration, String hadoopJars, List<String> host) throws IOException {
+        home = Files.createTempDirectory(folder, "oozie");
+        writeSettings(configuration);
         // The callback server listens on whatever this machine's name resolves to.
         Files.writeString(
                 home.resolve("hosts"),
-                "127.0.0.1 localhost " + InetAddress.getLocalHost().getHostName() + "\n");
+                "127.0.0.1 localhost " + InetAddress.getLocalHost().getHostName() + "\n"
+                        + (host.isEmpty() ? "" : Files.readString(folder.resolve("hosts"))));
         ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx1g",
@@ -54,16 +58,17 @@ final class Oozie implements AutoCloseable {
                         "CLASSPATH",
                         String.join(
                                 File.pathSeparator,
-                                Cluster.CONFIGURATION_DIRECTORY.toString(),
+                                configuration.toString(),
                                 jar("apache-el"),
-                                Files.readString(Path.of("target", "test.classpath")),
+                                hadoopJars,
                                 JARS + "/*"));
+        builder.command().addAll(0, host);
         engine = builder.start();
         answers = engine.inputReader(UTF_8);
         commands = engine.outputWriter(UTF_8);
     }
 
-    private static String jar(String name) throws IOException {
+    static String jar(String name) throws IOException {
         try (Stream<Path> jars = Files.list(JARS)) {
             return jars.filter(jar -> jar.getFileName().toString().startsWith(name))
                     .findFirst()
@@ -73,16 +78,15 @@ final class Oozie implements AutoCloseable {
         }
     }
 
-    private void writeSettings() throws IOException {
+    private void writeSettings(Path configuration) throws IOException {
         Configuration site = new Configuration(false);
         Map.of(
                         "JPAService.create.db.schema", "true",
                         "JPAService.jdbc.url", "jdbc:derby:memory:oozie;create=true",
-                        "HadoopAccessorService.hadoop.configurations", "*=" + Cluster.CONFIGURATION_DIRECTORY,
+                        "HadoopAccessorService.hadoop.configurations", "*=" + configuration,
                         "ActionCheckerService.action.check.interval", "1",
                         "ActionCheckerService.action.check.delay", "3")
                 .forEach((name, value) -> site.set("oozie.service." + name, value));
-        site.set("oozie.launcher.default.memory.mb", "1024");
         site.set("oozie.launcher.javaopts", Client.SHORT_LIVED + " -XX:+UseSerialGC");
         Files.createDirectories(home.resolve("conf/action-conf"));
         try (OutputStream out = Files.newOutputStream(home.resolve("conf/oozie-site.xml"))) {
@@ -111,7 +115,7 @@ final class Oozie implements AutoCloseable {
 
     /** Returns the workflow's status and, by name, its actions. */
     JsonObject awaitEnd(String workflow) throws Exception {
-        Cluster.await("the workflow has ended", () -> {
+        Patience.await("the workflow has ended", () -> {
             Thread.sleep(250);
             return !Set.of("PREP", "RUNNING")
                     .contains(ask("workflow", workflow).get("status").getAsString());

@@ -37,7 +37,13 @@ class OozieIT {
 
     @BeforeAll
     static void start() throws IOException {
-        oozie = new Oozie();
+        Cluster.HDFS.copyFromLocalFile(
+                Cluster.path(Oozie.jar("oozie-sharelib-oozie")), Cluster.path(Oozie.SHARE_LIBRARY + "/sharelib.jar"));
+        oozie = new Oozie(
+                Cluster.DIRECTORY,
+                Cluster.CONFIGURATION_DIRECTORY,
+                Files.readString(Path.of("target", "test.classpath")),
+                List.of());
     }
 
     @AfterAll
@@ -70,8 +76,6 @@ class OozieIT {
                 nameNode,
                 "resourceManager",
                 Cluster.CONFIGURATION.get(YarnConfiguration.RM_ADDRESS),
-                "javaHome",
-                System.getProperty("java.home"),
                 "application",
                 nameNode + root + "/application",
                 "data",
@@ -167,7 +171,7 @@ class OozieIT {
                         .filter(log -> log.contains("/oozie/failing")))
                 .singleElement()
                 .satisfies(log -> assertThat(log.lines().filter(line -> line.matches("(tenon|mapred).*=.*")))
-                        .contains("tenon.java.home=" + System.getProperty("java.home"))
+                        .contains("mapreduce.job.queuename=default")
                         .noneMatch(line -> line.startsWith("mapreduce.job.reduces=")));
     }
 
