@@ -99,8 +99,10 @@ final class QueryRunner {
         List<Request> writing = requests.stream()
                 .filter(request -> !rehearsed && request.isTransactional())
                 .toList();
-        Committing.requireAllOrNone(
-                requests.stream().map(Request::isTransactional).toList());
+        if (!writing.isEmpty()) {
+            Committing.requireAllOrNone(
+                    requests.stream().map(Request::isTransactional).toList());
+        }
         List<Table> read = requests.stream()
                 .flatMap(request -> request.tablesRead().stream())
                 .filter(Transactions::govern)

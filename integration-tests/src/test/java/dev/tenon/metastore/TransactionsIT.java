@@ -220,13 +220,14 @@ class TransactionsIT extends InNewDatabase {
         assertThat(delta.resolve("_orc_acid_version")).hasContent("2");
         long total = 0;
         int number = 0;
-        for (Path file; Files.exists(file = delta.resolve("bucket_%05d".formatted(number))); number++) {
+        for (; Files.exists(delta.resolve("bucket_%05d".formatted(number))); number++) {
+            Path file = delta.resolve("bucket_%05d".formatted(number));
             try (Reader reader = OrcFile.createReader(
                     new org.apache.hadoop.fs.Path(file.toUri()), OrcFile.readerOptions(new Configuration()))) {
                 assertThat(reader.getSchema())
                         .hasToString(
                                 "struct<operation:int,originalTransaction:bigint,bucket:int,rowId:bigint,currentTransaction:bigint,row:struct<k:int,v:string>>");
-                long writer = 1 << 29 | number << 16;
+                long writer = 1L << 29 | (long) number << 16;
                 StringBuilder index = new StringBuilder();
                 long rows = 0;
                 for (StripeInformation stripe : reader.getStripes()) {
@@ -325,6 +326,14 @@ class TransactionsIT extends InNewDatabase {
                 "",
                 "INSERT INTO t SELECT k + 1 FROM t");
         assertThat(sorted("SELECT * FROM t")).containsExactly("1", "2");
+    }
+
+    @Test
+    void theFileOfAnEmptyBaseIsNamedForItsCodec() {
+        assertThat(rows("CREATE TABLE t " + INSERT_ONLY + " AS SELECT 1 AS k; SET hive.exec.compress.output=true;"
+                        + " TRUNCATE TABLE t; SELECT * FROM t"))
+                .isEmpty();
+        assertThat(home("t").resolve("base_0000002/000000_0.deflate")).exists();
     }
 
     @Test

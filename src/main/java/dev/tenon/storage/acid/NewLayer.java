@@ -80,7 +80,7 @@ public record NewLayer(
                             format.fields(),
                             format.format(),
                             RowId.first(0, 0, 0).asFirstIn(format.properties())),
-                    new Path(folder, full ? eventsName(0) : BucketNames.fileName(null, 0, 0)),
+                    new Path(folder, full ? eventsName(0) : BucketNames.fileName(null, 0, 0) + format.extension()),
                     fileSystem);
         }
         Map<Integer, Integer> copies = new HashMap<>();
