@@ -123,7 +123,7 @@ class MetastoreIT extends InNewDatabase {
         assertThat(reads).isNotEmpty().doesNotContain("list " + folder.resolve("home/t"));
         assertThatThrownBy(() -> rows(
                         "SET fs.simulated.impl=" + MetastoreMain.SimulatedFiles.class.getName() + "; SELECT k FROM t"))
-                .hasMessageContainingAll("com.example.Input", "is not supported");
+                .hasMessageContainingAll("com.example.Input", "needs Hive's jars");
     }
 
     @Test
