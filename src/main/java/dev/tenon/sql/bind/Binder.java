@@ -319,7 +319,7 @@ public final class Binder {
                 : name;
         Optional<Namespace.ParsedView> view = namespace.view(qualified);
         return view.isPresent()
-                ? view(view.get(), name)
+                ? terms.functions().inDatabase(view.get().database(), () -> view(view.get(), name))
                 : scan(namespace.table(qualified, definitions.names()).under(settings), reference.alias());
     }
 

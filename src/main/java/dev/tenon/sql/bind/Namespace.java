@@ -1,5 +1,7 @@
 package dev.tenon.sql.bind;
 
+import dev.tenon.function.Functions;
+import java.util.function.Predicate;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Catalogs;
 import dev.tenon.catalog.Database;
@@ -171,7 +173,9 @@ public final class Namespace {
             Statement.CreateView statement, View view, List<Field> columns, Settings settings) {
         List<String> given =
                 Binder.bind(statement.definition().query(), this, settings).names();
-        String query = Parser.expand(qualified(statement.name()), view, given, table -> {
+        Set<String> permanent = catalogs.main().functionNames(current);
+        Predicate<String> isPermanent = function -> permanent.contains(function) && Functions.CATALOG.find(function).isEmpty();
+        String query = Parser.expand(qualified(statement.name()), view, given, isPermanent, table -> {
             if (!catalogs.of(table).isShared()) {
                 throw TenonException.usage(
                         "This view would outlast " + table + ", which is temporary. Say CREATE TEMPORARY VIEW.");

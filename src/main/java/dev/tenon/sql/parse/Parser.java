@@ -1,5 +1,6 @@
 package dev.tenon.sql.parse;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.PermanentFunction;
@@ -102,12 +103,13 @@ public final class Parser {
      * The query of a view, as Hive keeps it.
      *
      * @param given the names that the query gives its columns
+     * @param isPermanent whether a function's name is that of one in the view's database
      * @param tables hears of each table and view that the query names
      */
-    public static String expand(QualifiedName name, View view, List<String> given, Consumer<QualifiedName> tables) {
+    public static String expand(QualifiedName name, View view, List<String> given, Predicate<String> isPermanent, Consumer<QualifiedName> tables) {
         Substitution source =
                 Substitution.none(Script.split("The view " + name, view.query()).get(0));
-        return new ViewText(new Tokens(source, Settings.DEFAULTS), view.database(), tables)
+        return new ViewText(new Tokens(source, Settings.DEFAULTS), view.database(), tables, isPermanent)
                 .of(((HiveQlParser.RunContext) tree(source).statement()).query(), name.name(), given, view.columns());
     }
 

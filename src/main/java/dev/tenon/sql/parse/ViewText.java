@@ -1,5 +1,6 @@
 package dev.tenon.sql.parse;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import dev.tenon.catalog.QualifiedName;
@@ -17,8 +18,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/** Rewrites a view's query so that it means the same to any later reader: with the databases of its tables, and its columns listed. */
-record ViewText(Tokens tokens, String database, Consumer<QualifiedName> tables) {
+/** Rewrites a view's query so that it means the same to any later reader: with the databases of its tables and functions, and its columns listed. */
+record ViewText(Tokens tokens, String database, Consumer<QualifiedName> tables, Predicate<String> isPermanent) {
     /** Without {@code names} of its own, the view's columns have those that are {@code given} by its query. */
     String of(HiveQlParser.QueryContext query, String alias, List<String> given, List<String> names) {
         NavigableMap<Integer, String> insertions = new TreeMap<>();
@@ -60,6 +61,12 @@ record ViewText(Tokens tokens, String database, Consumer<QualifiedName> tables) 
         }
     }
 
+    private void qualify(HiveQlParser.IdentifierContext function, Map<Integer, String> insertions) {
+        if (isPermanent.test(tokens.name(function).text())) {
+            insertions.put(function.getStart().getStartIndex(), TableText.quote(database) + ".");
+        }
+    }
+
     /** Returns whether there is a star among the items. {@code named} is what a WITH has defined. */
     private boolean qualify(ParserRuleContext node, Set<String> named, Map<Integer, String> insertions) {
         Set<String> visible = named;
@@ -73,6 +80,10 @@ record ViewText(Tokens tokens, String database, Consumer<QualifiedName> tables) 
         } else if (node instanceof HiveQlParser.NamedQueryContext definition) {
             visible = new HashSet<>(named);
             visible.remove(tokens.name(definition.identifier()).text());
+        } else if (node instanceof HiveQlParser.FunctionContext call && call.database == null) {
+            qualify(call.function, insertions);
+        } else if (node instanceof HiveQlParser.LateralViewContext call && call.database == null) {
+            qualify(call.function, insertions);
         } else if (node instanceof HiveQlParser.TableNameContext table) {
             TableName name = tokens.tableName(table);
             if (name.database() != null || !named.contains(name.table())) {

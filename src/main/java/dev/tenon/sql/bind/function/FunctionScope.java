@@ -1,5 +1,7 @@
 package dev.tenon.sql.bind.function;
 
+import dev.tenon.catalog.QualifiedName;
+import java.util.function.Supplier;
 import dev.tenon.common.TenonException;
 import dev.tenon.function.Functions;
 import dev.tenon.function.define.Definition;
@@ -11,18 +13,27 @@ import java.util.Optional;
 /** The functions that one statement can call. As in Hive, a temporary one hides a built-in, and that a permanent one. */
 public final class FunctionScope {
     private final Extensions extensions;
-    private final String database;
+    private String database;
 
     /** Equal calls must have equal code. */
-    private final Map<String, Optional<Definition>> found = new HashMap<>();
+    private final Map<QualifiedName, Optional<Definition>> found = new HashMap<>();
 
     public FunctionScope(Extensions extensions, String database) {
         this.extensions = extensions;
         this.database = database;
     }
 
+    /** For the query of a view, which has its own. */
+    public <T> T inDatabase(String other, Supplier<T> binding) {
+        String outer = database;
+        database = other;
+        T bound = binding.get();
+        database = outer;
+        return bound;
+    }
+
     public Optional<Definition> find(String name) {
-        return found.computeIfAbsent(name, unused -> extensions.temporary(name).or(() -> lasting(name)));
+        return found.computeIfAbsent(new QualifiedName(database, name), unused -> extensions.temporary(name).or(() -> lasting(name)));
     }
 
     private Optional<Definition> lasting(String name) {
