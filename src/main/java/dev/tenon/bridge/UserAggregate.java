@@ -19,8 +19,10 @@ public record UserAggregate(UserCall call) implements Function<AggregateCall, Ac
     static final String MEMBER = "value";
 
     /** Nothing says whether the order of its rows matters. These have one instance, so that equal calls are equal. */
+    @SuppressWarnings("UnnecessaryLambda")
     private static final Predicate<AggregateCall> DETERMINISTIC = any -> false;
 
+    @SuppressWarnings("UnnecessaryLambda")
     private static final Function<AggregateCall, Type> STATE =
             bound -> boxed(((UserAggregate) bound.function().accumulator()).call.state());
 

@@ -20,6 +20,7 @@ public record UserScalar(UserCall call) implements Implementation, UserCall.Code
     }
 
     /** One instance, so that equal calls have equal traits. */
+    @SuppressWarnings("UnnecessaryLambda")
     private static final Predicate<Call> ALWAYS = any -> true;
 
     @Override

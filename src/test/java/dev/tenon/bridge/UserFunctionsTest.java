@@ -225,7 +225,7 @@ class UserFunctionsTest {
                         .run("CREATE DATABASE d; CREATE FUNCTION d.f AS 'example.Mine$Initials' USING JAR '"
                                 + HiveJars.mine()
                                 + "'; SELECT d.f('abcd'), `d.f`('x'); USE d; CREATE VIEW v AS SELECT f('wxyz'); USE default;"
- + " SELECT * FROM d.v; USE d; SHOW FUNCTIONS 'd.*';"
+                                + " SELECT * FROM d.v; USE d; SHOW FUNCTIONS 'd.*';"
                                 + " DESCRIBE FUNCTION d.f; RESET; LIST JARS; DELETE JAR; LIST JAR; RELOAD FUNCTION;"
                                 + " DROP FUNCTION f; DROP FUNCTION IF EXISTS f; SHOW FUNCTIONS 'd.*'")
                         .rows())

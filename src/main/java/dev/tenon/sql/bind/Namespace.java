@@ -1,7 +1,5 @@
 package dev.tenon.sql.bind;
 
-import dev.tenon.function.Functions;
-import java.util.function.Predicate;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Catalogs;
 import dev.tenon.catalog.Database;
@@ -11,6 +9,7 @@ import dev.tenon.catalog.View;
 import dev.tenon.common.Settings;
 import dev.tenon.common.Spelling;
 import dev.tenon.common.TenonException;
+import dev.tenon.function.Functions;
 import dev.tenon.sql.bind.function.Extensions;
 import dev.tenon.sql.bind.function.FunctionScope;
 import dev.tenon.sql.parse.Parser;
@@ -30,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The catalogs as a script sees them: through the database in use, and with errors that point into the script. */
@@ -174,7 +174,8 @@ public final class Namespace {
         List<String> given =
                 Binder.bind(statement.definition().query(), this, settings).names();
         Set<String> permanent = catalogs.main().functionNames(current);
-        Predicate<String> isPermanent = function -> permanent.contains(function) && Functions.CATALOG.find(function).isEmpty();
+        Predicate<String> isPermanent = function ->
+                permanent.contains(function) && Functions.CATALOG.find(function).isEmpty();
         String query = Parser.expand(qualified(statement.name()), view, given, isPermanent, table -> {
             if (!catalogs.of(table).isShared()) {
                 throw TenonException.usage(

@@ -1,6 +1,5 @@
 package dev.tenon.sql.parse;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.PermanentFunction;
@@ -25,6 +24,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.BailErrorStrategy;
@@ -106,7 +106,12 @@ public final class Parser {
      * @param isPermanent whether a function's name is that of one in the view's database
      * @param tables hears of each table and view that the query names
      */
-    public static String expand(QualifiedName name, View view, List<String> given, Predicate<String> isPermanent, Consumer<QualifiedName> tables) {
+    public static String expand(
+            QualifiedName name,
+            View view,
+            List<String> given,
+            Predicate<String> isPermanent,
+            Consumer<QualifiedName> tables) {
         Substitution source =
                 Substitution.none(Script.split("The view " + name, view.query()).get(0));
         return new ViewText(new Tokens(source, Settings.DEFAULTS), view.database(), tables, isPermanent)

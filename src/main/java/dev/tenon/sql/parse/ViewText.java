@@ -1,6 +1,5 @@
 package dev.tenon.sql.parse;
 
-import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 
 import dev.tenon.catalog.QualifiedName;
@@ -15,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 

@@ -1,7 +1,6 @@
 package dev.tenon.sql.bind.function;
 
 import dev.tenon.catalog.QualifiedName;
-import java.util.function.Supplier;
 import dev.tenon.common.TenonException;
 import dev.tenon.function.Functions;
 import dev.tenon.function.define.Definition;
@@ -9,6 +8,7 @@ import dev.tenon.function.define.FunctionCatalog;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The functions that one statement can call. As in Hive, a temporary one hides a built-in, and that a permanent one. */
 public final class FunctionScope {
@@ -33,7 +33,9 @@ public final class FunctionScope {
     }
 
     public Optional<Definition> find(String name) {
-        return found.computeIfAbsent(new QualifiedName(database, name), unused -> extensions.temporary(name).or(() -> lasting(name)));
+        return found.computeIfAbsent(
+                new QualifiedName(database, name),
+                unused -> extensions.temporary(name).or(() -> lasting(name)));
     }
 
     private Optional<Definition> lasting(String name) {
