@@ -48,8 +48,20 @@ public record Libraries(Configuration configuration) {
      * What a container must have in its working directory under this name.
      *
      * @param kind null for a folder with all of the files, whose names there sort in this order
+     * @param modified when the latest of them changed
      */
-    public record Parcel(String name, @Nullable Kind kind, List<Path> files) {}
+    public record Parcel(String name, @Nullable Kind kind, List<Path> files, long modified) {
+        Parcel(String name, @Nullable Kind kind, List<Path> files) {
+            this(
+                    name,
+                    kind,
+                    files,
+                    files.stream()
+                            .mapToLong(file -> file.toFile().lastModified())
+                            .max()
+                            .orElse(0));
+        }
+    }
 
     /** As in Hive, a path without a scheme is on the client's disk. */
     public static String qualify(String path, Configuration configuration) {
@@ -127,11 +139,6 @@ public record Libraries(Configuration configuration) {
 
     private static String linkTo(String jar) {
         return "tenon-" + UUID.nameUUIDFromBytes(jar.getBytes(UTF_8)) + ".jar";
-    }
-
-    /** Whether code may count on files in its working directory, which only a container can give it. */
-    public boolean includeFiles() {
-        return !added(Kind.FILE).isEmpty() || !added(Kind.ARCHIVE).isEmpty();
     }
 
     /** Jars that are missing are left out, since nothing may need them. */

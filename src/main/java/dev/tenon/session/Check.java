@@ -23,6 +23,8 @@ import dev.tenon.sql.script.RawStatement;
 import dev.tenon.sql.script.Script;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.storage.scan.Tables;
+import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.Transactions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -193,7 +195,9 @@ public final class Check implements AutoCloseable {
         } else if (statement instanceof Statement.Maintenance maintenance) {
             rehearsal.run(maintenance);
         } else if (statement instanceof Statement.Analyze analyze) {
-            queries().requireReadable(namespace.table(analyze.name()));
+            Table table = namespace.table(analyze.name());
+            Transactions.requireNone(table, "ANALYZE TABLE");
+            queries().requireReadable(table);
         } else if (statement instanceof Statement.ShowPartitions show) {
             namespace.definition(show.name());
         } else if (statement instanceof Statement.DescribeFormatted describe && !namespace.isView(describe.name())) {

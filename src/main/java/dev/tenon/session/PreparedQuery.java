@@ -6,6 +6,7 @@ import dev.tenon.local.LocalRunner;
 import dev.tenon.plan.ClusterLimits;
 import dev.tenon.plan.Destination;
 import dev.tenon.plan.Resources;
+import dev.tenon.plan.job.Wire;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.planner.ClientFetch;
 import dev.tenon.planner.ContainerSizer;
@@ -84,7 +85,10 @@ record PreparedQuery(Query query, Map<Table, TableFiles> files, boolean onYarn, 
         StrictChecks.refuseCrossProducts(query, settings);
         Node root = Rewriter.rewrite(query, files);
         boolean onYarn = venue == Venue.CHOSEN_BY_INPUT
-                ? !(request.target() == null && ClientFetch.suits(root, settings)) && suitsYarn(request, files)
+                ? (mayReadAddedFiles(request)
+                                || !(isSmall(files, settings)
+                                        || (request.target() == null && ClientFetch.suits(root, settings))))
+                        && suitsYarn(request, files)
                 : venue == Venue.YARN;
         Destination destination = request.target() == null ? null : new Destination("", request.target());
         Resources resources = onYarn
@@ -94,21 +98,32 @@ record PreparedQuery(Query query, Map<Table, TableFiles> files, boolean onYarn, 
                 query, files, onYarn, resources, new StagePlanner(root, settings, resources, destination).initial());
     }
 
-    private static boolean suitsYarn(Request request, Map<Table, TableFiles> files) {
-        Settings settings = request.settings();
-        boolean small = settings.get(Settings.AUTO_LOCAL)
+    /** Only a container has them in its working directory. */
+    private static boolean mayReadAddedFiles(Request request) {
+        return Stream.of("hive.added.files.path", "hive.added.archives.path")
+                        .anyMatch(name -> !request.settings()
+                                .values()
+                                .getOrDefault(name, "")
+                                .isEmpty())
+                && Wire.holdsUserCall(request.query());
+    }
+
+    private static boolean isSmall(Map<Table, TableFiles> files, Settings settings) {
+        return settings.get(Settings.AUTO_LOCAL)
                 && files.values().stream().mapToLong(TableFiles::fileBytes).sum()
                         <= settings.get(Settings.LOCAL_MAX_BYTES)
                 && files.values().stream().mapToLong(TableFiles::fileCount).sum()
                         <= settings.get(Settings.LOCAL_MAX_FILES);
+    }
+
+    private static boolean suitsYarn(Request request, Map<Table, TableFiles> files) {
         Stream<String> paths = Stream.concat(
                 files.entrySet().stream()
                         .flatMap(table -> Stream.concat(
                                 Stream.of(table.getKey().location()), table.getValue().fileSystems().stream())),
                 Stream.ofNullable(request.target()).map(Target::directory));
         // Containers on other machines cannot see this one's files.
-        return !small
-                && paths.noneMatch(path ->
+        return paths.noneMatch(path ->
                         FileSystems.qualify(path, request.configuration()).startsWith("file:"))
                 && YarnRunner.isConfigured(request.configuration());
     }

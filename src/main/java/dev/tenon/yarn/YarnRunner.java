@@ -1,5 +1,6 @@
 package dev.tenon.yarn;
 
+import dev.tenon.bridge.Libraries;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.coordinator.JobRunner;
@@ -110,13 +111,24 @@ public final class YarnRunner implements JobRunner {
     private synchronized Application applicationFor(Job job) {
         ApplicationSpec spec = ApplicationSpec.of(job.settings());
         boolean lacksTokens = tokens.addFileSystemsOf(job, scratchDirectory);
-        if (application == null || lacksTokens || !application.spec().equals(spec) || !application.answers()) {
+        List<Libraries.Parcel> parcels = job.needsBridge() ? parcelsFor(job) : List.of();
+        if (application == null
+                || lacksTokens
+                || !application.spec().equals(spec)
+                || !application.has(parcels)
+                || !application.answers()) {
             endApplication();
             spec.runTag().ifPresent(resourceManager()::killEarlierRuns);
-            application = new Application(spec, resourceManager(), tokens, hadoop, scratchDirectory);
+            application = new Application(spec, parcels, resourceManager(), tokens, hadoop, scratchDirectory);
             applicationIds.add(application.id());
         }
         return application;
+    }
+
+    private List<Libraries.Parcel> parcelsFor(Job job) {
+        Configuration configuration = new Configuration(hadoop);
+        job.settings().values().forEach(configuration::set);
+        return new Libraries(configuration).parcels();
     }
 
     private ResourceManager resourceManager() {

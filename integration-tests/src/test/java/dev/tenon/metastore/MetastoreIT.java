@@ -10,6 +10,8 @@ import dev.tenon.catalog.PermanentFunction;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.metastore.MetastoreCatalog;
 import dev.tenon.catalog.metastore.client.MetastoreSettings;
+import dev.tenon.common.Settings;
+import dev.tenon.session.Check;
 import dev.tenon.storage.publish.Bench;
 import dev.tenon.storage.publish.Simulated;
 import java.io.IOException;
@@ -55,6 +57,27 @@ class MetastoreIT extends InNewDatabase {
         partition.getSd().setLocation("file:" + location);
         server.tell(client -> client.add_partition(partition));
         Files.writeString(location.resolve("rows"), text);
+    }
+
+    @Test
+    void aCheckFollowsTheScriptsDefinitionsAndLeavesTheMetastoreAsItWas() {
+        rows("CREATE TABLE t (k INT) PARTITIONED BY (p INT); INSERT INTO t PARTITION (p = 1) VALUES (7)");
+        Settings settings =
+                Settings.DEFAULTS.with("tenon.catalog", "metastore").with("hive.metastore.uris", server.uri());
+
+        try (Check check = new Check(new Configuration(), settings, Map.of())) {
+            check.start(database, Map.of());
+            assertThat(check.run("job", """
+                    ALTER TABLE t ADD COLUMNS (v STRING); ALTER TABLE t DROP PARTITION (p = 1);
+                    CREATE TABLE u AS SELECT v FROM t; CREATE VIEW w AS SELECT * FROM u; DROP TABLE t;
+                    SELECT * FROM w, t
+                    """))
+                    .singleElement()
+                    .asString()
+                    .startsWith("job, line 3, column 18: There is no table t.");
+        }
+
+        assertThat(rows("SHOW TABLES; SELECT * FROM t")).containsExactly("t", "7\t1");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.tenon.api.Listener;
 import dev.tenon.api.Mode;
 import dev.tenon.api.Row;
 import dev.tenon.api.Tenon;
+import dev.tenon.bridge.HiveJars;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The files of {@code yarn-conf/oozie} on Oozie's own engine, as they are and with other scripts. */
 class OozieIT {
@@ -153,6 +156,38 @@ class OozieIT {
                         .getApplicationReport(ApplicationId.fromString(output.getProperty("applicationId")))
                         .getName())
                 .contains("W=tenon-daily:A=join");
+    }
+
+    @Test
+    void anActionRunsAUsersFunctionWithHivesJarsFromAnArchive(@TempDir Path folder) throws Exception {
+        String root = "/oozie/functions";
+        Properties job = deploy(root);
+        Path archive = folder.resolve("hive-lib.zip");
+        ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(System.out, System.err, "c0f", archive.toString(), "-C", "target/hive-3.1", ".");
+        Cluster.HDFS.copyFromLocalFile(Cluster.path(archive.toString()), Cluster.path(root + "/application"));
+        Cluster.HDFS.copyFromLocalFile(Cluster.path(HiveJars.mine().toString()), Cluster.path(root));
+        Cluster.upload(
+                root + "/application/workflow.xml",
+                Files.readString(SHIPPED.resolve("workflow.xml"))
+                        .replaceFirst("<capture-output/>", "<archive>hive-lib.zip#hive</archive>$0"));
+        Cluster.upload(
+                root + "/application/load.hql",
+                "SET tenon.hive.classpath=hive/*; SET hive.exec.mode.local.auto=false;"
+                        + " CREATE TEMPORARY FUNCTION f AS 'example.Mine$Initials' USING JAR 'hdfs://" + root
+                        + "/mine.jar';"
+                        + " INSERT OVERWRITE DIRECTORY '" + root
+                        + "/out' STORED AS ORC SELECT f(id, 2) FROM users_text;"
+                        + " SELECT stop_here");
+        job.put("oozie.wf.application.path", job.remove("oozie.coord.application.path"));
+        job.put("day", DAY);
+
+        JsonObject workflow = oozie.awaitEnd(oozie.run(job));
+
+        assertThat(detail(workflow, "failed", "error")).contains("stop_here");
+        assertThat(detail(workflow, "load", "children")).startsWith("application_");
+        assertThat(rows(root + "/out")).containsExactlyInAnyOrder("14", "16");
     }
 
     @Test

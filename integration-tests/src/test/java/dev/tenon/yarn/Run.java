@@ -60,7 +60,6 @@ final class Run implements AutoCloseable {
     private Run(ProcessBuilder launcher, String script, String[] options) throws IOException {
         List<String> command = new ArrayList<>(launcher.command());
         command.addAll(List.of(
-                "--mode=yarn",
                 "--null=\\N",
                 "--hiveconf=tenon.container.java.opts=" + Client.SHORT_LIVED,
                 "--hiveconf=hive.exec.scratchdir=" + scratch,
@@ -68,6 +67,9 @@ final class Run implements AutoCloseable {
                 "-f",
                 Files.writeString(folder.resolve("script.hql"), script).toString()));
         Collections.addAll(command, options);
+        if (command.stream().noneMatch(word -> word.startsWith("--mode="))) {
+            command.add("--mode=yarn");
+        }
         process = launcher.command(command)
                 .redirectError(folder.resolve("stderr").toFile())
                 .start();

@@ -17,7 +17,7 @@ public final class Wire {
         return CODEC.encode(value);
     }
 
-    static boolean holdsUserCall(Object value) {
+    public static boolean holdsUserCall(Object value) {
         return CODEC.holdsUserCall(value);
     }
 

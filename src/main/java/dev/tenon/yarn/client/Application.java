@@ -1,5 +1,6 @@
 package dev.tenon.yarn.client;
 
+import dev.tenon.bridge.Libraries;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.coordinator.JobRunner;
@@ -46,6 +47,7 @@ public final class Application implements AutoCloseable {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
     private final ApplicationSpec spec;
+    private final List<Libraries.Parcel> parcels;
     private final ResourceManager resourceManager;
     private final Configuration hadoop;
     private final ApplicationId id;
@@ -76,11 +78,13 @@ public final class Application implements AutoCloseable {
     /** Submits it, and does not wait for it to start. */
     public Application(
             ApplicationSpec spec,
+            List<Libraries.Parcel> parcels,
             ResourceManager resourceManager,
             Tokens tokens,
             Configuration hadoop,
             String scratchDirectory) {
         this.spec = spec;
+        this.parcels = parcels;
         this.resourceManager = resourceManager;
         this.hadoop = hadoop;
         goneHosts = new GoneHosts(hadoop);
@@ -90,7 +94,7 @@ public final class Application implements AutoCloseable {
                 resourceManager.runningNodes(),
                 hadoop);
         try {
-            deployment = staging.upload(spec);
+            deployment = staging.upload(spec, parcels);
             resourceManager.submit(submission(deployment, tokens));
         } catch (IOException failure) {
             deleteStaging();
@@ -106,6 +110,11 @@ public final class Application implements AutoCloseable {
         ControlClient.warmUp();
         repeat("tenon-heartbeat", () -> tell(new Request.Heartbeat()));
         repeat("tenon-lookout", this::replaceIfCutOff);
+    }
+
+    /** Containers get their files only when they start. */
+    public boolean has(List<Libraries.Parcel> needed) {
+        return parcels.containsAll(needed);
     }
 
     private ApplicationSubmissionContext submission(Deployment deployment, Tokens tokens) throws IOException {

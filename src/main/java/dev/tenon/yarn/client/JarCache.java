@@ -2,13 +2,12 @@ package dev.tenon.yarn.client;
 
 import dev.tenon.common.TenonException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -17,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the jar, or the Java runtime, in the user's home directory, where Hive keeps its own, under a name that its content decides. Later
+ * Keeps a jar, or the Java runtime, in the user's home directory, where Hive keeps its own, under a name that its content decides. Later
  * runs then upload nothing, and a NodeManager that has fetched it once keeps it.
  */
 final class JarCache {
@@ -32,11 +31,13 @@ final class JarCache {
     private final Path cached;
     private final long length;
 
-    JarCache(FileSystem files, java.nio.file.Path jar, String ending) throws IOException {
+    JarCache(FileSystem files, Staging.Content content, String ending) throws IOException {
         this.files = files;
         CRC32C checksum = new CRC32C();
-        try (InputStream in = new CheckedInputStream(Files.newInputStream(jar), checksum)) {
-            length = in.transferTo(OutputStream.nullOutputStream());
+        try (FSDataOutputStream out =
+                new FSDataOutputStream(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum), null)) {
+            content.writeTo(out);
+            length = out.getPos();
         }
         folder = new Path(files.getHomeDirectory(), ".tenon/jars");
         cached = new Path(

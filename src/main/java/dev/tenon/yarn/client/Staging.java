@@ -1,5 +1,6 @@
 package dev.tenon.yarn.client;
 
+import dev.tenon.bridge.Libraries;
 import dev.tenon.common.Distribution;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
@@ -9,6 +10,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TimeZone;
@@ -42,11 +44,11 @@ final class Staging {
         this.files = FileSystems.of(folder, hadoop);
     }
 
-    private interface Content {
+    interface Content {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    Deployment upload(ApplicationSpec spec) throws IOException {
+    Deployment upload(ApplicationSpec spec, List<Libraries.Parcel> parcels) throws IOException {
         File jar = Distribution.jar()
                 .orElseThrow(() -> TenonException.usage(
                         "To run on YARN, Tenon must be started from tenon.jar, not from loose classes."));
@@ -55,6 +57,7 @@ final class Staging {
                 uploadOnce(jar, Deployment.JAR),
                 describe(upload(Deployment.CONFIGURATION, withoutDefaults(hadoop)::writeXml)),
                 runtime(spec),
+                parcels.isEmpty() ? List.of() : Parcels.upload(parcels, this),
                 spec.javaHome(),
                 spec.environment(),
                 spec.access(),
@@ -86,12 +89,21 @@ final class Staging {
     }
 
     private Deployment.Upload uploadOnce(File file, String name) throws IOException {
-        JarCache cache = new JarCache(files, file.toPath(), name.substring(name.indexOf('.')));
+        return uploadOnce(name, out -> Files.copy(file.toPath(), out));
+    }
+
+    Deployment.Upload uploadForNow(String name, Content content) throws IOException {
+        return describe(upload(name, content));
+    }
+
+    /** The content must be the same each time that it is written. */
+    Deployment.Upload uploadOnce(String name, Content content) throws IOException {
+        JarCache cache = new JarCache(files, content, name.substring(name.indexOf('.')));
         Optional<FileStatus> cached = cache.find();
         if (cached.isPresent()) {
             return describe(cached.get());
         }
-        FileStatus uploaded = upload(name, out -> Files.copy(file.toPath(), out));
+        FileStatus uploaded = upload(name, content);
         int replicas = Math.min(
                 Math.min(MOST_REPLICAS, nodes / NODES_PER_REPLICA),
                 hadoop.getInt("dfs.replication.max", MOST_REPLICAS));

@@ -1,5 +1,6 @@
 package dev.tenon.yarn.launch;
 
+import dev.tenon.bridge.Libraries;
 import dev.tenon.common.Distribution;
 import dev.tenon.fs.FileSystems;
 import java.io.IOException;
@@ -38,6 +39,7 @@ public record Deployment(
         Upload jar,
         Upload configuration,
         @Nullable Upload runtime,
+        List<Extra> extras,
         String javaHome,
         Map<String, String> variables,
         Map<ApplicationAccessType, String> access,
@@ -64,6 +66,9 @@ public record Deployment(
         }
     }
 
+    /** What users' code needs in the working directory, under this name. */
+    public record Extra(String name, Upload upload, boolean unpacked) {}
+
     /** Describes a container that runs one main class. */
     public ContainerLaunchContext launch(
             List<String> javaOptions,
@@ -84,6 +89,7 @@ public record Deployment(
                 "-Dlog4j.configuration=dev/tenon/yarn/container-log4j.properties",
                 "-DHADOOP_USER_NAME=" + user,
                 "-Duser.timezone=" + timeZone));
+        words.add("-D" + Libraries.SHIPPED + "=true");
         words.addAll(javaOptions);
         words.add(main.getName());
         words.addAll(arguments);
@@ -94,6 +100,9 @@ public record Deployment(
         if (runtime != null) {
             files.put(Distribution.RUNTIME, runtime.asResource(LocalResourceType.ARCHIVE));
         }
+        extras.forEach(extra -> files.putIfAbsent(
+                extra.name(),
+                extra.upload().asResource(extra.unpacked() ? LocalResourceType.ARCHIVE : LocalResourceType.FILE)));
         Map<String, String> environment = new HashMap<>(environment(hadoop));
         environment.putAll(variables);
 
