@@ -4,6 +4,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists as {@link Slices} of one vector of elements. The slice of a NULL row means nothing, but lies within it. */
 public record ListVector(Vector elements, long[] slices, boolean @Nullable [] nulls) implements Vector {
+    /** Elements are measured this many at a time. */
+    private static final int PIECE = 4096;
+
+    private static final int SHORT = 32;
+
     @Override
     public int size() {
         return slices.length;
@@ -33,12 +38,23 @@ public record ListVector(Vector elements, long[] slices, boolean @Nullable [] nu
         return (long) Long.BYTES * slices.length + Nulls.bytes(nulls) + elementBytes();
     }
 
-    /** Measures a piece at a time, because a join may repeat one long list in every row. */
+    /** A join or a window may repeat one long list in every row, so a repeat is not measured again. */
     private long elementBytes() {
-        int[] piece = new int[(int) Math.min(4096, Slices.totalLength(slices))];
+        if (elements.size() > 0 && (elements instanceof LongVector || elements instanceof PairVector)) {
+            return Slices.totalLength(slices) * (elements.logicalBytes() / elements.size());
+        }
+        int[] piece = new int[(int) Math.min(PIECE, Slices.totalLength(slices))];
         int count = 0;
         long bytes = 0;
-        for (int row = 0; row < slices.length; row++) {
+        for (int row = 0, repeats; row < slices.length; row += repeats) {
+            repeats = 1;
+            while (length(row) > SHORT && row + repeats < slices.length && slices[row + repeats] == slices[row]) {
+                repeats++;
+            }
+            if (repeats > 1) {
+                bytes += repeats * new ListVector(elements, new long[] {slices[row]}, null).elementBytes();
+                continue;
+            }
             for (int index = 0; index < length(row); index++) {
                 piece[count++] = start(row) + index;
                 if (count == piece.length) {

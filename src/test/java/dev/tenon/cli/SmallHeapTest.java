@@ -88,6 +88,15 @@ class SmallHeapTest {
     }
 
     @Test
+    void runningAggregatesWithLargeStates() throws Exception {
+        generate("a", "x.id * 50 + y.id id", 60, 50);
+        generate("b", "x.id", 1, 1);
+        assertThat(run(128, """
+                OUT SELECT length(max(space(if(id = 0, 100000, 1))) OVER w), size(max(split(space(if(id = 0, 3000, 1)), ' ')) OVER w),
+                  percentile_approx(id, 0.5) OVER w FROM a WINDOW w AS (ORDER BY id)""")).isEqualTo(3000);
+    }
+
+    @Test
     void aSmallFileThatDecodesToAGigabyte() throws Exception {
         generate("a", "x.id % 3 + 1 k, hash(x.id * 7919L, y.id * y.id) noise", 300, 300);
         generate("b", "x.id * 1000 + y.id + 1 k, '" + "x".repeat(1024) + "' body", 1000, 1000);

@@ -47,7 +47,10 @@ class RangeJoinTest {
             "b.id - a.id BETWEEN -1 AND 3",
             "(a.lo = b.lo OR a.hi = b.hi)",
             "(a.id = b.id OR a.lo BETWEEN b.lo AND b.hi OR (a.hi = b.lo AND a.k > 1))",
-            "a.id IN (b.id, b.k)");
+            "a.id IN (b.id, b.k)",
+            "NOT (a.hi < b.lo OR b.hi <= a.lo)",
+            "a.k = b.k AND (a.lo = b.lo OR a.hi = b.hi)",
+            "a.id >= b.id AND a.id - b.id < 3");
 
     /** A type, and its value for a number. Greater numbers give greater values. */
     private record Domain(Type type, LongFunction<Object> value) {}
@@ -128,6 +131,17 @@ class RangeJoinTest {
             INT; abs(a.v - b.v) <= 2; 0, 1, 2, 5, -1, 2147483647, -2147483648, 1073741824, -1073741824, 1073741825, 1073741823, -1073741823
             INT; a.v - b.v > -3 AND a.v - b.v < 2; 0, 1, 2, 5, -1, 2147483647, -2147483648, 1073741824, -1073741824, 1073741825, 1073741826
             BIGINT; abs(a.v - b.v) < 2; 0, 1, 2, 5, -1, 9223372036854775807, -9223372036854775807, 4611686018427387904, -4611686018427387904, 4611686018427387905
+            INT; a.v >= b.v AND a.v - b.v < 2; 0, 1, 2, 5, -1, 2147483647, -2147483648, 2130706432, 2130706433, -16777215, -16777216, -1073741823
+            INT; a.v - b.v > 1; 0, 1, 2, 5, -1, 2147483647, -2147483648, 2130706432, 2130706433, -16777215, -16777216, -1073741823
+            INT; abs(a.v - b.v) <= 20000000; 0, 1, 2, 5, -1, 2147483647, -2147483648, 2130706432, 2130706433, -16777215, -16777216, -1073741823
+            INT; greatest(a.v, b.v) < least(a.v + 2, b.v + 2); 0, 1, 2, 5, -1, 2147483647, -2147483648, 2130706432, 2130706433, -16777215, -16777216, -1073741823
+            BIGINT; a.v - b.v <= -1; 0, 1, 2, 5, -1, 9223372036854775807, -9223372036854775807, 9151314442816847872, -72057594037927935, -72057594037927936
+            BIGINT; a.v - b.v >= 2; 0, 1, 2, 5, -1, 9223372036854775807, -9223372036854775807, 9151314442816847872, -72057594037927935, -72057594037927936
+            SMALLINT; abs(a.v - b.v) <= 1; 0, 1, 2, 5, -1, 32767, -32768, 16384, -16384, 16383
+            FLOAT; abs(a.v - b.v) <= 0.1; 0, 0.1, 0.2, 0.3, 0.4, -0.1, 1e-30, 1e30, 5, 'NaN', 'Infinity'
+            DOUBLE; a.v - b.v < -0.1; 0, 0.1, 0.2, 0.3, 0.4, -0.1, 1e308, -1e308, 'NaN', 'Infinity', '-Infinity'
+            DECIMAL(38,10); abs(a.v - b.v) <= 1; 0, 1, 1.0000000001, 2.0000000002, 5, -1, 9000000000000000000000000001BD, 9000000000000000000000000002BD
+            DATE; a.v >= b.v AND datediff(a.v, b.v) <= 1; '2026-01-01', '2026-01-02', '2026-01-03', '1969-12-31', '1970-01-01', '0001-01-01', '9999-12-31'
             DOUBLE; abs(a.v - b.v) <= 0.1; 0, 0.1, 0.2, 0.3, 0.4, -0.1, 1e-30, -1e-30, 1e30, 0.30000000000000004, 5
             DECIMAL(6,2); a.v - b.v BETWEEN 0.005 AND 1.5; 0, 0.01, 1.5, 1.51, 3, -1, 9999.99, 9998.5, -9999.99, 7
             DATE; abs(datediff(a.v, b.v)) <= 1; '2026-01-01', '2026-01-02', '2026-01-03', '1969-12-31', '1970-01-01', '0001-01-01', '9999-12-31', '2026-02-01', '2026-02-03'
@@ -153,6 +167,8 @@ class RangeJoinTest {
             JOIN t b ON a.k = b.k AND a.id >= b.id AND a.id < b.id + 1; 100000; range
             SEMI JOIN t b ON a.id > b.id + 10; 99989; range
             JOIN t b ON a.id = b.id OR a.id = b.id + 1; 199999; ''
+            JOIN t b ON a.k = b.k AND (a.id = b.id OR a.id = b.id + 1); 199999; ''
+            JOIN t b ON a.id >= b.id AND a.id - b.id < 2; 199999; range
             """)
     void largeInputsAreNotJoinedPairByPair(String join, String count, String strategy) {
         TestTables.writeKeys(tables.resolve("t"), Collections.nCopies(100_000, 1), 2);

@@ -10,9 +10,11 @@ import dev.tenon.common.TenonException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -154,8 +156,27 @@ class WindowsTest {
     }
 
     @Test
+    void aHotPartitionIsCollectedByManyTasks() {
+        Map<Integer, Set<Integer>> sets = new HashMap<>();
+        IntStream.range(0, ROWS)
+                .forEach(id -> sets.computeIfAbsent(keys.get(id), key -> new HashSet<>())
+                        .add(id % 11));
+
+        Run run = Run.with(tables)
+                .set("mapreduce.job.reduces=" + TASKS + " hive.skewjoin.key=10000")
+                .run(
+                        "SELECT sum(n), count(place) FROM (SELECT size(collect_set(id % 11) OVER w) n, rank() OVER (w ORDER BY id) place FROM events WINDOW w AS (PARTITION BY k)) x");
+
+        assertThat(run.rows())
+                .containsExactly(
+                        keys.stream().mapToLong(key -> sets.get(key).size()).sum() + "\t" + ROWS);
+        assertThat(run.statement().get("windows").toString()).contains("\"ranges\":16");
+    }
+
+    @Test
     void aFrameThatCollectsTooMuchNamesItsKey() {
-        String sql = "SELECT size(collect_list(repeat('x', 100)) OVER (PARTITION BY k)) FROM events";
+        String sql =
+                "SELECT size(collect_list(repeat('x', 100)) OVER (PARTITION BY k ORDER BY sign(id + 1))) FROM events";
 
         assertThatThrownBy(() -> Run.with(tables).run(sql))
                 .hasMessageContaining("a frame of events.k = '7' collects over 16");

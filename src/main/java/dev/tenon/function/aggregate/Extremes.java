@@ -79,7 +79,7 @@ final class Extremes {
     }
 
     /** A new best value takes the place of the old one if it fits, and otherwise a place with room to grow. */
-    static final class OfBytes extends Accumulator {
+    static final class OfBytes extends Accumulator.Sized {
         private final int sign;
         private long[] slices = new long[0];
         private int[] room = new int[0];
@@ -135,6 +135,16 @@ final class Extremes {
         @Override
         protected Vector statesOf(int from, int to) {
             return new BytesVector(data, Arrays.copyOfRange(slices, from, to), null);
+        }
+
+        @Override
+        public long bytesOf(int group) {
+            return Slices.length(slices[group]);
+        }
+
+        @Override
+        public long ceilingBytes() {
+            return 0;
         }
 
         @Override

@@ -16,8 +16,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** MIN and MAX of nested values. Each new best value is appended, and those that it displaced are dropped now and then. */
-final class NestedExtremes extends Accumulator {
+final class NestedExtremes extends Accumulator.Sized {
     private static final long SLACK_BYTES = 16 * Units.KB;
+
+    /** A state is held as a value and as a key, and a value takes a word for what a key says in a byte or two. */
+    private static final long KEY_TO_STATE = 4;
 
     private final Type type;
     private final int sign;
@@ -105,6 +108,16 @@ final class NestedExtremes extends Accumulator {
             rows[present[index] - from] = index + 1;
         }
         return Vectors.concatenate(List.of(Vectors.allNull(type, 1), best)).gather(rows, 0, rows.length);
+    }
+
+    @Override
+    public long bytesOf(int group) {
+        return seen[group] ? KEY_TO_STATE * ((BytesVector) keys.view()).length(places[group]) : 0;
+    }
+
+    @Override
+    public long ceilingBytes() {
+        return 0;
     }
 
     @Override

@@ -103,9 +103,20 @@ public abstract class Accumulator {
         Vector running(Vector states, boolean[] restarts);
     }
 
-    /** An accumulator whose states grow with their rows. */
-    public abstract static class Growing extends Accumulator {
-        /** The size of a group's state, which does not depend on how its rows were divided. */
+    /** An accumulator whose states differ in size. */
+    public abstract static class Sized extends Accumulator {
+        /** About the size of a group's state. */
         public abstract long bytesOf(int group);
+
+        /** Merging states makes none that is larger than both this and the largest of them. */
+        public abstract long ceilingBytes();
+    }
+
+    /** An accumulator whose states grow with their rows. The size of one does not depend on how its rows were divided. */
+    public abstract static class Growing extends Sized {
+        @Override
+        public final long ceilingBytes() {
+            return Long.MAX_VALUE;
+        }
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class FrameAggregator {
-    /** What the growing states of one slice may take together, unless it has a single frame. */
+    /** What the states of one slice may take together, unless it has a single frame. */
     private static final long SLICE_BYTES = 4 * Batch.TARGET_BYTES;
 
     /** Makes the error for a frame that collects too much. */
@@ -48,7 +48,7 @@ final class FrameAggregator {
         scans = new Scans(fold);
     }
 
-    /** Absent if the states grow, and are too large for so many frames at once. */
+    /** Absent if the states are too large for so many frames at once. */
     @Nullable
     Vector over(long[] starts, long[] ends) throws IOException {
         Cells cells = new Cells(starts, ends);
@@ -96,9 +96,7 @@ final class FrameAggregator {
             }
             position = foldFrom(Math.max(position, cells.starts[cell]), cell, cells, groups);
             requireWithinLimit(groups, cell, cells.starts[cell]);
-            if (cells.frames > 1
-                    && groups instanceof Accumulator.Growing
-                    && groups.bytes() > GroupLimit.BYTES + SLICE_BYTES) {
+            if (cells.frames > 1 && groups.bytes() > GroupLimit.BYTES + SLICE_BYTES) {
                 return null;
             }
         }
@@ -140,18 +138,21 @@ final class FrameAggregator {
 
     /** No running state is larger than the largest frame, nor that than its cells together. */
     private static boolean fits(Accumulator ofCells, Cells cells) {
-        if (!(ofCells instanceof Accumulator.Growing growing)) {
+        if (!(ofCells instanceof Accumulator.Sized sized) || cells.frames == 1) {
             return true;
         }
         long[] before = new long[cells.count + 1];
+        long ceiling = sized.ceilingBytes();
         for (int cell = 0; cell < cells.count; cell++) {
-            before[cell + 1] = before[cell] + growing.bytesOf(cell);
+            long bytes = sized.bytesOf(cell);
+            before[cell + 1] = before[cell] + bytes;
+            ceiling = Math.max(ceiling, bytes);
         }
         long largest = 0;
         for (int frame = 0; frame < cells.frames; frame++) {
             largest = Math.max(largest, before[cells.pastCell[frame]] - before[cells.firstCell[frame]]);
         }
-        return largest * cells.count <= SLICE_BYTES;
+        return Math.min(largest, ceiling) * cells.count <= SLICE_BYTES;
     }
 
     private Accumulator joinCells(Vector states, Cells cells) {

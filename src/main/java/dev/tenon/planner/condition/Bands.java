@@ -12,12 +12,14 @@ import dev.tenon.vector.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns limits on a difference, such as {@code abs(a.t - b.t) <= 60} or {@code datediff(a.d, b.d) BETWEEN 0 AND 7}, into
@@ -27,25 +29,23 @@ final class Bands {
     /** Beyond this, a sum of decimals may be rounded. */
     private static final int MOST_DIGITS = 30;
 
+    /** A limit up to this many bits is the same as an integer and as a double. */
+    private static final int EXACT_BITS = 50;
+
     private final Map<Expression, BigDecimal> least = new LinkedHashMap<>();
-    private final Map<Expression, BigDecimal> greatest = new HashMap<>();
+    private final Map<Expression, BigDecimal> greatest = new LinkedHashMap<>();
 
     private Bands() {}
 
     static List<Expression> impliedBy(TermSides sides, List<Expression> terms) {
         Bands bands = new Bands();
         terms.forEach(bands::note);
-        List<Expression> implied = new ArrayList<>();
-        bands.least.forEach((value, low) -> {
-            BigDecimal high = bands.greatest.get(value);
-            if (high != null
-                    && value instanceof Call difference
-                    && (sides.across("-", value).isPresent()
-                            || sides.across("datediff", value).isPresent())) {
-                implied.addAll(around(difference, low, high));
-            }
-        });
-        return implied;
+        return Stream.concat(bands.least.keySet().stream(), bands.greatest.keySet().stream())
+                .distinct()
+                .filter(value -> sides.across("-", value).isPresent()
+                        || sides.across("datediff", value).isPresent())
+                .flatMap(value -> around((Call) value, bands.least.get(value), bands.greatest.get(value)).stream())
+                .toList();
     }
 
     private void note(Expression term) {
@@ -61,8 +61,9 @@ final class Bands {
         Expression value = beforeWidening(call.argument(1 - constant));
         boolean isUpper = call.function().startsWith("<") == (constant == 1);
         if (isUpper && value instanceof Call absolute && absolute.function().equals("abs")) {
-            least.merge(absolute.argument(0), limit.negate(), BigDecimal::max);
-            greatest.merge(absolute.argument(0), limit, BigDecimal::min);
+            Expression signed = beforeWidening(absolute.argument(0));
+            least.merge(signed, limit.negate(), BigDecimal::max);
+            greatest.merge(signed, limit, BigDecimal::min);
         } else if (isUpper) {
             greatest.merge(value, limit, BigDecimal::min);
         } else {
@@ -79,50 +80,96 @@ final class Bands {
         Type to = cast.type();
         boolean keepsDigits = to.kind() == Type.Kind.DECIMAL
                 && (from.isIntegral() || (from.kind() == Type.Kind.DECIMAL && to.scale() >= from.scale()));
-        return keepsDigits || (from.isIntegral() && (to.equals(Type.BIGINT) || to.equals(Type.DOUBLE)))
+        return keepsDigits
+                        || (from.isIntegral() && to.isIntegral() && Words.spareBits(to) < Words.spareBits(from))
+                        || ((from.isIntegral() || from.equals(Type.FLOAT)) && to.equals(Type.DOUBLE))
                 ? cast.argument(0)
                 : value;
     }
 
-    /** The minuend lies between the subtrahend plus the two limits. */
-    private static List<Expression> around(Call difference, BigDecimal low, BigDecimal high) {
+    /** The minuend lies between the subtrahend plus the two limits, of which one may be absent. */
+    private static List<Expression> around(Call difference, @Nullable BigDecimal low, @Nullable BigDecimal high) {
         Expression value = difference.argument(0);
         Expression centre = difference.argument(1);
         Type type = difference.type();
-        if (low.abs().max(high.abs()).compareTo(BigDecimal.valueOf(1L << (type.equals(Type.INT) ? 20 : 50))) > 0) {
-            return List.of();
-        }
-        long from = low.setScale(0, RoundingMode.FLOOR).longValue();
-        long to = high.setScale(0, RoundingMode.CEILING).longValue();
         if (difference.function().equals("datediff")) {
             Expression epoch = Coercions.cast(new Literal(Type.STRING, "1970-01-01"), Type.DATE);
-            return amongIntegers(
-                    call("datediff", value, epoch), call("datediff", centre, epoch), from, to, Integer.SIZE);
+            value = call("datediff", value, epoch);
+            centre = call("datediff", centre, epoch);
         }
-        if (type.equals(Type.INT) || type.equals(Type.BIGINT)) {
-            return amongIntegers(value, centre, from, to, Long.SIZE - Words.spareBits(type));
+        BigDecimal widest = Stream.of(low, high)
+                .filter(Objects::nonNull)
+                .map(BigDecimal::abs)
+                .reduce(BigDecimal.ZERO, BigDecimal::max);
+        int bits = Long.SIZE - (type.isIntegral() ? Words.spareBits(type) : 0);
+        if (!type.isNumeric() || widest.compareTo(BigDecimal.valueOf(1L << Math.min(bits - 4, EXACT_BITS))) > 0) {
+            return List.of();
         }
-        if (type.equals(Type.DOUBLE)) {
-            // The difference is rounded, so the true one may be a little further out.
-            return between(
-                    value,
-                    call("+", centre, new Literal(type, Math.nextDown(low.doubleValue()))),
-                    call("+", centre, new Literal(type, Math.nextUp(high.doubleValue()))));
+        if (type.isIntegral() && low != null && high != null) {
+            return amongIntegers(value, centre, whole(low, false), whole(high, true), bits);
+        }
+        List<Expression> implied = new ArrayList<>();
+        // NaN is greater than any lower limit, whatever it came of.
+        if (low != null && (high != null || !type.isFloatingPoint())) {
+            implied.add(end(value, centre, type, low, false));
+        }
+        if (high != null) {
+            implied.add(end(value, centre, type, high, true));
+        }
+        return implied;
+    }
+
+    private static long whole(BigDecimal limit, boolean isUpper) {
+        return limit.setScale(0, isUpper ? RoundingMode.CEILING : RoundingMode.FLOOR)
+                .longValue();
+    }
+
+    private static Expression end(Expression value, Expression centre, Type type, BigDecimal limit, boolean isUpper) {
+        String comparison = isUpper ? "<=" : ">=";
+        if (type.isIntegral()) {
+            Expression start = Coercions.cast(centre, Type.BIGINT);
+            Expression number = Coercions.cast(value, Type.BIGINT);
+            return call(
+                    comparison,
+                    unlessItCanWrap(type, number, number, isUpper ? Long.MIN_VALUE : Long.MAX_VALUE),
+                    unlessItCanWrap(
+                            type,
+                            start,
+                            call("+", start, word(whole(limit, isUpper))),
+                            isUpper ? Long.MAX_VALUE : Long.MIN_VALUE));
         }
         if (type.kind() == Type.Kind.DECIMAL
                 && type.precision() <= MOST_DIGITS
-                && low.abs()
-                                .max(high.abs())
+                && limit.abs()
                                 .compareTo(BigDecimal.TEN
                                         .pow(type.precision() - type.scale())
                                         .subtract(BigDecimal.ONE))
                         < 0) {
-            return between(
-                    value,
-                    call("+", centre, new Literal(type, low.setScale(type.scale(), RoundingMode.FLOOR))),
-                    call("+", centre, new Literal(type, high.setScale(type.scale(), RoundingMode.CEILING))));
+            BigDecimal distance = limit.setScale(type.scale(), isUpper ? RoundingMode.CEILING : RoundingMode.FLOOR);
+            return call(comparison, value, call("+", centre, new Literal(type, distance)));
         }
-        return List.of();
+        // The difference is rounded, so the true one may be a little further out. Decimals are rounded again as
+        // doubles.
+        double outwards = isUpper ? 1 : -1;
+        double rounding = type.isFloatingPoint() ? Float.MIN_NORMAL : Math.pow(10, -type.scale());
+        Expression start = Coercions.cast(centre, Type.DOUBLE);
+        if (!type.isFloatingPoint()) {
+            start = call("+", start, call("*", call("abs", start), new Literal(Type.DOUBLE, outwards * 1e-14)));
+        }
+        double distance = limit.doubleValue() + outwards * (rounding + 1e-6 * Math.abs(limit.doubleValue()));
+        return call(
+                comparison, Coercions.cast(value, Type.DOUBLE), call("+", start, new Literal(Type.DOUBLE, distance)));
+    }
+
+    /** No difference wraps unless one of its numbers is far below zero or near the greatest. Such a number meets every other. */
+    private static Expression unlessItCanWrap(Type type, Expression number, Expression result, long otherwise) {
+        long greatest = Long.MAX_VALUE >> Words.spareBits(type);
+        long margin = greatest >> 7;
+        return call(
+                "if",
+                call(Call.OR, call("<", number, word(-margin)), call(">", number, word(greatest - margin))),
+                word(otherwise),
+                result);
     }
 
     /**

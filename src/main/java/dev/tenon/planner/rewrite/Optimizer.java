@@ -46,7 +46,7 @@ public final class Optimizer {
             }
         }
         return new Query(
-                OrJoins.apply(Sharing.inEachPlan(query.root(), new JoinOrder(files)::apply)),
+                CollectingWindows.apply(OrJoins.apply(Sharing.inEachPlan(query.root(), new JoinOrder(files)::apply))),
                 query.output(),
                 query.names(),
                 hotKeys,

@@ -78,10 +78,13 @@ final class OrJoins {
         return FilterPushDown.apply(new Union(branches, join.columns()));
     }
 
-    /** Each with the rest of the condition. There are none unless the join has no key or whole range of its own, and each of them has. */
+    /**
+     * Each with the rest of the condition, or none. Every one must be selective. If the rest is too, they must be so by themselves:
+     * a key that they share may have few values, as in {@code a.country = b.country AND (a.mail = b.mail OR a.phone = b.phone)}.
+     */
     private static List<Expression> alternatives(Join join) {
         Expression condition = join.condition();
-        if (!condition.isDeterministic() || condition.canFail() || isSelective(join, condition)) {
+        if (!condition.isDeterministic() || condition.canFail()) {
             return List.of();
         }
         List<Expression> terms = Expressions.conjuncts(condition);
@@ -89,12 +92,14 @@ final class OrJoins {
             if (term instanceof Call call && call.function().equals(Call.OR)) {
                 List<Expression> rest =
                         terms.stream().filter(other -> !other.equals(term)).toList();
-                List<Expression> alternatives = arms(call)
+                List<Expression> arms = arms(call).toList();
+                List<Expression> alternatives = arms.stream()
                         .map(arm -> Expressions.and(Stream.concat(Expressions.conjuncts(arm).stream(), rest.stream())
                                 .toList()))
                         .toList();
-                if (alternatives.size() <= MOST_ALTERNATIVES
-                        && alternatives.stream().allMatch(alternative -> isSelective(join, alternative))) {
+                if (arms.size() <= MOST_ALTERNATIVES
+                        && (isSelective(join, condition) ? arms : alternatives)
+                                .stream().allMatch(alternative -> isSelective(join, alternative))) {
                     return alternatives;
                 }
             }

@@ -17,7 +17,7 @@ import org.apache.datasketches.hll.Union;
 import org.jspecify.annotations.Nullable;
 
 /** A HyperLogLog sketch for each group. The library hashes with a fixed seed, so the same values give the same estimate. */
-final class DistinctSketches extends Accumulator {
+final class DistinctSketches extends Accumulator.Sized {
     /** 16,384 registers, for a standard error of 0.8%. */
     private static final int REGISTER_BITS = 14;
 
@@ -91,6 +91,17 @@ final class DistinctSketches extends Accumulator {
             Union sketch = sketches[from + row];
             return sketch == null ? 0 : Math.round(sketch.getCompositeEstimate());
         });
+    }
+
+    @Override
+    public long bytesOf(int group) {
+        Union sketch = sketches[group];
+        return sketch == null ? 0 : sketch.getUpdatableSerializationBytes();
+    }
+
+    @Override
+    public long ceilingBytes() {
+        return 1L << REGISTER_BITS;
     }
 
     @Override

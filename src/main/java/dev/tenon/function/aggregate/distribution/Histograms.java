@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Keeps a bounded number of bins for each group. Added ones wait behind the others, and are sorted in when the room is used up. */
-final class Histograms extends Accumulator {
+final class Histograms extends Accumulator.Sized {
     /** Two arrays and the references to them. */
     private static final int BYTES_PER_GROUP = 56;
 
@@ -92,6 +92,16 @@ final class Histograms extends Accumulator {
     @Override
     protected Vector resultsOf(int from, int to) {
         return results.apply(binsOf(from, to, limit));
+    }
+
+    @Override
+    public long bytesOf(int group) {
+        return (long) Bins.BYTES_PER_BIN * sizes[group];
+    }
+
+    @Override
+    public long ceilingBytes() {
+        return (long) Bins.BYTES_PER_BIN * mostRoom;
     }
 
     @Override
