@@ -48,7 +48,7 @@ final class Command {
         display = new ProgressDisplay(ProgressDisplay.Style.NONE, err);
     }
 
-    static void main(String[] arguments) {
+    static void start(String[] arguments) {
         // System.out would hide a failure to write, and rows would be lost without a word.
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         Command command =

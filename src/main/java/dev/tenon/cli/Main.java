@@ -11,7 +11,7 @@ public final class Main {
         if (Relaunch.isNeeded()) {
             Relaunch.run(arguments);
         } else {
-            Command.main(arguments);
+            Command.start(arguments);
         }
     }
 }

@@ -233,7 +233,7 @@ class ManyHostsIT {
         for (String boss : List.of(hosts.active(NAME_NODE), hosts.standby(NAME_NODE))) {
             try (Stream<String> lines = Files.lines(hosts.logOf(boss, NAME_NODE))) {
                 count += lines.filter(
-                                line -> line.contains("cmd=rename") && line.contains("src=" + join.output() + "/"))
+                                line -> line.contains("cmd=rename") && line.contains("dst=" + join.output() + "/"))
                         .count();
             }
         }

@@ -61,7 +61,7 @@ public final class ControlClient implements AutoCloseable {
         thread.start();
     }
 
-    /** @throws TenonException if the request arrived, but the master could not read it or write its answer */
+    /** Throws a {@link TenonException} if the request arrived, but the master could not read it or write its answer. */
     public Reply call(Request request) throws IOException {
         byte[] message = Messages.CODEC.encode(request);
         Link link = free.poll();

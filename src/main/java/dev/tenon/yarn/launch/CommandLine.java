@@ -15,6 +15,12 @@ final class CommandLine {
     private static final Pattern SPECIAL = Pattern.compile("[\\p{ASCII}&&[^\\w./:=+,-]]");
     private static final Pattern SPECIAL_IN_DOUBLE_QUOTES = Pattern.compile("[\\\\$`\"]");
 
+    /**
+     * The C library would reserve 64 MB for each of eight threads to a core, which YARN's check of virtual memory counts.
+     * It is set here because a NodeManager overwrites this variable with its own, which may be empty.
+     */
+    private static final String FEW_ARENAS = "export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-4}; ";
+
     private CommandLine() {}
 
     static String java(String javaHome, List<String> arguments) {
@@ -30,7 +36,7 @@ final class CommandLine {
     }
 
     private static String exec(String before, String home, List<String> arguments) {
-        String command = before + "exec " + home + "/bin/java "
+        String command = FEW_ARENAS + before + "exec " + home + "/bin/java "
                 + arguments.stream().map(CommandLine::quote).collect(joining(" "));
         String logs = ApplicationConstants.LOG_DIR_EXPANSION_VAR;
         return SPECIAL_IN_DOUBLE_QUOTES.matcher(command).replaceAll("\\\\$0") + " 1>" + logs + "/stdout 2>" + logs

@@ -35,8 +35,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class DownloadTest {
     private static final Secret SECRET = Secret.random();
-    private static final UnaryOperator<String> BUSY = sound -> "HTTP/1.1 429 Too Many Requests\r\n\r\n";
-    private static final UnaryOperator<String> HANGS_UP = sound -> "";
+    private static final UnaryOperator<String> BUSY = saying("HTTP/1.1 429 Too Many Requests\r\n\r\n");
+    private static final UnaryOperator<String> HANGS_UP = saying("");
 
     @TempDir
     Path folder;
@@ -94,6 +94,10 @@ class DownloadTest {
         }
     }
 
+    private static UnaryOperator<String> saying(String answer) {
+        return sound -> answer;
+    }
+
     private ServiceShuffleStore store(Predicate<String> isGone) throws IOException {
         return new ServiceShuffleStore(
                 ContainerId.fromString("container_1_0001_01_000002"),
@@ -130,7 +134,7 @@ class DownloadTest {
 
     @Test
     void afterAnErrorTheRestAreAskedForTogetherAgain() throws IOException {
-        try (Service service = new Service(List.of(sound -> "HTTP/1.1 500 Internal Server Error\r\n\r\n"))) {
+        try (Service service = new Service(List.of(saying("HTTP/1.1 500 Internal Server Error\r\n\r\n")))) {
             assertReadWhole(service.files("a", "b", "c"));
             assertThat(service.requests).containsExactly("a,b,c", "a", "b,c");
         }
