@@ -16,6 +16,12 @@
     <value>org.apache.hadoop.mapred.ShuffleHandler</value>
   </property>
 
+  <!-- Containers of 1024 MB pass this check. Smaller ones may not, nor may other programs' JVMs. -->
+  <property>
+    <name>yarn.nodemanager.vmem-check-enabled</name>
+    <value>false</value>
+  </property>
+
   <!-- Hadoop's default. Workers stay within their containers, and one that is killed is replaced by a larger one. -->
   <property>
     <name>yarn.nodemanager.pmem-check-enabled</name>
@@ -23,7 +29,7 @@
   </property>
   <!--
     By default, Hadoop 3.3 leaves that check to control groups even where they are not in use, and so checks nothing.
-    This turns on the check of virtual memory as well, for all applications, unless yarn.nodemanager.vmem-check-enabled is false.
+    This turns on the check of virtual memory as well, for all applications, so do not copy it without the setting above.
     A cluster that does limit memory by control groups should keep its own value.
   -->
   <property>
