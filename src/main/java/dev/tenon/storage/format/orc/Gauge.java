@@ -6,13 +6,13 @@ import static org.apache.orc.OrcProto.Stream.Kind.DICTIONARY_DATA;
 import static org.apache.orc.OrcProto.Stream.Kind.LENGTH;
 import static org.apache.orc.OrcProto.Stream.Kind.PRESENT;
 
+import dev.tenon.storage.format.orc.decode.DirectStrings;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Type;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import org.apache.orc.FileFormatException;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.BitFieldReader;
 import org.apache.orc.impl.InStream;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Runs ahead of the decoder of one column in a stripe, and tells from the lengths alone how many bytes each value will take.
  * Statistics cannot: they give averages. A string from a dictionary takes only its slice.
  */
-final class Gauge implements Lookahead {
+final class Gauge {
     /** A dictionary that claims more than this many times its stored size is looked at before it is believed. */
     private static final int PLAUSIBLE_COMPRESSION = 8;
 
@@ -86,7 +86,7 @@ final class Gauge implements Lookahead {
         return children.stream().mapToLong(Gauge::fixedBytes).sum();
     }
 
-    static @Nullable IntegerReader lengthsOf(StripeStreams streams, int column) throws IOException {
+    private static @Nullable IntegerReader lengthsOf(StripeStreams streams, int column) throws IOException {
         InStream stream = streams.open(column, LENGTH);
         if (stream == null) {
             return null;
@@ -111,12 +111,8 @@ final class Gauge implements Lookahead {
         }
     }
 
-    static long nextLength(IntegerReader lengths) throws IOException {
-        long length = lengths.next();
-        if (length < 0 || length > Integer.MAX_VALUE) {
-            throw new FileFormatException("a value is said to have the length " + length);
-        }
-        return length;
+    private static long nextLength(IntegerReader lengths) throws IOException {
+        return DirectStrings.checked(lengths.next());
     }
 
     /** What every value takes, even a NULL. */
@@ -129,15 +125,14 @@ final class Gauge implements Lookahead {
         return varies;
     }
 
-    @Override
-    public void addTo(long[] rowBytes, int from, int to) throws IOException {
+    /** Adds to each of these rows, which come next, the bytes that its value takes beyond those that every value does. */
+    void addTo(long[] rowBytes, int from, int to) throws IOException {
         for (int row = from; row < to; row++) {
             rowBytes[row] += next();
         }
     }
 
-    @Override
-    public void skip(long rows) throws IOException {
+    void skip(long rows) throws IOException {
         take(rows);
     }
 
@@ -168,8 +163,8 @@ final class Gauge implements Lookahead {
         return bytes;
     }
 
-    @Override
-    public void seek(IntFunction<PositionProvider> index) throws IOException {
+    /** Moves to a row group, given each column's entry for it in the index. */
+    void seek(IntFunction<PositionProvider> index) throws IOException {
         if (!varies) {
             return;
         }

@@ -1,77 +1,73 @@
 package dev.tenon.storage.format.orc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tenon.storage.table.RowId;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Field;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.StructVector;
+import dev.tenon.vector.Type;
+import dev.tenon.vector.Vector;
+import java.util.Arrays;
 import java.util.Iterator;
-import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.orc.OrcFile;
-import org.apache.orc.TypeDescription;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 
 /** Wraps the rows that are written to a transactional table in {@link OrcEvents events}, and gives the footer what Hive looks for. */
-final class Inserts implements OrcFile.WriterCallback {
-    static final String ROW = "row";
+final class Inserts {
+    private static final int INSERT = 0;
 
     private final RowId first;
-
-    /** The last id of each stripe. */
-    private final StringBuilder index = new StringBuilder();
-
     private long rows;
-    private long indexedRows;
 
     Inserts(RowId first) {
         this.first = first;
     }
 
-    static TypeDescription around(TypeDescription row) {
+    static List<Field> around(List<Field> row) {
         Iterator<String> names = OrcEvents.ENVELOPE.iterator();
-        return TypeDescription.createStruct()
-                .addField(names.next(), TypeDescription.createInt())
-                .addField(names.next(), TypeDescription.createLong())
-                .addField(names.next(), TypeDescription.createInt())
-                .addField(names.next(), TypeDescription.createLong())
-                .addField(names.next(), TypeDescription.createLong())
-                .addField(ROW, row);
+        return List.of(
+                new Field(names.next(), Type.INT),
+                new Field(names.next(), Type.BIGINT),
+                new Field(names.next(), Type.INT),
+                new Field(names.next(), Type.BIGINT),
+                new Field(names.next(), Type.BIGINT),
+                new Field("row", Type.struct(row)));
     }
 
-    /** Fills in the envelopes of the next rows, and returns the vectors for the rows' own columns. */
-    ColumnVector[] wrap(VectorizedRowBatch events, int size) {
-        // The operation 0 is an insert.
-        repeat(events.cols[0], 0);
-        repeat(events.cols[1], first.write());
-        repeat(events.cols[2], first.writer());
-        LongColumnVector ids = (LongColumnVector) events.cols[3];
-        ids.ensureSize(size, false);
-        for (int row = 0; row < size; row++) {
-            ids.vector[row] = first.row() + rows + row;
-        }
-        repeat(events.cols[4], first.write());
+    /** The events for the next rows. */
+    Batch wrap(Batch batch) {
+        int size = batch.size();
+        long firstRow = first.row() + rows;
         rows += size;
-        return ((StructColumnVector) events.cols[5]).fields;
+        Vector write = repeated(first.write(), size);
+        return new Batch(
+                size,
+                List.of(
+                        repeated(INSERT, size),
+                        write,
+                        repeated(first.writer(), size),
+                        new LongVector(
+                                LongStream.range(firstRow, firstRow + size).toArray(), null),
+                        write,
+                        new StructVector(size, batch.columns(), null)));
     }
 
-    private static void repeat(ColumnVector column, long value) {
-        ((LongColumnVector) column).fill(value);
+    private static Vector repeated(long value, int size) {
+        long[] values = new long[size];
+        Arrays.fill(values, value);
+        return new LongVector(values, null);
     }
 
-    @Override
-    public void preStripeWrite(OrcFile.WriterContext context) {
-        if (rows > indexedRows) {
-            index.append(first.plus(rows - 1).toText()).append(';');
-            indexedRows = rows;
+    /** The index has the last id of each stripe. */
+    Map<String, String> metadata(List<Long> stripeRows) {
+        StringBuilder index = new StringBuilder();
+        long indexed = 0;
+        for (long count : stripeRows) {
+            indexed += count;
+            index.append(first.plus(indexed - 1).toText()).append(';');
         }
-    }
-
-    /** It comes before the last stripe is written. */
-    @Override
-    public void preFooterWrite(OrcFile.WriterContext context) {
-        preStripeWrite(context);
-        context.getWriter().addUserMetadata("hive.acid.key.index", UTF_8.encode(index.toString()));
-        context.getWriter().addUserMetadata("hive.acid.stats", UTF_8.encode(rows + ",0,0"));
-        context.getWriter().addUserMetadata("hive.acid.version", UTF_8.encode("2"));
+        return Map.of(
+                "hive.acid.key.index", index.toString(), "hive.acid.stats", rows + ",0,0", "hive.acid.version", "2");
     }
 }

@@ -61,11 +61,12 @@ final class OrcRows implements Closeable {
     private final InputFile file;
     private final ReaderImpl reader;
     private final Request request;
+    private final TypeDescription schema;
     private final TypeDescription root;
     private final boolean[] included;
     private final boolean[] searched;
     private final @Nullable SargApplier search;
-    private final TreeReaderFactory.Context context;
+
     private final DataReader data;
     private final Deque<StripeInformation> stripes;
     private final Deque<Run> runs = new ArrayDeque<>();
@@ -82,23 +83,16 @@ final class OrcRows implements Closeable {
         this.reader = reader;
         this.request = request;
         stripes = new ArrayDeque<>(request.stripes());
-        TypeDescription schema = OrcEvents.disguisedSchemaOf(reader);
+        schema = OrcEvents.disguisedSchemaOf(reader);
         root = schema.findSubtype(request.root());
-        included = new boolean[schema.getMaximumId() + 1];
-        included[0] = true;
-        included[root.getId()] = true;
-        request.columns().stream()
-                .mapToObj(OrcTypes.columnsOf(root)::get)
-                .forEach(column -> Arrays.fill(included, column.getId(), column.getMaximumId() + 1, true));
-        SchemaEvolution asStored =
-                new SchemaEvolution(schema, null, reader.options().include(included));
+        included = withMembers(request.columns());
         searched = new boolean[included.length];
         search = request.search() == null || stride() <= 0
                 ? null
                 : new SargApplier(
                         request.search(),
                         stride(),
-                        asStored,
+                        asStored(included),
                         reader.getWriterVersion(),
                         true,
                         request.proleptic(),
@@ -106,14 +100,6 @@ final class OrcRows implements Closeable {
         if (search != null) {
             search.setRowIndexCols(searched);
         }
-        context = new TreeReaderFactory.ReaderContext()
-                .setSchemaEvolution(asStored)
-                .skipCorrupt(request.skipCorrupt())
-                .fileFormat(reader.getFileVersion())
-                // Read as UTC, a timestamp keeps the wall-clock time of its writer.
-                .useUTCTimestamp(true)
-                .setProlepticGregorian(request.proleptic(), true)
-                .setEncryption(reader.getEncryption());
         data = RecordReaderUtils.createDefaultDataReader(DataReaderProperties.builder()
                 .withCompression(InStream.options()
                         .withCodec(OrcCodecPool.getCodec(reader.getCompressionKind()))
@@ -122,6 +108,32 @@ final class OrcRows implements Closeable {
                 .withPath(file.path())
                 .withZeroCopy(false)
                 .build());
+    }
+
+    /** ORC's flags for some members of the root. */
+    private boolean[] withMembers(BitSet members) {
+        boolean[] flags = new boolean[schema.getMaximumId() + 1];
+        flags[0] = true;
+        flags[root.getId()] = true;
+        members.stream()
+                .mapToObj(OrcTypes.columnsOf(root)::get)
+                .forEach(column -> Arrays.fill(flags, column.getId(), column.getMaximumId() + 1, true));
+        return flags;
+    }
+
+    private SchemaEvolution asStored(boolean[] columns) {
+        return new SchemaEvolution(schema, null, reader.options().include(columns));
+    }
+
+    private TreeReaderFactory.Context contextFor(BitSet members) {
+        return new TreeReaderFactory.ReaderContext()
+                .setSchemaEvolution(asStored(withMembers(members)))
+                .skipCorrupt(request.skipCorrupt())
+                .fileFormat(reader.getFileVersion())
+                // Read as UTC, a timestamp keeps the wall-clock time of its writer.
+                .useUTCTimestamp(true)
+                .setProlepticGregorian(request.proleptic(), true)
+                .setEncryption(reader.getEncryption());
     }
 
     private long stride() {
@@ -171,14 +183,7 @@ final class OrcRows implements Closeable {
         while (all.get(earlierStripes).getOffset() < next.getOffset()) {
             earlierRows += all.get(earlierStripes++).getNumberOfRows();
         }
-        return new StripeReader(
-                streams,
-                context,
-                root,
-                next.getNumberOfRows(),
-                request.columns(),
-                request.otherRowBytes(),
-                request.batchRows());
+        return new StripeReader(streams, this::contextFor, root, next.getNumberOfRows(), request);
     }
 
     /** Null if all are. */

@@ -13,14 +13,10 @@ import org.apache.orc.OrcConf;
 
 /** The {@code orc.*} properties of a writer: Tenon's defaults, and checks that ORC would make only inside a task. */
 final class OrcSettings {
-    static final String HASH_DICTIONARY = "hash";
-    static final String TREE_DICTIONARY = "rbtree";
-
     private static final Map<OrcConf, String> DEFAULTS = Map.of(
             // Every Hive reads it.
             OrcConf.COMPRESS, "ZLIB",
             OrcConf.COMPRESSION_ZSTD_LEVEL, "1",
-            OrcConf.DICTIONARY_IMPL, HASH_DICTIONARY,
             // The hybrid calendar has no 5 to 14 October 1582.
             OrcConf.PROLEPTIC_GREGORIAN, "true",
             // Bounds the row index, which the writer leaves out of its estimate of memory.
@@ -31,7 +27,7 @@ final class OrcSettings {
             OrcConf.ENCODING_STRATEGY, List.of("SPEED", "COMPRESSION"),
             OrcConf.COMPRESSION_STRATEGY, List.of("SPEED", "COMPRESSION"),
             OrcConf.WRITE_FORMAT, List.of("0.11", "0.12"),
-            OrcConf.DICTIONARY_IMPL, List.of(HASH_DICTIONARY, TREE_DICTIONARY),
+            OrcConf.DICTIONARY_IMPL, List.of("hash", "rbtree"),
             OrcConf.BLOOM_FILTER_WRITE_VERSION, List.of("original", "utf8"));
 
     private record Range(long least, long most) {}
@@ -103,6 +99,8 @@ final class OrcSettings {
                 setting.setString(configuration, normalize(setting, value));
             }
         }
+        // ORC's trees are cheap to make and honest about their size. Its hash tables are neither.
+        OrcConf.DICTIONARY_IMPL.setString(configuration, "rbtree");
         return configuration;
     }
 

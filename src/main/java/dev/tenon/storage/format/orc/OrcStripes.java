@@ -12,7 +12,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.orc.CompressionKind;
-import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
@@ -40,8 +39,6 @@ final class OrcStripes {
                 Reader reader = OrcFooter.open(in, configuration);
                 if (writer == null) {
                     Configuration settings = OrcSettings.toConfiguration(properties);
-                    // No value is encoded here, and ORC's hash dictionaries are megabytes each even when empty.
-                    OrcConf.DICTIONARY_IMPL.setString(settings, OrcSettings.TREE_DICTIONARY);
                     OrcFile.WriterOptions options = OrcFile.writerOptions(settings)
                             .setSchema(reader.getSchema())
                             .useUTCTimestamp(true)

@@ -2,6 +2,8 @@ package dev.tenon.storage.format.orc;
 
 import static org.apache.orc.impl.reader.tree.TypeReader.ReadPhase.ALL;
 
+import dev.tenon.storage.format.orc.decode.ColumnDecoder;
+import dev.tenon.storage.format.orc.decode.DirectStrings;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
@@ -9,9 +11,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcProto;
@@ -23,7 +27,10 @@ import org.apache.orc.impl.TypeUtils;
 import org.apache.orc.impl.reader.tree.BatchReader;
 import org.jspecify.annotations.Nullable;
 
-/** Drives ORC's decoders through one stripe, asking each time for as many rows as make {@link Batch#TARGET_BYTES}. */
+/**
+ * Drives the decoders through one stripe, asking each time for as many rows as make {@link Batch#TARGET_BYTES}. A column has one of
+ * Tenon's own where there is one, and otherwise one of ORC's.
+ */
 final class StripeReader {
     /** The lengths of a larger row may be damaged, and the decoders would allocate what they say. */
     private static final long LARGEST_UNCHECKED_ROW_BYTES = 2 * Batch.TARGET_BYTES;
@@ -33,14 +40,19 @@ final class StripeReader {
     }
 
     private final StripeStreams streams;
-    private final TreeReaderFactory.Context context;
+    private final Function<BitSet, TreeReaderFactory.Context> contexts;
     private final TypeDescription root;
+    private final BitSet included;
     private final long stripeRows;
-    private final BatchReader decoder;
-    private final List<Lookahead> lookaheads = new ArrayList<>();
+    /** By ORC's number for the column. */
+    private final Map<Integer, ColumnDecoder> own = new LinkedHashMap<>();
+
+    private final @Nullable BatchReader stock;
+    private final List<DirectStrings> strings = new ArrayList<>();
+    private final List<Gauge> gauges = new ArrayList<>();
     private final List<ColumnReader> outputs = new ArrayList<>();
     private final long fixedRowBytes;
-    private final long streamBytes;
+    private final long bufferBytes;
     private final VectorizedRowBatch buffer;
 
     /** For the first {@code measured} of the rows to come, their bytes beyond the fixed ones. */
@@ -50,71 +62,76 @@ final class StripeReader {
     private long row;
     private boolean checked;
 
-    /**
-     * @param included the indexes of the root's members to read
-     * @param otherRowBytes what the caller adds to each row
-     */
+    /** {@code contexts} prepares ORC's decoders for some of the root's members. */
     StripeReader(
             StripeStreams streams,
-            TreeReaderFactory.Context context,
+            Function<BitSet, TreeReaderFactory.Context> contexts,
             TypeDescription root,
             long stripeRows,
-            BitSet included,
-            long otherRowBytes,
-            int batchRows)
+            OrcRows.Request request)
             throws IOException {
         this.streams = streams;
-        this.context = context;
+        this.contexts = contexts;
         this.root = root;
         this.stripeRows = stripeRows;
+        included = request.columns();
         List<TypeDescription> columns = OrcTypes.columnsOf(root);
-        Map<Integer, Gauge> gauges = new HashMap<>();
-        long fixedBytes = otherRowBytes;
+        // ORC skips the columns that have no vector.
+        buffer = new VectorizedRowBatch(columns.size(), 1);
+        BitSet others = new BitSet();
+        long stockBytes = 0;
         for (int column : included.stream().toArray()) {
-            if (DirectStrings.canRead(columns.get(column), streams)) {
-                fixedBytes += Long.BYTES;
+            TypeDescription type = columns.get(column);
+            // A file of a single value has it in place of a struct. Only ORC's decoders can pass over corrupt runs.
+            Optional<ColumnDecoder> decoder = type.getParent() == null || request.skipCorrupt()
+                    ? Optional.empty()
+                    : ColumnDecoder.of(type, streams, stripeRows, request.proleptic());
+            if (decoder.isPresent()) {
+                addOwn(type, decoder.get());
             } else {
-                Gauge gauge = new Gauge(columns.get(column), streams);
-                gauges.put(column, gauge);
-                fixedBytes += gauge.fixedBytes();
+                others.set(column);
+                stockBytes += addStock(column, type);
             }
         }
-        fixedRowBytes = fixedBytes;
+        fixedRowBytes = request.otherRowBytes() + stockBytes + (long) Long.BYTES * own.size();
         long affordable = Math.max(1, Batch.TARGET_BYTES / Math.max(1, fixedRowBytes));
-        rowBytes = new long[(int) Math.min(Math.min(batchRows, stripeRows), affordable)];
-        // ORC skips the columns that have no vector.
-        buffer = new VectorizedRowBatch(columns.size(), rowBytes.length);
-        for (int column : included.stream().toArray()) {
-            outputs.add(prepare(column, columns.get(column), gauges.get(column)));
-        }
-        decoder = newDecoder();
-        streamBytes = streams.bufferBytes();
+        rowBytes = new long[(int) Math.min(Math.min(request.batchRows(), stripeRows), affordable)];
+        others.stream()
+                .forEach(column -> buffer.cols[column] = TypeUtils.createColumn(
+                        columns.get(column), TypeDescription.RowBatchVersion.USE_DECIMAL64, rowBytes.length));
+        stock = others.isEmpty() ? null : newDecoder(others);
+        // ORC's vectors are up to three times as large as Tenon's.
+        bufferBytes =
+                streams.bufferBytes() + 3 * stockBytes * rowBytes.length + ColumnDecoder.BUFFER_BYTES * own.size();
     }
 
-    private ColumnReader prepare(int column, TypeDescription type, @Nullable Gauge gauge) throws IOException {
-        if (gauge == null) {
-            DirectStrings strings = new DirectStrings(type.getId(), streams, rowBytes.length);
-            lookaheads.add(strings);
-            return strings::read;
+    private void addOwn(TypeDescription type, ColumnDecoder decoder) {
+        own.put(type.getId(), decoder);
+        outputs.add(decoder::read);
+        if (decoder instanceof DirectStrings direct) {
+            strings.add(direct);
         }
+    }
+
+    /** Returns what each of its values takes at least. */
+    private long addStock(int column, TypeDescription type) throws IOException {
+        Gauge gauge = new Gauge(type, streams);
         if (gauge.varies()) {
-            lookaheads.add(gauge);
+            gauges.add(gauge);
         }
-        buffer.cols[column] =
-                TypeUtils.createColumn(type, TypeDescription.RowBatchVersion.USE_DECIMAL64, rowBytes.length);
         Type stored = OrcTypes.fromOrc(type);
-        return size -> FromOrc.convert(stored, buffer.cols[column], size);
+        outputs.add(size -> FromOrc.convert(stored, buffer.cols[column], size));
+        return gauge.fixedBytes();
     }
 
-    private BatchReader newDecoder() throws IOException {
-        BatchReader started = TreeReaderFactory.createRootReader(root, context);
+    private BatchReader newDecoder(BitSet columns) throws IOException {
+        BatchReader started = TreeReaderFactory.createRootReader(root, contexts.apply(columns));
         started.startStripe(streams, ALL);
         return started;
     }
 
-    /** The streams' buffers, and ORC's vectors, which are up to three times as large as Tenon's. */
     long bufferBytes() {
-        return streamBytes + 3 * fixedRowBytes * rowBytes.length;
+        return bufferBytes;
     }
 
     /** The number in the stripe of the row that comes next. */
@@ -124,13 +141,18 @@ final class StripeReader {
 
     /** Moves on to the start of a row group. All the rows that were asked for must have been read. */
     void seek(OrcProto.RowIndex[] index, int group, long firstRow) throws IOException {
-        decoder.seek(
-                IntStream.range(0, index.length)
-                        .mapToObj(column -> index[column] == null ? null : positions(index[column], group))
-                        .toArray(PositionProvider[]::new),
-                ALL);
-        for (Lookahead column : lookaheads) {
-            column.seek(id -> positions(index[id], group));
+        if (stock != null) {
+            stock.seek(
+                    IntStream.range(0, index.length)
+                            .mapToObj(column -> index[column] == null ? null : positions(index[column], group))
+                            .toArray(PositionProvider[]::new),
+                    ALL);
+        }
+        for (Map.Entry<Integer, ColumnDecoder> column : own.entrySet()) {
+            column.getValue().seek(positions(index[column.getKey()], group));
+        }
+        for (Gauge gauge : gauges) {
+            gauge.seek(id -> positions(index[id], group));
         }
         row = firstRow;
     }
@@ -141,9 +163,14 @@ final class StripeReader {
 
     /** Passes over rows, before any is read. */
     void skip(long rows) throws IOException {
-        decoder.skipRows(rows, ALL);
-        for (Lookahead column : lookaheads) {
+        if (stock != null) {
+            stock.skipRows(rows, ALL);
+        }
+        for (ColumnDecoder column : own.values()) {
             column.skip(rows);
+        }
+        for (Gauge gauge : gauges) {
+            gauge.skip(rows);
         }
         row += rows;
     }
@@ -151,8 +178,10 @@ final class StripeReader {
     /** Some of the rows before {@code end}, with the included columns in the order of the file. */
     Batch read(long end) throws IOException {
         int most = (int) Math.min(rowBytes.length, end - row);
-        int size = lookaheads.isEmpty() ? most : takeMeasured(most);
-        decoder.nextBatch(buffer, size, ALL);
+        int size = strings.isEmpty() && gauges.isEmpty() ? most : takeMeasured(most);
+        if (stock != null) {
+            stock.nextBatch(buffer, size, ALL);
+        }
         row += size;
         List<Vector> columns = new ArrayList<>(outputs.size());
         for (ColumnReader output : outputs) {
@@ -163,12 +192,15 @@ final class StripeReader {
 
     private int takeMeasured(int most) throws IOException {
         Arrays.fill(rowBytes, measured, most, 0);
-        for (Lookahead column : lookaheads) {
+        for (DirectStrings column : strings) {
             column.addTo(rowBytes, measured, most);
+        }
+        for (Gauge gauge : gauges) {
+            gauge.addTo(rowBytes, measured, most);
         }
         if (rowBytes[0] > LARGEST_UNCHECKED_ROW_BYTES && !checked) {
             // Skipping allocates nothing, and fails unless the streams hold all that their lengths promise.
-            newDecoder().skipRows(stripeRows, ALL);
+            newDecoder(included).skipRows(stripeRows, ALL);
             checked = true;
         }
         int size = 1;

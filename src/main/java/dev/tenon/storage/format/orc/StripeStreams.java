@@ -2,6 +2,8 @@ package dev.tenon.storage.format.orc;
 
 import dev.tenon.common.Units;
 import dev.tenon.fs.InputFile;
+import dev.tenon.storage.format.orc.codec.Deflate;
+import dev.tenon.storage.format.orc.decode.StripeData;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,10 +22,10 @@ import org.apache.orc.impl.reader.tree.TypeReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives ORC's decoders the streams of one stripe. They differ from ORC's own in two ways. They fetch a piece at a time, so a
+ * Gives the decoders the streams of one stripe. They differ from ORC's own in two ways. They fetch a piece at a time, so a
  * stripe may be larger than the heap. And reading past their end fails, where the decoders would spin or make up values.
  */
-final class StripeStreams extends StripePlanner {
+final class StripeStreams extends StripePlanner implements StripeData {
     private static final long PIECE_BYTES = Units.MB;
 
     private final InputFile file;
@@ -37,7 +39,10 @@ final class StripeStreams extends StripePlanner {
             throws IOException {
         super(reader.getSchema(), reader.getEncryption(), data, reader.getWriterVersion(), false, Units.GB);
         this.file = file;
-        compression = data.getCompressionOptions();
+        InStream.StreamOptions stock = data.getCompressionOptions();
+        compression = Deflate.replacing(stock.getCodec(), Deflate.FAST)
+                .map(codec -> stock.clone().withCodec(codec))
+                .orElse(stock);
         footer = data.readStripeFooter(stripe);
         parseStripe(stripe, included);
         // Only ORC's own streams can decrypt.
@@ -74,14 +79,14 @@ final class StripeStreams extends StripePlanner {
         return bufferBytes;
     }
 
-    /** The bytes that a stream takes in the file. */
-    long storedBytes(int column, OrcProto.Stream.Kind kind) {
+    @Override
+    public long storedBytes(int column, OrcProto.Stream.Kind kind) {
         Extent extent = extents.get(new StreamName(column, kind));
         return extent == null ? 0 : extent.length;
     }
 
-    @Nullable
-    InStream open(int column, OrcProto.Stream.Kind kind) throws IOException {
+    @Override
+    public @Nullable InStream open(int column, OrcProto.Stream.Kind kind) throws IOException {
         return getStream(new StreamName(column, kind));
     }
 

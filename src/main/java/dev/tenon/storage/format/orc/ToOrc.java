@@ -1,6 +1,6 @@
 package dev.tenon.storage.format.orc;
 
-import dev.tenon.common.TenonException;
+import dev.tenon.storage.format.orc.encode.OrcTimes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.ListVector;
@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills the columns that ORC's writer takes. The bytes of strings are pointed at, never copied. */
 final class ToOrc {
-    private static final int NANOS_PER_MILLI = 1_000_000;
 
     private ToOrc() {}
 
@@ -127,14 +126,7 @@ final class ToOrc {
         for (int row = 0; row < vector.size(); row++) {
             long seconds = column.isNull[row] ? 0 : vector.high()[row];
             int nanos = column.isNull[row] ? 0 : (int) vector.low()[row];
-            // The format rounds seconds towards zero, which loses the sign of these.
-            if (seconds == -1 && nanos >= NANOS_PER_MILLI) {
-                throw TenonException.data(
-                        "Column " + field.name() + " holds a time within the last second of 1969, which ORC would"
-                                + " store as one second later. CAST the column to STRING.",
-                        null);
-            }
-            column.time[row] = seconds * 1000 + nanos / NANOS_PER_MILLI;
+            column.time[row] = OrcTimes.millis(field.name(), seconds, nanos);
             column.nanos[row] = nanos;
         }
     }

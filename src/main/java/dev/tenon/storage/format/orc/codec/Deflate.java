@@ -1,0 +1,98 @@
+package dev.tenon.storage.format.orc.codec;
+
+import com.fulcrumgenomics.jlibdeflate.LibdeflateCompressor;
+import com.fulcrumgenomics.jlibdeflate.LibdeflateDecompressor;
+import com.fulcrumgenomics.jlibdeflate.LibdeflateException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.apache.orc.CompressionCodec;
+import org.apache.orc.CompressionKind;
+import org.apache.orc.FileFormatException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** ORC's ZLIB through libdeflate, which works on whole blocks and is about twice as fast as the JDK's. It keeps no state. */
+public final class Deflate implements CompressionCodec {
+    /** Smaller than ORC's own choice for speed, which is the JDK's level 2. */
+    public static final int FAST = 1;
+
+    public static final int SMALL = 6;
+
+    private final int level;
+
+    private Deflate(int level) {
+        this.level = level;
+    }
+
+    /** The codec to use in place of one of ORC's. Hardened hosts let no library run from their temporary folder, and keep ORC's. */
+    public static Optional<CompressionCodec> replacing(@Nullable CompressionCodec stock, int level) {
+        return stock != null && stock.getKind() == CompressionKind.ZLIB && Library.LOADS
+                ? Optional.of(new Deflate(level))
+                : Optional.empty();
+    }
+
+    private static final class Library {
+        static final boolean LOADS = load();
+
+        private static boolean load() {
+            try {
+                new LibdeflateDecompressor().close();
+                return true;
+            } catch (LinkageError failure) {
+                LoggerFactory.getLogger(Deflate.class)
+                        .info("ZLIB is slower here, since libdeflate does not load: {}", failure.toString());
+                return false;
+            }
+        }
+    }
+
+    @Override
+    public boolean compress(ByteBuffer in, ByteBuffer out, @Nullable ByteBuffer overflow, Options options) {
+        int room = out.remaining() + (overflow == null ? 0 : overflow.remaining());
+        byte[] packed = new byte[Math.max(0, Math.min(room, in.remaining() - 1))];
+        int length;
+        try (LibdeflateCompressor compressor = new LibdeflateCompressor(level)) {
+            length = compressor.deflateCompress(
+                    in.array(), in.arrayOffset() + in.position(), in.remaining(), packed, 0, packed.length);
+        }
+        if (length < 0) {
+            return false;
+        }
+        int first = Math.min(length, out.remaining());
+        out.put(packed, 0, first);
+        if (overflow != null) {
+            overflow.put(packed, first, length - first);
+        }
+        return true;
+    }
+
+    @Override
+    public void decompress(ByteBuffer in, ByteBuffer out) throws IOException {
+        try (LibdeflateDecompressor decompressor = new LibdeflateDecompressor()) {
+            decompressor.deflateDecompressEx(in, out);
+        } catch (LibdeflateException failure) {
+            throw new FileFormatException("a compressed block does not decode: " + failure.getMessage());
+        }
+        out.flip();
+    }
+
+    @Override
+    public Options getDefaultOptions() {
+        return NullOptions.INSTANCE;
+    }
+
+    @Override
+    public CompressionKind getKind() {
+        return CompressionKind.ZLIB;
+    }
+
+    @Override
+    public void reset() {}
+
+    @Override
+    public void destroy() {}
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,80 @@
+package dev.tenon.storage.format.orc.decode;
+
+import java.io.EOFException;
+import java.io.IOException;
+import org.apache.orc.FileFormatException;
+import org.apache.orc.impl.InStream;
+import org.apache.orc.impl.PositionProvider;
+import org.jspecify.annotations.Nullable;
+
+/** A window on a stream, in an array that kernels can read eight bytes at a time. ORC's streams cost several calls for each byte. */
+final class Input {
+    /** Twice the widest run of integers. */
+    static final int WINDOW_BYTES = 8 * 1024;
+
+    private static final int LONGEST_VARINT = 10;
+
+    /** A whole word can be read at any place in the window. */
+    final byte[] bytes = new byte[WINDOW_BYTES + 2 * Long.BYTES];
+
+    private final @Nullable InStream stream;
+    private int position;
+    private int end;
+
+    /** Writers leave out a stream that would be empty. */
+    Input(@Nullable InStream stream) {
+        this.stream = stream;
+    }
+
+    /** Consumes up to {@link #WINDOW_BYTES}, and returns where in the array they are. */
+    int take(int count) throws IOException {
+        if (end - position < count) {
+            fill(count);
+        }
+        position += count;
+        return position - count;
+    }
+
+    private void fill(int count) throws IOException {
+        System.arraycopy(bytes, position, bytes, 0, end - position);
+        end -= position;
+        position = 0;
+        while (end < count) {
+            int read = stream == null ? -1 : stream.read(bytes, end, WINDOW_BYTES - end);
+            if (read <= 0) {
+                throw new EOFException("a stream ends too soon");
+            }
+            end += read;
+        }
+    }
+
+    int nextByte() throws IOException {
+        return bytes[take(1)] & 0xFF;
+    }
+
+    long nextVarint() throws IOException {
+        long word = 0;
+        for (int index = 0; index < LONGEST_VARINT; index++) {
+            byte next = bytes[take(1)];
+            word |= (next & 0x7FL) << (7 * index);
+            if (next >= 0) {
+                return word;
+            }
+        }
+        throw new FileFormatException("a number has too many digits");
+    }
+
+    void skip(long count) throws IOException {
+        for (long rest = count; rest > 0; rest -= WINDOW_BYTES) {
+            take((int) Math.min(rest, WINDOW_BYTES));
+        }
+    }
+
+    void seek(PositionProvider positions) throws IOException {
+        if (stream != null) {
+            stream.seek(positions);
+        }
+        position = 0;
+        end = 0;
+    }
+}
