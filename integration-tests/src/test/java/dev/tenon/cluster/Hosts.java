@@ -269,7 +269,9 @@ public final class Hosts implements AutoCloseable {
 
     public static void signal(String signal, List<ProcessHandle> processes) throws IOException, InterruptedException {
         for (ProcessHandle process : processes) {
-            Network.run(List.of("sh", "-c", "kill -" + signal + " " + process.pid()));
+            if (process.isAlive()) {
+                Network.run(List.of("sh", "-c", "kill -" + signal + " " + process.pid()));
+            }
         }
     }
 

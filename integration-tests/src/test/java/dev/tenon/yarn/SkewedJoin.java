@@ -120,16 +120,27 @@ final class SkewedJoin implements AutoCloseable {
         });
     }
 
-    /** Returns a node, other than the master's, once it holds shuffle outputs of this run. */
+    /**
+     * Returns a node, other than the master's, once it holds shuffle outputs of this run. Until then the workers beside the
+     * master are held still, since they start first and might do all the work.
+     */
     String awaitOutputsOnANode() throws Exception {
         List<String> found = new ArrayList<>();
+        List<ProcessHandle> held = new ArrayList<>();
         await("a node has shuffle outputs", () -> {
-            hosts.nodes.stream()
-                    .filter(node -> hasOutputs(node)
-                            && hosts.network.javas(node, "ApplicationMaster").isEmpty())
-                    .forEach(found::add);
+            for (String node : hosts.nodes) {
+                if (!hosts.network.javas(node, "ApplicationMaster").isEmpty()) {
+                    List<ProcessHandle> workers = new ArrayList<>(hosts.network.javas(node, "yarn.worker.Worker"));
+                    workers.removeAll(held);
+                    Hosts.signal("STOP", workers);
+                    held.addAll(workers);
+                } else if (hasOutputs(node)) {
+                    found.add(node);
+                }
+            }
             return !found.isEmpty();
         });
+        Hosts.signal("CONT", held);
         return found.get(0);
     }
 
