@@ -5,12 +5,17 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.Soak;
+import dev.tenon.common.Settings;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
+import dev.tenon.function.Functions;
 import dev.tenon.storage.format.OutputFormat;
 import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.format.orc.OrcReader;
 import dev.tenon.storage.table.Table;
+import dev.tenon.storage.table.TableScan;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Hashing;
@@ -222,6 +227,40 @@ class OrcCodersTest {
                         .isEqualTo(expected.subList(first, first + some.size()));
             }
         }
+        decodeFewRows(table, expected, random);
+    }
+
+    /** Most batches have no row with the value, so the other columns fall behind, and catch up by skipping or by the index. */
+    private static void decodeFewRows(Table table, List<List<Object>> expected, Random random) throws IOException {
+        int position = table.columns().stream().map(Field::type).toList().indexOf(Type.BIGINT);
+        List<Object> values = expected.stream()
+                .map(row -> row.get(position))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        Object value = values.get(random.nextInt(values.size()));
+        Column column = table.filterColumn(position);
+        // No statistics can tell what this leaves.
+        Expression filter = Functions.test(
+                "=", List.of(Functions.call("~", List.of(column), Settings.DEFAULTS), new Literal(Type.BIGINT, ~(Long)
+                        value)));
+        List<Batch> batches = new ArrayList<>();
+        Fixtures.read(
+                new TableScan(
+                        table,
+                        IntStream.range(0, table.columns().size()).boxed().toList(),
+                        filter),
+                Fixtures.chunks(table),
+                1 + random.nextInt(200),
+                CONFIGURATION,
+                batches::add);
+        List<List<Object>> found = Fixtures.rows(table.columns(), batches);
+
+        assertThat(found).hasSizeLessThan(expected.size());
+        assertThat(found.stream().filter(row -> value.equals(row.get(position))))
+                .isEqualTo(expected.stream()
+                        .filter(row -> value.equals(row.get(position)))
+                        .toList());
     }
 
     private Reader open(String name) throws IOException {

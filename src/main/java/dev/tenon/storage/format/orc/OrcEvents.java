@@ -6,7 +6,6 @@ import dev.tenon.fs.InputFile;
 import dev.tenon.storage.format.Footer;
 import dev.tenon.storage.table.DataFile;
 import dev.tenon.storage.table.RowId;
-import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongVector;
 import java.io.Closeable;
 import java.io.IOException;
@@ -181,15 +180,16 @@ public final class OrcEvents implements Closeable {
     /** None at the end. */
     public Envelopes next() throws IOException {
         return file.decode(OrcFooter.FORMAT, () -> {
-            Batch batch = requireNonNull(rows).next();
+            Decoded batch = requireNonNull(rows).next();
             if (batch == null) {
                 return Envelopes.NONE;
             }
-            List<long[]> words = batch.columns().stream()
-                    .map(column -> ((LongVector) column).values())
-                    .toList();
-            return new Envelopes(batch.size(), words.get(0), words.get(1), words.get(2), words.get(3));
+            return new Envelopes(batch.size(), words(batch, 0), words(batch, 1), words(batch, 2), words(batch, 3));
         });
+    }
+
+    private static long[] words(Decoded events, int place) throws IOException {
+        return ((LongVector) events.column(place)).values();
     }
 
     public long bufferBytes() {

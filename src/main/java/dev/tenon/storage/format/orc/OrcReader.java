@@ -3,6 +3,7 @@ package dev.tenon.storage.format.orc;
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Expression;
 import dev.tenon.fs.InputFile;
+import dev.tenon.operator.Cancellation;
 import dev.tenon.storage.format.FileContents;
 import dev.tenon.storage.format.Footer;
 import dev.tenon.storage.format.FormatReader;
@@ -24,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcConf;
@@ -36,17 +36,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads adjacent stripes of one file as columns of a table. */
 public final class OrcReader implements FormatReader {
+    private interface Output {
+        Vector of(Decoded rows) throws IOException;
+    }
+
     private final InputFile file;
     private final Table table;
     private final Footer footer;
     private final Matching matching;
     private final Calendar calendar;
     private final int[] sources;
-    private final List<Function<Batch, Vector>> outputs = new ArrayList<>();
+    private final List<Output> outputs = new ArrayList<>();
     private final OrcRows rows;
+    private final Screen screen;
     private final long lastOffset;
 
-    /** Gives the columns at some distinct positions in {@link Table#columns}, less row groups that cannot meet the filter. */
+    /** Gives the columns at some distinct positions in {@link Table#columns}, less row groups and batches that do not meet the filter. */
     public static OrcReader open(
             Table table,
             List<Integer> positions,
@@ -103,6 +108,7 @@ public final class OrcReader implements FormatReader {
                 searchable.put(position, storedColumns.get(source).getId());
             }
         }
+        screen = new Screen(filter, positions.stream().map(table::filterColumn).toList());
         rows = new OrcRows(
                 file,
                 reader,
@@ -146,7 +152,7 @@ public final class OrcReader implements FormatReader {
         }
     }
 
-    private Function<Batch, Vector> missing(int position) {
+    private Output missing(int position) {
         Field column = table.columns().get(position);
         Optional<Field> former = matching.formerly(position, sources, footer.fields())
                 .filter(field -> table.partitionColumns().stream()
@@ -158,7 +164,7 @@ public final class OrcReader implements FormatReader {
     }
 
     /** {@code place} is the column's among those that are read. */
-    private Function<Batch, Vector> stored(int position, int place) {
+    private Output stored(int position, int place) {
         Field column = table.columns().get(position);
         int source = sources[position];
         Type stored = footer.fields().get(source).type();
@@ -186,13 +192,21 @@ public final class OrcReader implements FormatReader {
     }
 
     private Batch read() throws IOException {
-        Batch decoded = rows.next();
-        if (decoded == null) {
-            return new Batch(0, List.of());
+        for (Decoded decoded = rows.next(); decoded != null; decoded = rows.next()) {
+            if (!isUnwanted(decoded)) {
+                List<Vector> columns = new ArrayList<>(outputs.size());
+                for (Output output : outputs) {
+                    columns.add(output.of(decoded));
+                }
+                return new Batch(decoded.size(), columns);
+            }
+            Cancellation.check();
         }
-        List<Vector> columns = new ArrayList<>(outputs.size());
-        outputs.forEach(output -> columns.add(output.apply(decoded)));
-        return new Batch(decoded.size(), columns);
+        return new Batch(0, List.of());
+    }
+
+    private boolean isUnwanted(Decoded decoded) throws IOException {
+        return screen.rejects(decoded.size(), index -> outputs.get(index).of(decoded));
     }
 
     /** How many of the file's rows lie before the end of the latest batch, whether they were read or skipped. */

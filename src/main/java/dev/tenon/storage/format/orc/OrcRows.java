@@ -3,7 +3,6 @@ package dev.tenon.storage.format.orc;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.fs.InputFile;
-import dev.tenon.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -70,7 +69,7 @@ final class OrcRows implements Closeable {
     private final DataReader data;
     private final Deque<StripeInformation> stripes;
     private final Deque<Run> runs = new ArrayDeque<>();
-    private OrcProto.RowIndex[] index = {};
+
     private @Nullable StripeReader stripe;
 
     /** The file's stripes and rows before the one that is open. */
@@ -140,9 +139,9 @@ final class OrcRows implements Closeable {
         return reader.getRowIndexStride();
     }
 
-    /** The requested columns in the order of the file, or null at the end. */
+    /** Null at the end. */
     @Nullable
-    Batch next() throws IOException {
+    Decoded next() throws IOException {
         while (runs.isEmpty()) {
             stripe = null;
             if (stripes.isEmpty()) {
@@ -153,13 +152,13 @@ final class OrcRows implements Closeable {
         StripeReader current = requireNonNull(stripe);
         Run run = runs.element();
         if (current.row() < run.start()) {
-            current.seek(index, (int) (run.start() / stride()), run.start());
+            current.moveTo(run.start());
         }
-        Batch batch = current.read(run.end());
+        current.advance(run.end());
         if (current.row() == run.end()) {
             runs.remove();
         }
-        return batch;
+        return current;
     }
 
     private void open(StripeInformation next) throws IOException {
@@ -183,20 +182,25 @@ final class OrcRows implements Closeable {
         while (all.get(earlierStripes).getOffset() < next.getOffset()) {
             earlierRows += all.get(earlierStripes++).getNumberOfRows();
         }
-        return new StripeReader(streams, this::contextFor, root, next.getNumberOfRows(), request);
+        return new StripeReader(
+                streams,
+                this::contextFor,
+                root,
+                next.getNumberOfRows(),
+                next.getIndexLength() > 0 ? stride() : 0,
+                request);
     }
 
     /** Null if all are. */
     private boolean @Nullable [] admittedGroups(SargApplier applier, StripeInformation next, StripeStreams streams)
             throws IOException {
-        OrcIndex indexes = streams.readRowIndex(searched, null);
-        index = indexes.getRowGroupIndex();
+        OrcIndex indexes = streams.readIndex(searched);
         OrcProto.Footer footer = reader.getFileTail().getFooter();
         boolean wrongFilters = footer.getWriter() == OrcFile.WriterImplementation.ORC_CPP.getId()
                 && WRONG_BLOOM_FILTERS.matcher(footer.getSoftwareVersion()).matches();
         return applier.pickRowGroups(
                 next,
-                index,
+                indexes.getRowGroupIndex(),
                 indexes.getBloomFilterKinds(),
                 streams.footer().getColumnsList(),
                 wrongFilters ? null : indexes.getBloomFilterIndex(),
@@ -212,11 +216,7 @@ final class OrcRows implements Closeable {
         StripeInformation next = stripes.remove();
         StripeStreams streams = new StripeStreams(file, reader, data, next, included);
         stripe = decode(next, streams);
-        if (stride() > 0 && wanted >= stride()) {
-            int group = (int) (wanted / stride());
-            stripe.seek(streams.readRowIndex(searched, null).getRowGroupIndex(), group, group * stride());
-        }
-        stripe.skip(wanted - stripe.row());
+        stripe.moveTo(wanted);
         runs.add(new Run(0, next.getNumberOfRows()));
     }
 

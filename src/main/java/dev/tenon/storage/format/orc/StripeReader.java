@@ -11,12 +11,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
@@ -31,12 +29,12 @@ import org.jspecify.annotations.Nullable;
  * Drives the decoders through one stripe, asking each time for as many rows as make {@link Batch#TARGET_BYTES}. A column has one of
  * Tenon's own where there is one, and otherwise one of ORC's.
  */
-final class StripeReader {
+final class StripeReader implements Decoded {
     /** The lengths of a larger row may be damaged, and the decoders would allocate what they say. */
     private static final long LARGEST_UNCHECKED_ROW_BYTES = 2 * Batch.TARGET_BYTES;
 
     private interface ColumnReader {
-        Vector read(int size) throws IOException;
+        Vector read() throws IOException;
     }
 
     private final StripeStreams streams;
@@ -44,11 +42,10 @@ final class StripeReader {
     private final TypeDescription root;
     private final BitSet included;
     private final long stripeRows;
-    /** By ORC's number for the column. */
-    private final Map<Integer, ColumnDecoder> own = new LinkedHashMap<>();
-
+    private final Index index;
     private final @Nullable BatchReader stock;
     private final List<DirectStrings> strings = new ArrayList<>();
+    private final List<LateColumn> lateStrings = new ArrayList<>();
     private final List<Gauge> gauges = new ArrayList<>();
     private final List<ColumnReader> outputs = new ArrayList<>();
     private final long fixedRowBytes;
@@ -59,8 +56,13 @@ final class StripeReader {
     private final long[] rowBytes;
 
     private int measured;
-    private long row;
     private boolean checked;
+
+    /** The latest batch ends before this row. Its columns are null until they are decoded. */
+    private long row;
+
+    private int size;
+    private final @Nullable Vector[] decoded;
 
     /** {@code contexts} prepares ORC's decoders for some of the root's members. */
     StripeReader(
@@ -68,6 +70,7 @@ final class StripeReader {
             Function<BitSet, TreeReaderFactory.Context> contexts,
             TypeDescription root,
             long stripeRows,
+            long stride,
             OrcRows.Request request)
             throws IOException {
         this.streams = streams;
@@ -75,6 +78,8 @@ final class StripeReader {
         this.root = root;
         this.stripeRows = stripeRows;
         included = request.columns();
+        index = new Index(streams, stride);
+        decoded = new Vector[included.cardinality()];
         List<TypeDescription> columns = OrcTypes.columnsOf(root);
         // ORC skips the columns that have no vector.
         buffer = new VectorizedRowBatch(columns.size(), 1);
@@ -93,7 +98,8 @@ final class StripeReader {
                 stockBytes += addStock(column, type);
             }
         }
-        fixedRowBytes = request.otherRowBytes() + stockBytes + (long) Long.BYTES * own.size();
+        long own = decoded.length - others.cardinality();
+        fixedRowBytes = request.otherRowBytes() + stockBytes + Long.BYTES * own;
         long affordable = Math.max(1, Batch.TARGET_BYTES / Math.max(1, fixedRowBytes));
         rowBytes = new long[(int) Math.min(Math.min(request.batchRows(), stripeRows), affordable)];
         others.stream()
@@ -101,15 +107,15 @@ final class StripeReader {
                         columns.get(column), TypeDescription.RowBatchVersion.USE_DECIMAL64, rowBytes.length));
         stock = others.isEmpty() ? null : newDecoder(others);
         // ORC's vectors are up to three times as large as Tenon's.
-        bufferBytes =
-                streams.bufferBytes() + 3 * stockBytes * rowBytes.length + ColumnDecoder.BUFFER_BYTES * own.size();
+        bufferBytes = streams.bufferBytes() + 3 * stockBytes * rowBytes.length + ColumnDecoder.BUFFER_BYTES * own;
     }
 
     private void addOwn(TypeDescription type, ColumnDecoder decoder) {
-        own.put(type.getId(), decoder);
-        outputs.add(decoder::read);
+        LateColumn late = new LateColumn(type.getId(), decoder, index);
+        outputs.add(() -> late.read(row - size, size));
         if (decoder instanceof DirectStrings direct) {
             strings.add(direct);
+            lateStrings.add(late);
         }
     }
 
@@ -120,7 +126,7 @@ final class StripeReader {
             gauges.add(gauge);
         }
         Type stored = OrcTypes.fromOrc(type);
-        outputs.add(size -> FromOrc.convert(stored, buffer.cols[column], size));
+        outputs.add(() -> FromOrc.convert(stored, buffer.cols[column], size));
         return gauge.fixedBytes();
     }
 
@@ -139,55 +145,79 @@ final class StripeReader {
         return row;
     }
 
-    /** Moves on to the start of a row group. All the rows that were asked for must have been read. */
-    void seek(OrcProto.RowIndex[] index, int group, long firstRow) throws IOException {
-        if (stock != null) {
-            stock.seek(
-                    IntStream.range(0, index.length)
-                            .mapToObj(column -> index[column] == null ? null : positions(index[column], group))
-                            .toArray(PositionProvider[]::new),
-                    ALL);
+    /** Moves on to a row. All those that were asked for must have been read. */
+    void moveTo(long first) throws IOException {
+        int group = index.stride() > 0 ? (int) (first / index.stride()) : 0;
+        if (group * index.stride() > row) {
+            seekStock(group);
+            row = group * index.stride();
         }
-        for (Map.Entry<Integer, ColumnDecoder> column : own.entrySet()) {
-            column.getValue().seek(positions(index[column.getKey()], group));
+        if (stock != null && first > row) {
+            stock.skipRows(first - row, ALL);
         }
         for (Gauge gauge : gauges) {
-            gauge.seek(id -> positions(index[id], group));
+            gauge.skip(first - row);
         }
-        row = firstRow;
+        row = first;
+        for (LateColumn column : lateStrings) {
+            column.moveTo(first);
+        }
     }
 
-    private static PositionProvider positions(OrcProto.RowIndex index, int group) {
-        return new RecordReaderImpl.PositionProviderImpl(index.getEntry(group));
-    }
-
-    /** Passes over rows, before any is read. */
-    void skip(long rows) throws IOException {
-        if (stock != null) {
-            stock.skipRows(rows, ALL);
+    private void seekStock(int group) throws IOException {
+        if (stock == null) {
+            return;
         }
-        for (ColumnDecoder column : own.values()) {
-            column.skip(rows);
-        }
+        OrcProto.RowIndex[] columns = streams.rowGroups();
+        stock.seek(
+                Stream.of(columns)
+                        .map(column -> column == null ? null : positionsIn(column, group))
+                        .toArray(PositionProvider[]::new),
+                ALL);
         for (Gauge gauge : gauges) {
-            gauge.skip(rows);
+            gauge.seek(id -> positionsIn(columns[id], group));
         }
-        row += rows;
     }
 
-    /** Some of the rows before {@code end}, with the included columns in the order of the file. */
-    Batch read(long end) throws IOException {
+    private static PositionProvider positionsIn(OrcProto.RowIndex column, int group) {
+        return new RecordReaderImpl.PositionProviderImpl(column.getEntry(group));
+    }
+
+    private record Index(StripeStreams streams, long stride) implements LateColumn.Index {
+        @Override
+        public PositionProvider positions(int column, int group) throws IOException {
+            return positionsIn(streams.rowGroups()[column], group);
+        }
+    }
+
+    /** Goes on to the next batch, which ends by the row {@code end}. */
+    void advance(long end) throws IOException {
         int most = (int) Math.min(rowBytes.length, end - row);
-        int size = strings.isEmpty() && gauges.isEmpty() ? most : takeMeasured(most);
+        // The lengths of strings decide the size of every batch, so those columns never fall further behind.
+        for (LateColumn column : lateStrings) {
+            column.skipTo(row);
+        }
+        size = strings.isEmpty() && gauges.isEmpty() ? most : takeMeasured(most);
         if (stock != null) {
             stock.nextBatch(buffer, size, ALL);
         }
         row += size;
-        List<Vector> columns = new ArrayList<>(outputs.size());
-        for (ColumnReader output : outputs) {
-            columns.add(output.read(size));
+        Arrays.fill(decoded, null);
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public Vector column(int place) throws IOException {
+        Vector values = decoded[place];
+        if (values == null) {
+            values = outputs.get(place).read();
+            decoded[place] = values;
         }
-        return new Batch(size, columns);
+        return values;
     }
 
     private int takeMeasured(int most) throws IOException {
@@ -203,13 +233,13 @@ final class StripeReader {
             newDecoder(included).skipRows(stripeRows, ALL);
             checked = true;
         }
-        int size = 1;
+        int count = 1;
         long bytes = fixedRowBytes + rowBytes[0];
-        while (size < most && (bytes += fixedRowBytes + rowBytes[size]) <= Batch.TARGET_BYTES) {
-            size++;
+        while (count < most && (bytes += fixedRowBytes + rowBytes[count]) <= Batch.TARGET_BYTES) {
+            count++;
         }
-        measured = most - size;
-        System.arraycopy(rowBytes, size, rowBytes, 0, measured);
-        return size;
+        measured = most - count;
+        System.arraycopy(rowBytes, count, rowBytes, 0, measured);
+        return count;
     }
 }

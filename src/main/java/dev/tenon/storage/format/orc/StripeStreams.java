@@ -15,6 +15,7 @@ import org.apache.orc.DataReader;
 import org.apache.orc.OrcProto;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.impl.InStream;
+import org.apache.orc.impl.OrcIndex;
 import org.apache.orc.impl.ReaderImpl;
 import org.apache.orc.impl.StreamName;
 import org.apache.orc.impl.reader.StripePlanner;
@@ -33,12 +34,15 @@ final class StripeStreams extends StripePlanner implements StripeData {
     private final OrcProto.StripeFooter footer;
     private final Map<StreamName, Extent> extents = new HashMap<>();
     private final boolean encrypted;
+    private final int columns;
     private long bufferBytes;
+    private @Nullable OrcIndex index;
 
     StripeStreams(InputFile file, ReaderImpl reader, DataReader data, StripeInformation stripe, boolean[] included)
             throws IOException {
         super(reader.getSchema(), reader.getEncryption(), data, reader.getWriterVersion(), false, Units.GB);
         this.file = file;
+        columns = included.length;
         InStream.StreamOptions stock = data.getCompressionOptions();
         compression = Deflate.replacing(stock.getCodec(), Deflate.FAST)
                 .map(codec -> stock.clone().withCodec(codec))
@@ -62,6 +66,18 @@ final class StripeStreams extends StripePlanner implements StripeData {
 
     OrcProto.StripeFooter footer() {
         return footer;
+    }
+
+    /** With the Bloom filters of some columns. */
+    OrcIndex readIndex(boolean[] searched) throws IOException {
+        OrcIndex read = readRowIndex(searched, null);
+        index = read;
+        return read;
+    }
+
+    /** For each column. They are read when they are first needed. */
+    OrcProto.RowIndex[] rowGroups() throws IOException {
+        return (index == null ? readIndex(new boolean[columns]) : index).getRowGroupIndex();
     }
 
     boolean isCompressed() {

@@ -1,2 +1,2 @@
-/** The compression of ORC's streams, where something is faster than what Apache ORC has. */
+/** Kernels that ORC's encoders and decoders share: compression, and numbers of varying length. */
 package dev.tenon.storage.format.orc.codec;

@@ -1,5 +1,6 @@
 package dev.tenon.storage.format.orc.decode;
 
+import dev.tenon.storage.format.orc.codec.Varints;
 import java.io.EOFException;
 import java.io.IOException;
 import org.apache.orc.FileFormatException;
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class Input {
     /** Twice the widest run of integers. */
     static final int WINDOW_BYTES = 8 * 1024;
-
-    private static final int LONGEST_VARINT = 10;
 
     /** A whole word can be read at any place in the window. */
     final byte[] bytes = new byte[WINDOW_BYTES + 2 * Long.BYTES];
@@ -53,8 +52,18 @@ final class Input {
     }
 
     long nextVarint() throws IOException {
+        long word = Varints.wordAt(bytes, position);
+        int length = Varints.lengthIn(word);
+        if (length > Math.min(Long.BYTES, end - position)) {
+            return nextVarintByBytes();
+        }
+        position += length;
+        return Varints.numberIn(word, length);
+    }
+
+    private long nextVarintByBytes() throws IOException {
         long word = 0;
-        for (int index = 0; index < LONGEST_VARINT; index++) {
+        for (int index = 0; index < Varints.LONGEST; index++) {
             byte next = bytes[take(1)];
             word |= (next & 0x7FL) << (7 * index);
             if (next >= 0) {

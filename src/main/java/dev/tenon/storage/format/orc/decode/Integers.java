@@ -1,5 +1,6 @@
 package dev.tenon.storage.format.orc.decode;
 
+import dev.tenon.storage.format.orc.codec.Varints;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -82,7 +83,7 @@ final class Integers {
     private int repeat(int header, long[] target, int at) throws IOException {
         int length = LEAST_REPEAT + (header & 7);
         long word = nextWord(1 + (header >> 3));
-        Arrays.fill(target, at, at + length, signed ? unzigzag(word) : word);
+        Arrays.fill(target, at, at + length, signed ? Varints.unzigzag(word) : word);
         return length;
     }
 
@@ -90,7 +91,7 @@ final class Integers {
         int length = runLength(header);
         unpack(target, at, length, width(header >> 1));
         for (int index = at; signed && index < at + length; index++) {
-            target[index] = unzigzag(target[index]);
+            target[index] = Varints.unzigzag(target[index]);
         }
         return length;
     }
@@ -126,8 +127,8 @@ final class Integers {
 
     private int deltas(int header, long[] target, int at) throws IOException {
         int length = runLength(header);
-        long value = signed ? unzigzag(input.nextVarint()) : input.nextVarint();
-        long step = unzigzag(input.nextVarint());
+        long value = signed ? Varints.unzigzag(input.nextVarint()) : input.nextVarint();
+        long step = Varints.unzigzag(input.nextVarint());
         if ((header >> 1 & 31) == 0) {
             for (int index = at; index < at + length; index++, value += step) {
                 target[index] = value;
@@ -180,9 +181,5 @@ final class Integers {
     /** The least width that has a code and holds so many bits. */
     private static int fixedWidth(int bits) {
         return bits <= 24 ? bits : bits <= 32 ? (bits + 1) & -2 : (bits + 7) & -8;
-    }
-
-    static long unzigzag(long word) {
-        return word >>> 1 ^ -(word & 1);
     }
 }

@@ -3,6 +3,7 @@ package dev.tenon.storage.format.orc.decode;
 import static org.apache.orc.OrcProto.Stream.Kind.DATA;
 import static org.apache.orc.OrcProto.Stream.Kind.SECONDARY;
 
+import dev.tenon.storage.format.orc.codec.Varints;
 import dev.tenon.vector.Type;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -130,7 +131,7 @@ final class Numbers {
                     throw new FileFormatException(
                             "a decimal has the scale " + words[index] + ", and its column " + scale);
                 }
-                words[index] = Integers.unzigzag(digits.nextVarint()) * factors[(int) lacking];
+                words[index] = Varints.unzigzag(digits.nextVarint()) * factors[(int) lacking];
             }
         }
 

@@ -1,5 +1,6 @@
 package dev.tenon.storage.format.orc.encode;
 
+import dev.tenon.storage.format.orc.codec.Varints;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -80,7 +81,7 @@ final class IntegerRuns {
 
     private void writeRepeat(long value, int times) throws IOException {
         makeRoom(0);
-        long word = signed ? zigzag(value) : value;
+        long word = signed ? Varints.zigzag(value) : value;
         if (times <= LONGEST_SHORT_REPEAT) {
             int size = Math.max(1, (bitsOf(word) + 7) / 8);
             bytes[length++] = (byte) ((size - 1) << 3 | (times - LEAST_REPEAT));
@@ -88,7 +89,7 @@ final class IntegerRuns {
             length += size;
         } else {
             header(DELTA, 0, times);
-            length = putVarint(bytes, putVarint(bytes, length, word), 0);
+            length = Varints.put(bytes, Varints.put(bytes, length, word), 0);
         }
     }
 
@@ -102,7 +103,7 @@ final class IntegerRuns {
         }
         long anyBits = 0;
         for (int index = from; index < to; index++) {
-            packed[index - from] = signed ? zigzag(held[index]) : held[index];
+            packed[index - from] = signed ? Varints.zigzag(held[index]) : held[index];
             anyBits |= packed[index - from];
         }
         int width = widthFor(anyBits);
@@ -133,8 +134,10 @@ final class IntegerRuns {
         // The code of a width of 1 stands for equal steps.
         int width = Math.max(2, widthFor(anyBits));
         header(DELTA, unequal == 0 ? 0 : code(width), to - from);
-        length =
-                putVarint(bytes, putVarint(bytes, length, signed ? zigzag(held[from]) : held[from]), zigzag(firstStep));
+        length = Varints.put(
+                bytes,
+                Varints.put(bytes, length, signed ? Varints.zigzag(held[from]) : held[from]),
+                Varints.zigzag(firstStep));
         if (unequal != 0) {
             for (int index = from + 2; index < to; index++) {
                 packed[index - from - 2] = (held[index] - held[index - 1]) * direction;
@@ -185,20 +188,5 @@ final class IntegerRuns {
 
     private static int code(int width) {
         return width <= 24 ? width - 1 : 27 + (width - 32) / 8;
-    }
-
-    static long zigzag(long value) {
-        return value << 1 ^ value >> (Long.SIZE - 1);
-    }
-
-    /** Returns where it ends. */
-    static int putVarint(byte[] target, int start, long word) {
-        int position = start;
-        long rest = word;
-        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            target[position++] = (byte) (rest | 0x80);
-        }
-        target[position] = (byte) rest;
-        return position + 1;
     }
 }

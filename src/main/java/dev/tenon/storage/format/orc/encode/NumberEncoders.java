@@ -3,6 +3,7 @@ package dev.tenon.storage.format.orc.encode;
 import static org.apache.orc.OrcProto.ColumnEncoding.Kind.DIRECT;
 import static org.apache.orc.OrcProto.ColumnEncoding.Kind.DIRECT_V2;
 
+import dev.tenon.storage.format.orc.codec.Varints;
 import dev.tenon.vector.Int128;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
@@ -179,7 +180,7 @@ final class NumberEncoders {
 
         @Override
         public void write(Vector values, Statistics group) throws IOException {
-            byte[] bytes = new byte[LONGEST_VARINT * values.size()];
+            byte[] bytes = new byte[LONGEST_VARINT * values.size() + Varints.LONGEST];
             int length = 0;
             if (values instanceof PairVector wide && !fitsWords(wide)) {
                 for (int row = 0; row < wide.size(); row++) {
@@ -189,7 +190,7 @@ final class NumberEncoders {
             } else {
                 long[] words = values instanceof PairVector wide ? wide.low() : ((LongVector) values).values();
                 for (long word : words) {
-                    length = IntegerRuns.putVarint(bytes, length, IntegerRuns.zigzag(word));
+                    length = Varints.put(bytes, length, Varints.zigzag(word));
                 }
                 group.add(Totals.of(words));
             }
@@ -214,7 +215,7 @@ final class NumberEncoders {
                 bytes[position++] = (byte) (low | 0x80);
                 low = low >>> 7 | high << (Long.SIZE - 7);
             }
-            return IntegerRuns.putVarint(bytes, position, low);
+            return Varints.put(bytes, position, low);
         }
 
         @Override

@@ -143,6 +143,7 @@ final class StringEncoders implements ValueEncoder.Factory {
         private final int column;
         private final IntegerRuns numbers;
         private final StringSet entries = new StringSet();
+        private final EntryOrder order = new EntryOrder(entries);
         private int[] lastGroupOfEntry = new int[0];
         private int groups;
         private long rows;
@@ -180,7 +181,7 @@ final class StringEncoders implements ValueEncoder.Factory {
                 count += lastGroupOfEntry[(int) ofRow[row]] == groups ? 0 : 1;
                 lastGroupOfEntry[(int) ofRow[row]] = groups;
             }
-            note(strings, fresh, count, group);
+            note(strings, fresh, group.bloom() == null ? order.keepCandidates(fresh, count, ofRow) : count, group);
             group.add(Totals.of(BigInteger.valueOf(Slices.totalLength(strings.slices()))));
         }
 
@@ -199,7 +200,7 @@ final class StringEncoders implements ValueEncoder.Factory {
 
         @Override
         public long bytes() {
-            return entries.peakBytes() + (long) Integer.BYTES * lastGroupOfEntry.length;
+            return entries.peakBytes() + order.bytes() + (long) Integer.BYTES * lastGroupOfEntry.length;
         }
     }
 }
