@@ -98,7 +98,7 @@ final class StripeReader implements Decoded {
                 stockBytes += addStock(column, type);
             }
         }
-        long own = decoded.length - others.cardinality();
+        long own = (long) decoded.length - others.cardinality();
         fixedRowBytes = request.otherRowBytes() + stockBytes + Long.BYTES * own;
         long affordable = Math.max(1, Batch.TARGET_BYTES / Math.max(1, fixedRowBytes));
         rowBytes = new long[(int) Math.min(Math.min(request.batchRows(), stripeRows), affordable)];
