@@ -174,7 +174,7 @@ final class TaskContext implements Closeable {
 
     ShuffleStore shuffleStore() {
         return new EitherShuffleStore(
-                new FileShuffleStore(spec.scratch() + "/shuffle", configuration()),
+                own(new FileShuffleStore(spec.scratch() + "/shuffle", configuration())),
                 service,
                 spec.settings().get(Settings.SHUFFLE) != Settings.Shuffle.FILESYSTEM);
     }

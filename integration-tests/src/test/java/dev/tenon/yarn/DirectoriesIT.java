@@ -8,11 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.api.Run;
 import dev.tenon.fs.FileSystems;
+import dev.tenon.operator.exchange.FileShuffleStore;
+import dev.tenon.plan.task.ShuffleFile;
 import dev.tenon.storage.publish.Bench;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,6 +24,7 @@ import org.apache.hadoop.crypto.key.KeyProvider;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.StorageStatistics;
 import org.apache.hadoop.fs.permission.AclEntry;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.client.CreateEncryptionZoneFlag;
@@ -98,6 +102,39 @@ class DirectoriesIT {
             }
         }
         return texts;
+    }
+
+    @Test
+    void anOrcFileHasTheBlocksThatItsStripesArePaddedFor() throws Exception {
+        directory("/padded", "owner", "770");
+
+        runAs("owner", "SET orc.block.size=3145728; INSERT OVERWRITE DIRECTORY '/padded/t' STORED AS ORC SELECT 1");
+
+        assertThat(HDFS.listStatus(
+                        new Path("/padded/t"), file -> !file.getName().matches("[._].*")))
+                .extracting(FileStatus::getBlockSize)
+                .containsExactly(3145728L);
+    }
+
+    @Test
+    void aTaskOpensAShuffleFileOnceForAllItsPartitions() throws Exception {
+        try (FileShuffleStore store = new FileShuffleStore(HDFS.getUri() + "/shuffled", configuration())) {
+            ShuffleFile file =
+                    store.write("a", List.of(List.of(new byte[] {7}), List.of(), List.of(new byte[] {8, 9})));
+            StorageStatistics calls = HDFS.getStorageStatistics();
+            long opened = calls.getLong("op_open");
+            List<String> segments = new ArrayList<>();
+
+            for (int partition : List.of(2, 0, 1)) {
+                store.read(
+                        List.of(file),
+                        partition,
+                        (unused, in, length) -> segments.add(Arrays.toString(in.readNBytes((int) length))));
+            }
+
+            assertThat(segments).containsExactly("[8, 9]", "[7]", "[]");
+            assertThat(calls.getLong("op_open") - opened).isEqualTo(1);
+        }
     }
 
     @Test

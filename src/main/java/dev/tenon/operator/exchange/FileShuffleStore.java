@@ -3,18 +3,25 @@ package dev.tenon.operator.exchange;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.io.IOUtils;
 
 /** Shuffle outputs as files in a directory: the offset at which each partition starts, the end, then the blocks. */
-public final class FileShuffleStore implements ShuffleStore {
+public final class FileShuffleStore implements ShuffleStore, Closeable {
     private final String directory;
     private final Configuration configuration;
+    /** A task reads many partitions of each file, and each opening is a call to the NameNode. These hold no connection. */
+    private final Map<ShuffleFile, FSDataInputStream> idle = new ConcurrentHashMap<>();
 
     public FileShuffleStore(String directory, Configuration configuration) {
         this.directory = directory;
@@ -49,10 +56,27 @@ public final class FileShuffleStore implements ShuffleStore {
     @Override
     public void read(List<ShuffleFile> files, int partition, SegmentReader reader) throws IOException {
         for (ShuffleFile file : files) {
-            try (FSDataInputStream in = open(file)) {
+            FSDataInputStream kept = idle.remove(file);
+            FSDataInputStream in = kept == null ? open(file) : kept;
+            boolean keeps = false;
+            try {
                 reader.read(file, in, seekToSegment(file, partition, in));
+                if (partition < file.partitions() && in.hasCapability(StreamCapabilities.UNBUFFER)) {
+                    in.unbuffer();
+                    keeps = idle.putIfAbsent(file, in) == null;
+                }
+            } finally {
+                if (!keeps) {
+                    in.close();
+                }
             }
         }
+    }
+
+    @Override
+    public void close() {
+        idle.values().forEach(IOUtils::closeStream);
+        idle.clear();
     }
 
     private FSDataInputStream open(ShuffleFile file) throws LostOutputException {

@@ -11,6 +11,7 @@ import dev.tenon.vector.Field;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
@@ -71,6 +72,11 @@ public interface FileFormat {
             long memoryBytes,
             Configuration configuration)
             throws IOException;
+
+    /** The size of the file system's blocks that its files are laid out for, if any. */
+    default OptionalLong blockBytes(OutputFormat output) {
+        return OptionalLong.empty();
+    }
 
     /** The most bytes of a file that may be made of several by {@link #concatenate}; 0 if none may. */
     default long largestConcatenation(OutputFormat output) {

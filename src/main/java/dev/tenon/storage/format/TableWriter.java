@@ -1,5 +1,8 @@
 package dev.tenon.storage.format;
 
+import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_DEFAULT;
+import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.IO_FILE_BUFFER_SIZE_KEY;
+
 import dev.tenon.common.Units;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.layout.LayoutStamp;
@@ -72,9 +75,18 @@ public final class TableWriter implements BatchSink, Closeable {
     }
 
     private FormatWriter create() throws IOException {
-        stream = fileSystem.create(file, false);
+        stream = create(format, file, fileSystem);
         writer = format.fileFormat().writer(format, stamp, file, stream, memoryBytes, configuration);
         return writer;
+    }
+
+    private static FSDataOutputStream create(OutputFormat format, Path file, FileSystem fileSystem) throws IOException {
+        return fileSystem.create(
+                file,
+                false,
+                fileSystem.getConf().getInt(IO_FILE_BUFFER_SIZE_KEY, IO_FILE_BUFFER_SIZE_DEFAULT),
+                fileSystem.getDefaultReplication(file),
+                format.fileFormat().blockBytes(format).orElse(fileSystem.getDefaultBlockSize(file)));
     }
 
     /** What has reached the file so far. A format may hold back some rows. */
@@ -86,7 +98,7 @@ public final class TableWriter implements BatchSink, Closeable {
     public static long concatenate(
             OutputFormat format, List<WrittenFile> parts, String file, Configuration configuration) throws IOException {
         Path path = FileSystems.path(file);
-        try (FSDataOutputStream out = FileSystems.of(path, configuration).create(path, false)) {
+        try (FSDataOutputStream out = create(format, path, FileSystems.of(path, configuration))) {
             format.fileFormat().concatenate(format, parts, path, out, configuration);
             return out.getPos();
         }

@@ -1,6 +1,7 @@
 package dev.tenon.storage.format.orc;
 
 import dev.tenon.common.Settings;
+import dev.tenon.common.Units;
 import dev.tenon.storage.format.Footer;
 import dev.tenon.storage.format.FormatNames;
 import dev.tenon.storage.format.FormatReader;
@@ -18,10 +19,12 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.orc.OrcConf;
 import org.jspecify.annotations.Nullable;
 
 /** ORC, with a chunk for each stripe. */
@@ -98,6 +101,13 @@ public final class OrcFileFormat implements SelfDescribingFormat {
             long memoryBytes,
             Configuration configuration) {
         return new OrcWriter(output.fields(), output.properties(), stamp, file, stream, memoryBytes);
+    }
+
+    /** Stripes are padded so that they do not straddle blocks. HDFS takes no block under a megabyte. */
+    @Override
+    public OptionalLong blockBytes(OutputFormat output) {
+        long bytes = OrcConf.BLOCK_SIZE.getLong(OrcSettings.toConfiguration(output.properties()));
+        return bytes % Units.MB == 0 ? OptionalLong.of(bytes) : OptionalLong.empty();
     }
 
     @Override
