@@ -119,7 +119,9 @@ final class Relaunch {
         if (Distribution.isInOozie()) {
             // The launcher acts as the workflow's owner. Its tokens are in a file that the environment names.
             builder.environment()
-                    .put("HADOOP_USER_NAME", UserGroupInformation.getCurrentUser().getShortUserName());
+                    .put(
+                            "HADOOP_USER_NAME",
+                            UserGroupInformation.getCurrentUser().getShortUserName());
             builder.environment().put("MALLOC_ARENA_MAX", "1");
         }
         Process child = builder.start();
@@ -129,7 +131,8 @@ final class Relaunch {
 
     /** Options for the collector and the like are those of another Java, and are left behind. */
     private static List<String> options() {
-        Pattern portable = Pattern.compile("-Xmx.*|-Xss.*|-D(?!java\\.(ext\\.dirs|endorsed\\.dirs|security\\.manager)).*");
+        Pattern portable =
+                Pattern.compile("-Xmx.*|-Xss.*|-D(?!java\\.(ext\\.dirs|endorsed\\.dirs|security\\.manager)).*");
         List<String> options = new ArrayList<>();
         Collections.addAll(options, "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+DisplayVMOutputToStderr");
         for (String option : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
