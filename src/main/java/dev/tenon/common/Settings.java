@@ -271,7 +271,7 @@ public record Settings(Map<String, String> values) {
             "How long to wait for the master's container, and for the first worker's");
     public static final Setting<Long> HEARTBEAT_TIMEOUT_SECONDS = known(
             number("tenon.heartbeat.timeout.seconds", 60, 1, 1_000_000),
-            "How long the client, the master or a worker may be silent");
+            "How long the client, the master, a worker or a shuffle service may be silent");
     public static final Setting<Long> TASK_TIMEOUT_MILLIS = known(
             number("mapreduce.task.timeout", 600_000, 0, 1_000_000_000),
             "Milliseconds for which a worker's tasks may all do nothing. 0 is no limit");

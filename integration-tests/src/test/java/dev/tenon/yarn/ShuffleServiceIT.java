@@ -16,6 +16,7 @@ import dev.tenon.yarn.shuffle.ServiceShuffleStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -71,7 +72,7 @@ class ShuffleServiceIT {
     }
 
     private static Dialer dialer() throws IOException {
-        return new Dialer(Cluster.CONFIGURATION, host -> false);
+        return new Dialer(Cluster.CONFIGURATION, host -> false, Duration.ofMinutes(1));
     }
 
     /** Three partitions, of which the second is empty. */

@@ -6,6 +6,9 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.channels.SocketChannel;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSocket;
@@ -23,9 +26,14 @@ public final class Dialer {
     private record Tls(SSLFactory settings, SSLSocketFactory sockets) {}
 
     private final Predicate<String> isGone;
+    private final Duration patience;
     private final @Nullable Tls tls;
+    /** When each service was last waited for in vain. */
+    private final Map<String, Long> givenUpAt = new ConcurrentHashMap<>();
 
-    public Dialer(Configuration hadoop, Predicate<String> isGone) throws IOException {
+    /** {@code patience} is how long a NodeManager may take to restart. */
+    public Dialer(Configuration hadoop, Predicate<String> isGone, Duration patience) throws IOException {
+        this.patience = patience;
         this.isGone = isGone;
         tls = hadoop.getBoolean(MapReduceSite.ENCRYPTED_SHUFFLE, false) ? tls(hadoop) : null;
     }
@@ -45,6 +53,16 @@ public final class Dialer {
 
     boolean isGone(String host) {
         return isGone.test(host);
+    }
+
+    /** Whether to stop waiting for a service that is away. Once one reader has, the next need not wait all over again. */
+    boolean givesUp(String service, Duration away) {
+        long now = System.nanoTime();
+        if (away.compareTo(patience) > 0) {
+            givenUpAt.put(service, now);
+        }
+        Long last = givenUpAt.get(service);
+        return last != null && now - last < patience.toNanos();
     }
 
     /** That of a channel, so that an interrupt ends whatever waits on it. */

@@ -1,5 +1,7 @@
 package dev.tenon.yarn.shuffle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tenon.operator.exchange.ShuffleStore;
 import dev.tenon.plan.task.LostOutputException;
 import dev.tenon.plan.task.ShuffleFile;
@@ -21,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Download extends InputStream {
     private static final int MOST_DENIALS = 4;
-    /** For a NodeManager to restart. */
-    private static final Duration ABSENCE_LIMIT = Duration.ofMinutes(1);
 
     private static final Duration BUSY_LIMIT = Duration.ofMinutes(5);
     private static final long SHORTEST_PAUSE_MILLIS = 125;
@@ -127,7 +127,7 @@ final class Download extends InputStream {
             hopeless = alone && ++denials == MOST_DENIALS;
             alone = true;
         } else {
-            hopeless = isGone() || failing.compareTo(ABSENCE_LIMIT) > 0;
+            hopeless = isGone() || dialer.givesUp(requireNonNull(files.get(0).node()), failing);
         }
         if (hopeless || Thread.currentThread().isInterrupted()) {
             throw failure;

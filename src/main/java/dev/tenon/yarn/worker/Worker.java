@@ -110,7 +110,7 @@ public final class Worker {
                         ThisContainer.host() + ":" + ThisContainer.shufflePort().orElseThrow(),
                         ThisContainer.localDirectories(),
                         secret,
-                        new Dialer(hadoop, goneHosts::contains))
+                        new Dialer(hadoop, goneHosts::contains, arguments.timeout()))
                 : null;
         runner = new TaskRunner(hadoop, shuffle, ThisContainer.localDirectories());
         specs = new SpecUnpacker(hadoop);

@@ -14,8 +14,10 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -99,12 +101,16 @@ class DownloadTest {
     }
 
     private ServiceShuffleStore store(Predicate<String> isGone) throws IOException {
+        return store(isGone, Duration.ofMinutes(1));
+    }
+
+    private ServiceShuffleStore store(Predicate<String> isGone, Duration patience) throws IOException {
         return new ServiceShuffleStore(
                 ContainerId.fromString("container_1_0001_01_000002"),
                 "here:1",
                 List.of(folder),
                 SECRET,
-                new Dialer(new Configuration(false), isGone));
+                new Dialer(new Configuration(false), isGone, patience));
     }
 
     private void assertReadWhole(List<ShuffleFile> files) throws IOException {
@@ -159,6 +165,18 @@ class DownloadTest {
             });
             assertThat(askedMeanwhile).containsExactly("b");
             assertThat(second.requests).isEmpty();
+        }
+    }
+
+    @Test
+    void aServiceThatStaysAwayIsWaitedForOnlyOnce() throws IOException {
+        try (Service service = new Service(Collections.nCopies(100, HANGS_UP))) {
+            ServiceShuffleStore store = store(host -> false, Duration.ofSeconds(2));
+            for (String name : List.of("a", "b")) {
+                assertThatThrownBy(() -> store.read(service.files(name), 0, (file, in, length) -> {}))
+                        .isInstanceOf(LostOutputException.class);
+            }
+            assertThat(service.requests).startsWith("a", "a").containsOnlyOnce("b");
         }
     }
 
