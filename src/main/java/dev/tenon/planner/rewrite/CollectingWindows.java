@@ -1,5 +1,7 @@
 package dev.tenon.planner.rewrite;
 
+import dev.tenon.planner.sharing.Sharing;
+
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;

@@ -1,5 +1,8 @@
 package dev.tenon.planner.rewrite;
 
+import dev.tenon.planner.sharing.SharedFilters;
+import dev.tenon.planner.sharing.Sharing;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;

@@ -1,5 +1,7 @@
 package dev.tenon.planner.rewrite;
 
+import dev.tenon.planner.estimate.Cardinality;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Column;

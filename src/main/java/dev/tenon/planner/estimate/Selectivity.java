@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.estimate;
 
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;

@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.sharing;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;

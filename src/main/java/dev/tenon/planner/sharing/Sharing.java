@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.sharing;
 
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Settles which plans are shared, and applies the planner's rules to each of them once, however many read it. */
-final class Sharing {
+public final class Sharing {
     private final Map<SharedPlan, Integer> readers = new HashMap<>();
     private final Map<SharedPlan, SharedPlan> settled = new HashMap<>();
     /** The binder's identifiers count up from zero, and these count down. */
@@ -22,7 +22,7 @@ final class Sharing {
     private Sharing() {}
 
     /** Puts a plan that has one reader in that reader's place, and shares the subqueries that NOT IN is to copy. */
-    static Relation settle(Relation root) {
+    public static Relation settle(Relation root) {
         Sharing sharing = new Sharing();
         for (Relation relation : root.descendants()) {
             if (relation instanceof Shared reader) {
@@ -58,14 +58,14 @@ final class Sharing {
                 : new Shared(plan, reader.columns());
     }
 
-    /** Whether {@link NullAwareAntiJoin} could apply, and copy the right side, once the condition has been simplified. */
+    /** Whether the rewrite of NOT IN could apply, and copy the right side, once the condition has been simplified. */
     private static boolean mayBeNotIn(Expression condition) {
         return (condition instanceof Call call && call.function().equals(Call.IS_NOT_FALSE))
                 || condition.parts().stream().anyMatch(Sharing::mayBeNotIn);
     }
 
     /** Applies a rule to each shared plan, those that are read before those that read them, and last to the root. */
-    static Relation inEachPlan(Relation root, UnaryOperator<Relation> rule) {
+    public static Relation inEachPlan(Relation root, UnaryOperator<Relation> rule) {
         return rule.apply(relinked(root, SharedPlan::relation, rule, new HashMap<>()));
     }
 

@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.sharing;
 
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -9,11 +9,11 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** The nodes at which a plan reads rows, with the conditions that have been pushed down to them. */
-final class Leaves {
+public final class Leaves {
     private Leaves() {}
 
     /** Does not enter shared plans. */
-    static void forEach(Relation relation, BiConsumer<Relation.Leaf, Expression> action) {
+    public static void forEach(Relation relation, BiConsumer<Relation.Leaf, Expression> action) {
         visit(relation, Literal.TRUE, action);
     }
 

@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.estimate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -39,7 +39,7 @@ import java.util.stream.Stream;
  * How many rows a relation probably has, taking conditions to be independent. These guesses order joins and pick the side to
  * try first. Nothing that must fit in memory relies on them: that goes by {@link Estimate} and by measurements.
  */
-final class Cardinality {
+public final class Cardinality {
     /** The table column that a column's values come from. */
     record Origin(int scan, double tableRows, ColumnSummary statistics, Type type) {
         /** Without ANALYZE this is the most that there can be. */
@@ -60,11 +60,11 @@ final class Cardinality {
     private final Map<Column, Origin> origins = new HashMap<>();
     private final Selectivity selectivity = new Selectivity(this::originOf);
 
-    Cardinality(Map<Table, TableFiles> files) {
+    public Cardinality(Map<Table, TableFiles> files) {
         this.files = files;
     }
 
-    double rows(Relation relation) {
+    public double rows(Relation relation) {
         Double known = rows.get(relation);
         if (known == null) {
             known = Math.min(1e18, Math.max(1, relation.accept(new Guess())));

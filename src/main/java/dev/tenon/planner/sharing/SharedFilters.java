@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.sharing;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
  * Keeps each shared plan to the rows that some reader wants, so that it reads no partition that none of them would have read on
  * its own. Every reader keeps its filter.
  */
-final class SharedFilters {
+public final class SharedFilters {
     /** The calls in a term that one shared plan hands on to another. Terms could otherwise double at every level. */
     private static final int MOST_HANDED_ON = 500;
 
@@ -39,7 +39,7 @@ final class SharedFilters {
     }
 
     /** Applies {@code pushDown} to the root and to each plan. A plan that its readers are better off without is given up. */
-    static Relation apply(Relation root, UnaryOperator<Relation> pushDown) {
+    public static Relation apply(Relation root, UnaryOperator<Relation> pushDown) {
         return apply(root, pushDown, new Unsharing());
     }
 

@@ -1,4 +1,4 @@
-package dev.tenon.planner.rewrite;
+package dev.tenon.planner.sharing;
 
 import static java.util.Objects.requireNonNull;
 
