@@ -45,7 +45,7 @@ public final class Comparisons {
                     "a IN (b, c, ...): a = b OR a = c ...",
                     Traits.LENIENT.comparing(),
                     InList::resolve,
-                    InList::new));
+                    InList::compile));
 
     private Comparisons() {}
 

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** {@code x IN (literal, ...)} as a hash set, which takes its idea of equality from the joins' {@link Keys}. */
@@ -35,19 +36,26 @@ public final class InList implements Kernel {
     /** Open addressing. Each slot has 1 + a member's row, or 0 when it is free. */
     private final int[] slots;
 
-    InList(Call call, List<Kernel> arguments) {
+    static Kernel compile(Call call, List<Kernel> arguments) {
         List<Vector> rows = arguments.stream()
                 .skip(1)
                 .map(member -> ((Kernel.Constant) member).row())
                 .toList();
         Vector list = Vectors.concatenate(rows);
-        value = arguments.get(0);
-        format = keyFormat(call.argument(0).type());
+        Type type = call.argument(0).type();
+        return list instanceof LongVector words && !type.isFloatingPoint() && InRange.suits(words)
+                ? new InRange(arguments.get(0), words)
+                : new InList(arguments.get(0), type, list);
+    }
+
+    private InList(Kernel value, Type type, Vector list) {
+        this.value = value;
+        format = keyFormat(type);
         members = keys(format, list);
         memberHashes = members.hashes();
-        holdsNull = rows.stream().anyMatch(row -> row.isNull(0));
-        slots = new int[8 * Integer.highestOneBit(rows.size())];
-        for (int row = 0; row < rows.size(); row++) {
+        holdsNull = IntStream.range(0, list.size()).anyMatch(list::isNull);
+        slots = new int[8 * Integer.highestOneBit(list.size())];
+        for (int row = 0; row < list.size(); row++) {
             if (!list.isNull(row)) {
                 slots[slotOf(members, row, memberHashes[row])] = row + 1;
             }

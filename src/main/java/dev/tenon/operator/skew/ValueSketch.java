@@ -8,47 +8,64 @@ import dev.tenon.vector.Rows;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import dev.tenon.vector.key.GroupTable;
+import dev.tenon.vector.key.KeyFormat;
 import dev.tenon.vector.key.Ordering;
 import dev.tenon.vector.key.SortKeys;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The distinct values of a column while they are few, and from then on their range. */
 final class ValueSketch {
     private static final int MAX_VALUES = 4096;
     private static final long MAX_BYTES = 256 * Units.KB;
 
+    /** A table of values takes several times their size. */
+    private static final long MAX_TABLE_BYTES = 16 * MAX_BYTES;
+
     private final Ordering ordering;
-    private Vector sorted;
-    private boolean complete = true;
+    /** The values while they are few. */
+    private @Nullable GroupTable distinct;
+    /** From then on the least and the greatest. */
+    private Vector ends;
 
     ValueSketch(Type type) {
         ordering = new Ordering(List.of(new Ordering.Part(0, type, true)));
-        sorted = Vectors.allNull(type, 0);
+        distinct = new GroupTable(KeyFormat.leading(List.of(type)));
+        ends = Vectors.allNull(type, 0);
     }
 
     /** {@code all} is false for the two ends of a range. */
     void add(Vector values, boolean all) {
         boolean[] nulls = values.nulls();
-        Batch present = new Batch(values.size(), List.of(values));
+        Batch present = batchOf(values);
         present = nulls == null ? present : present.select(Rows.where(nulls, false));
-        complete &= all;
-        Vector candidates = (complete ? present : ends(present)).column(0).compact();
-        Batch both =
-                new Batch(sorted.size() + candidates.size(), List.of(Vectors.concatenate(List.of(sorted, candidates))));
-        Batch distinct = distinct(both);
-        complete &= distinct.size() <= MAX_VALUES && distinct.logicalBytes() <= MAX_BYTES;
-        sorted = (complete ? distinct : ends(distinct)).column(0).compact();
+        if (distinct == null) {
+            widenTo(present);
+            return;
+        }
+        distinct.groupsOf(present);
+        if (!all || distinct.size() > MAX_VALUES || distinct.bytes() > MAX_TABLE_BYTES) {
+            widenTo(contentsOf(distinct));
+            distinct = null;
+        }
     }
 
-    private Batch distinct(Batch batch) {
-        SortKeys keys = ordering.keysOf(batch);
-        int[] order = Sorter.order(keys);
-        int[] starts = Sorter.runStarts(keys, order);
-        int[] firsts = Arrays.stream(starts, 0, starts.length - 1)
-                .map(start -> order[start])
-                .toArray();
-        return batch.gather(firsts, 0, firsts.length);
+    private void widenTo(Batch values) {
+        ends = ends(batchOf(
+                        Vectors.concatenate(List.of(ends, ends(values).column(0).compact()))))
+                .column(0)
+                .compact();
+    }
+
+    private Batch contentsOf(GroupTable table) {
+        return table.size() == 0
+                ? batchOf(ends)
+                : new Batch(table.size(), table.keys(0, table.size()).toList());
+    }
+
+    private static Batch batchOf(Vector values) {
+        return new Batch(values.size(), List.of(values));
     }
 
     private Batch ends(Batch batch) {
@@ -63,6 +80,12 @@ final class ValueSketch {
     }
 
     KeyProfile.KeyValues values() {
-        return new KeyProfile.KeyValues(sorted, complete);
+        if (distinct == null) {
+            return new KeyProfile.KeyValues(ends, false);
+        }
+        Batch all = contentsOf(distinct);
+        boolean complete = all.logicalBytes() <= MAX_BYTES;
+        Batch kept = complete ? all.gather(Sorter.order(ordering.keysOf(all)), 0, all.size()) : ends(all);
+        return new KeyProfile.KeyValues(kept.column(0).compact(), complete);
     }
 }
