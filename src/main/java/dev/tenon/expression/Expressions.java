@@ -3,6 +3,7 @@ package dev.tenon.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.vector.Type;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -73,6 +74,17 @@ public final class Expressions {
         Set<Column> found = new LinkedHashSet<>();
         collectColumns(expression, found);
         return found;
+    }
+
+    public static Set<Column> columnsOfAll(Collection<? extends Expression> expressions) {
+        Set<Column> found = new LinkedHashSet<>();
+        expressions.forEach(expression -> collectColumns(expression, found));
+        return found;
+    }
+
+    /** How many calls, columns and literals it is written with. */
+    public static long size(Expression expression) {
+        return 1 + expression.parts().stream().mapToLong(Expressions::size).sum();
     }
 
     private static void collectColumns(Expression expression, Set<Column> found) {

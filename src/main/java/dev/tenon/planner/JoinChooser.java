@@ -172,7 +172,8 @@ final class JoinChooser {
             return Optional.empty();
         }
         Size probe = join.input(side.other()).estimate().size();
-        double producedBytes = probe.rows()
+        // Should there be more rows than is likely, the broadcast sets those with many partners aside.
+        double producedBytes = join.likelySize(side.other()).rows()
                 * measurement.rowsPerKey()
                 * Math.max(Long.BYTES, probe.bytesPerRow() + measurement.size().bytesPerRow());
         boolean fewSplits = probe.bytes() / resources.slots() <= settings.get(Settings.BYTES_PER_JOIN_TASK);

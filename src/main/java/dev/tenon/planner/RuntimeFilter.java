@@ -17,26 +17,24 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Turns the key values of a finished side of a join into a condition that the other side's rows must meet to match. */
-final class RuntimeFilter {
-    private RuntimeFilter() {}
-
-    /** One term for each key of {@code side} that is one of {@code columns}, unless the join keeps that side's unmatched rows. */
-    static List<Expression> terms(Node.Join join, Side side, Measurement other, List<Column> columns) {
+/** The values that a column must have for its row to match any on the finished side of a join. */
+record RuntimeFilter(Column column, List<Expression> values, boolean complete) {
+    /** One for each key of {@code side} that is a column, unless the join keeps that side's unmatched rows. */
+    static List<RuntimeFilter> of(Node.Join join, Side side, Measurement other) {
         if (join.spec().type().keepsUnmatched(side)) {
             return List.of();
         }
-        List<Expression> terms = new ArrayList<>();
+        List<RuntimeFilter> filters = new ArrayList<>();
         new TreeMap<>(other.keyValues()).forEach((index, values) -> {
-            if (join.plainKeys(side).get(index) instanceof Column column && columns.contains(column)) {
-                term(column, join.spec().input(side.other()).keys().get(index).type(), values)
-                        .ifPresent(terms::add);
+            if (join.plainKeys(side).get(index) instanceof Column column) {
+                of(column, join.spec().input(side.other()).keys().get(index).type(), values)
+                        .ifPresent(filters::add);
             }
         });
-        return terms;
+        return filters;
     }
 
-    private static Optional<Expression> term(Column column, Type type, KeyProfile.KeyValues values) {
+    private static Optional<RuntimeFilter> of(Column column, Type type, KeyProfile.KeyValues values) {
         List<Expression> literals = new ArrayList<>();
         for (int row = 0; row < values.sorted().size(); row++) {
             Object value = Values.get(type, values.sorted(), row);
@@ -46,15 +44,23 @@ final class RuntimeFilter {
             }
             literals.add(new Literal(type, value));
         }
-        if (literals.isEmpty()) {
-            return Optional.of(Literal.FALSE);
+        return Optional.of(new RuntimeFilter(column, literals, values.complete()));
+    }
+
+    RuntimeFilter on(Column other) {
+        return new RuntimeFilter(other, values, complete);
+    }
+
+    Expression condition() {
+        if (values.isEmpty()) {
+            return Literal.FALSE;
         }
-        if (values.complete()) {
-            return Optional.of(Functions.test(
-                    Call.IN, Stream.concat(Stream.of(column), literals.stream()).toList()));
+        if (complete) {
+            return Functions.test(
+                    Call.IN, Stream.concat(Stream.of(column), values.stream()).toList());
         }
-        return Optional.of(Expressions.and(List.of(
-                Functions.test(">=", List.of(column, literals.get(0))),
-                Functions.test("<=", List.of(column, literals.get(1))))));
+        return Expressions.and(List.of(
+                Functions.test(">=", List.of(column, values.get(0))),
+                Functions.test("<=", List.of(column, values.get(1)))));
     }
 }

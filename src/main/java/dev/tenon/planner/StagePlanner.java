@@ -154,7 +154,7 @@ public final class StagePlanner {
 
         @Override
         public Flow transform(Node.Transform transform) {
-            return flow(transform.input()).then(transform.step(), 0);
+            return flow(transform.input()).then(transform);
         }
 
         @Override
@@ -164,7 +164,7 @@ public final class StagePlanner {
 
         @Override
         public Flow union(Node.Union union) {
-            return Flow.union(union.branches().stream().map(this::flow).toList(), settings, resources);
+            return Flow.union(union.branches().stream().map(this::flow).toList(), union.columns());
         }
 
         @Override
@@ -242,8 +242,7 @@ public final class StagePlanner {
                     Flow.from(new Source.Partitions(ranges), 0, ranges)
                             .then(new Step.Sort(window.ordering()), heldBytes),
                     new Sink.ToPiece(window));
-            return Flow.union(
-                    List.of(cold, Flow.from(new Source.Pieces(pieces, window, line), 0, pieces)), settings, resources);
+            return Flow.union(List.of(cold, Flow.from(new Source.Pieces(pieces, window, line), 0, pieces)), List.of());
         }
 
         /** What one task holds of a sort that is cut into at least so many parts. */
@@ -423,7 +422,7 @@ public final class StagePlanner {
                 verdict = chooser.judge(join, first, measurement, room(other));
                 firstSize = measurement.size();
                 waiting = settings.get(Settings.RUNTIME_FILTERS)
-                        ? waiting.filteredBy(join, first.other(), measurement)
+                        ? waiting.filteredBy(RuntimeFilter.of(join, first.other(), measurement))
                         : waiting;
             }
             if (verdict.broadcast()) {

@@ -112,8 +112,9 @@ class SharedPlansTest {
         for (String way : QueryCasesTest.WAYS) {
             assertThat(run(way, sql).sortedRows()).as(way).containsExactly("1\t" + firstSum, "2\t" + secondSum);
         }
-        // Only a floating-point sum is still stored.
-        assertThat(count(plan(sql), "store once")).isEqualTo(definition.contains("9D") ? 1 : 0);
+        // Only a floating-point sum is still stored, and a grouping that two copies leave unfiltered.
+        assertThat(count(plan(sql), "store once"))
+                .isEqualTo(definition.contains("9D") || definition.contains("max(k)") ? 1 : 0);
         assertThat(count(plan(sql), " OR ")).isZero();
     }
 

@@ -87,7 +87,7 @@ final class Groups {
     }
 
     private boolean takesStates(int index) {
-        return spec.aggregations().get(index).phase() == Aggregation.Phase.FROM_STATES;
+        return spec.aggregations().get(index).phase().takesStates();
     }
 
     private List<List<Vector>> argumentsIn(Batch rows) {
@@ -147,7 +147,7 @@ final class Groups {
 
     /** Emits the keys and outputs of all groups, and starts again with none. */
     void drainOutputs(BatchSink sink) throws IOException {
-        drain(sink, aggregation -> aggregation.phase() == Aggregation.Phase.TO_STATE);
+        drain(sink, aggregation -> aggregation.phase().givesState());
     }
 
     private void drain(BatchSink sink, Predicate<Aggregation> asState) throws IOException {

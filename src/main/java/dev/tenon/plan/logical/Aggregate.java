@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys each is the expression at the same position of {@code keyExpressions}
  * @param grandTotal the keys of a group that exists even if there are no rows
+ * @param partial whether a group may come out in several rows, each with the states of some of its input
  */
 public record Aggregate(
         Relation input,
         List<Column> keys,
         List<Expression> keyExpressions,
         List<Aggregation> aggregations,
-        @Nullable List<Literal> grandTotal)
+        @Nullable List<Literal> grandTotal,
+        boolean partial)
         implements Relation.Unary {
     /** Without keys there is always one row. */
     public static Aggregate of(Relation input, Map<Column, Expression> keys, List<Aggregation> aggregations) {
@@ -30,7 +32,12 @@ public record Aggregate(
                 List.copyOf(keys.keySet()),
                 List.copyOf(keys.values()),
                 aggregations,
-                keys.isEmpty() ? List.of() : null);
+                keys.isEmpty() ? List.of() : null,
+                false);
+    }
+
+    public Aggregate computing(List<Aggregation> others) {
+        return new Aggregate(input, keys, keyExpressions, others, grandTotal, partial);
     }
 
     @Override
@@ -41,7 +48,7 @@ public record Aggregate(
 
     @Override
     public Relation over(Relation other) {
-        return new Aggregate(other, keys, keyExpressions, aggregations, grandTotal);
+        return new Aggregate(other, keys, keyExpressions, aggregations, grandTotal, partial);
     }
 
     @Override

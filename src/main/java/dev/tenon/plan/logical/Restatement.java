@@ -91,10 +91,10 @@ public final class Restatement implements Relation.Visitor<Relation> {
                 columns(aggregate.keys()),
                 expressions(aggregate.keyExpressions()),
                 aggregate.aggregations().stream()
-                        .map(each -> new Aggregation(
-                                column(each.output()), each.call(), expressions(each.arguments()), each.phase()))
+                        .map(each -> each.into(column(each.output())).withArguments(rewriting))
                         .toList(),
-                aggregate.grandTotal());
+                aggregate.grandTotal(),
+                aggregate.partial());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tenon.plan.stage;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Traits;
 import dev.tenon.function.define.TableCall;
 import dev.tenon.plan.Side;
 import dev.tenon.vector.key.Ordering;
@@ -69,7 +70,7 @@ public sealed interface Step {
 
         @Override
         public boolean passesFilter() {
-            return true;
+            return expressions.stream().noneMatch(expression -> expression.calls(Traits.Role.REMEMBERS));
         }
 
         @Override
@@ -162,7 +163,7 @@ public sealed interface Step {
 
         @Override
         public boolean passesFilter() {
-            return false;
+            return true;
         }
 
         @Override

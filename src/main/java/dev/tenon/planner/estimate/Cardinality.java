@@ -6,6 +6,7 @@ import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Aggregate;
 import dev.tenon.plan.logical.Draw;
 import dev.tenon.plan.logical.Expand;
@@ -28,6 +29,9 @@ import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.vector.Type;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -41,7 +45,17 @@ import java.util.stream.Stream;
  */
 public final class Cardinality {
     /** The table column that a column's values come from. */
-    record Origin(int scan, double tableRows, ColumnSummary statistics, Type type) {
+    record Origin(int scan, double tableRows, ColumnSummary statistics, Type type, boolean padded) {
+        Origin afterOuterJoin() {
+            return new Origin(scan, tableRows, statistics, type, true);
+        }
+
+        /** Whether it has about one row for each whole number of its range, as a table's own numbering does. */
+        boolean isDenseKey() {
+            return type.isIntegral()
+                    && Math.abs((statistics.greatest() - statistics.least() + 1) / tableRows - 1) < 0.01;
+        }
+
         /** Without ANALYZE this is the most that there can be. */
         double distinct() {
             if (statistics.isCounted()) {
@@ -71,6 +85,11 @@ public final class Cardinality {
             rows.put(relation, known);
         }
         return known;
+    }
+
+    /** How many combinations of values the columns that these expressions read probably have. */
+    public double distinct(Relation relation, Collection<? extends Expression> expressions) {
+        return DistinctValues.of(this, relation, expressions);
     }
 
     private final class Guess implements Relation.Visitor<Double> {
@@ -125,13 +144,9 @@ public final class Cardinality {
 
         @Override
         public Double aggregate(Aggregate aggregate) {
-            double input = rows(aggregate.input());
+            double groups = distinct(aggregate.input(), aggregate.keyExpressions());
             inherit(aggregate.keys(), aggregate.keyExpressions());
-            double groups = 1;
-            for (Expression key : aggregate.keyExpressions()) {
-                groups *= originOf(key).map(Origin::distinct).orElse(input);
-            }
-            return Math.min(input, groups);
+            return groups;
         }
 
         @Override
@@ -151,7 +166,13 @@ public final class Cardinality {
 
         @Override
         public Double union(Union union) {
-            return union.inputs().stream().mapToDouble(Cardinality.this::rows).sum();
+            double all =
+                    union.inputs().stream().mapToDouble(Cardinality.this::rows).sum();
+            inherit(
+                    union.columns(),
+                    Collections.max(union.inputs(), Comparator.comparingDouble(Cardinality.this::rows))
+                            .columns());
+            return all;
         }
 
         @Override
@@ -171,7 +192,8 @@ public final class Cardinality {
                             scan.columns().get(0).id(),
                             count,
                             table.statisticsOf(scan.positions().get(index)),
-                            column.type()));
+                            column.type(),
+                            false));
         }
         return count;
     }
@@ -181,7 +203,7 @@ public final class Cardinality {
                 .forEach((column, expression) -> originOf(expression).ifPresent(origin -> origins.put(column, origin)));
     }
 
-    private Optional<Origin> originOf(Expression expression) {
+    Optional<Origin> originOf(Expression expression) {
         return expression.match(
                 column -> Optional.ofNullable(origins.get(column)),
                 literal -> Optional.empty(),
@@ -197,9 +219,17 @@ public final class Cardinality {
         for (Expression term : Expressions.conjuncts(join.condition())) {
             Optional<TermSides.Operands> key = sides.key(term);
             key.ifPresent(keys::add);
-            pairs *= key.isPresent() ? 1 : selectivity.of(term);
+            pairs *= key.isPresent() ? 1 : selectivity.of(withoutGuards(term, sides, left, right));
         }
-        pairs /= distinctKeys(keys, left, right);
+        pairs /= Math.max(distinctKeys(keys, left, right), distinctDenseKeys(join, keys));
+        for (Side side : Side.values()) {
+            if (join.type().emitsPairs() && join.type().keepsUnmatched(side.other())) {
+                join.input(side)
+                        .columns()
+                        .forEach(column ->
+                                origins.computeIfPresent(column, (unused, origin) -> origin.afterOuterJoin()));
+            }
+        }
         return switch (join.type()) {
             case INNER -> pairs;
             case LEFT -> Math.max(pairs, left);
@@ -208,6 +238,32 @@ public final class Cardinality {
             case SEMI -> Math.min(pairs, left);
             case ANTI -> Math.max(left - pairs, left / 2);
         };
+    }
+
+    /** An alternative that asks nothing but the one row of a subquery is mostly there for when that has several. */
+    private static Expression withoutGuards(Expression term, TermSides sides, double leftRows, double rightRows) {
+        if (!(term instanceof Call call) || !call.function().equals(Call.OR) || Math.min(leftRows, rightRows) > 1) {
+            return term;
+        }
+        Side single = leftRows < rightRows ? Side.LEFT : Side.RIGHT;
+        List<Expression> others = call.arguments().stream()
+                .filter(each -> !sides.readsOnly(single, each))
+                .toList();
+        return others.isEmpty() ? term : Expressions.or(others);
+    }
+
+    /** A row finds just one partner in a table's own numbering, however few of its numbers the other side uses. */
+    private double distinctDenseKeys(Join join, List<TermSides.Operands> keys) {
+        double most = 1;
+        for (TermSides.Operands key : keys) {
+            for (Side side : Side.values()) {
+                Expression own = side.of(key.left(), key.right());
+                if (originOf(own).filter(Origin::isDenseKey).isPresent()) {
+                    most = Math.max(most, distinct(join.input(side), List.of(own)));
+                }
+            }
+        }
+        return most;
     }
 
     /** How many values the keys are drawn from. A table has no more combinations of its columns than rows. */

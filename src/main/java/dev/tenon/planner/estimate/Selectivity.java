@@ -16,6 +16,9 @@ import java.util.function.Function;
 /** The share of rows that a condition probably keeps. */
 record Selectivity(Function<Expression, Optional<Cardinality.Origin>> origins) {
     private static final double UNKNOWN = 1.0 / 3;
+    /** Nothing tells how many rows of an outer join find no partner. */
+    private static final double PADDED = 0.5;
+
     private static final double PATTERN = 0.1;
 
     /** A column that is compared with a constant is usually a category, unless its statistics say more. */
@@ -65,7 +68,7 @@ record Selectivity(Function<Expression, Optional<Cardinality.Origin>> origins) {
 
     private double nullShare(Expression value) {
         return origins.apply(value)
-                .map(origin -> origin.statistics().nulls() / Math.max(1, origin.tableRows()))
+                .map(origin -> origin.padded() ? PADDED : origin.statistics().nulls() / Math.max(1, origin.tableRows()))
                 .orElse(1 / CATEGORIES);
     }
 

@@ -1,7 +1,5 @@
 package dev.tenon.planner.rewrite;
 
-import dev.tenon.planner.sharing.Sharing;
-
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -18,6 +16,7 @@ import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.plan.logical.Window;
 import dev.tenon.plan.logical.WindowCall;
+import dev.tenon.planner.sharing.Sharing;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

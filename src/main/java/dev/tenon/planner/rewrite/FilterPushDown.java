@@ -9,6 +9,7 @@ import dev.tenon.expression.Traits;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.logical.Filter;
+import dev.tenon.plan.logical.Forbid;
 import dev.tenon.plan.logical.Join;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
@@ -103,7 +104,7 @@ final class FilterPushDown {
                     || !inlined.isDeterministic()
                     || (inlined.calls(Traits.Role.UNKNOWN)
                             && (relation instanceof Sort || !term.calls(Traits.Role.UNKNOWN)))
-                    || size(inlined) > size(term) + MAX_GROWTH_PER_PROJECTION) {
+                    || Expressions.size(inlined) > Expressions.size(term) + MAX_GROWTH_PER_PROJECTION) {
                 above.add(term);
             } else if (inlined.canFail() && !above.isEmpty()) {
                 above.add(term);
@@ -112,7 +113,26 @@ final class FilterPushDown {
                 below.addAll(termsOf(inlined));
             }
         }
+        if (relation instanceof Forbid check) {
+            below.addAll(aheadOf(check, above));
+        }
         return filtered(relation.over(push(relation.input(), below)), above);
+    }
+
+    /**
+     * Copies of terms on a subquery's one row, which can then filter a table before its joins. They pass every row if the subquery
+     * has several, so the check fails as it would have.
+     */
+    private static List<Expression> aheadOf(Forbid check, List<Expression> terms) {
+        if (!(check.input() instanceof Join join)
+                || join.type() != JoinType.INNER
+                || !JoinOrder.isOneRow(join.right())) {
+            return List.of();
+        }
+        return terms.stream()
+                .filter(term -> term.isDeterministic() && !term.canFail() && !term.calls(Traits.Role.UNKNOWN))
+                .map(term -> Evaluator.fold(Expressions.or(List.of(term, check.condition()))))
+                .toList();
     }
 
     private Relation pushThrough(Join join, List<Expression> where) {
@@ -190,9 +210,5 @@ final class FilterPushDown {
 
     private static List<Expression> concatenate(List<Expression> first, List<Expression> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
-    }
-
-    private static long size(Expression expression) {
-        return 1 + expression.parts().stream().mapToLong(FilterPushDown::size).sum();
     }
 }

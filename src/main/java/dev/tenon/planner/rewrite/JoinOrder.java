@@ -1,7 +1,5 @@
 package dev.tenon.planner.rewrite;
 
-import dev.tenon.planner.estimate.Cardinality;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -20,6 +18,7 @@ import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Union;
 import dev.tenon.planner.condition.TermSides;
+import dev.tenon.planner.estimate.Cardinality;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import java.util.ArrayList;
@@ -34,7 +33,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reorders inner, semi and anti joins. It takes a run of them apart into inputs and conditions, and puts it together again,
+ * Reorders inner, left, semi and anti joins. It takes a run of them apart into inputs and conditions, and puts it together again,
  * always making next the join with the smallest result. A cross product comes only when nothing else is left.
  */
 final class JoinOrder {
@@ -47,7 +46,7 @@ final class JoinOrder {
      */
     private record Part(Relation relation, Set<Column> columns, int first, String name, boolean bucketed) {}
 
-    /** A semi or an anti join, which can filter any part that has the columns it {@code reads}. */
+    /** A left, a semi or an anti join, which can be applied to any part that has the columns it {@code reads}. */
     private record Test(Join join, Relation right, Set<Column> reads) {}
 
     private enum Link {
@@ -57,7 +56,8 @@ final class JoinOrder {
     }
 
     /** A join that could come next: of two parts, or of one part and a test. */
-    private record Candidate(List<Part> parts, @Nullable Test test, Join join, Link link, double rows, String name) {}
+    private record Candidate(
+            List<Part> parts, @Nullable Test test, Relation joined, Link link, double rows, String name) {}
 
     private final Map<Table, TableFiles> files;
     private final Cardinality cardinality;
@@ -71,9 +71,29 @@ final class JoinOrder {
         return isMovable(relation) ? new Run(relation).assemble() : relation.mapInputs(this::apply);
     }
 
-    private static boolean isMovable(Relation relation) {
+    /** A left join that moves sees other rows, and so does a filter on its padding. One of bucketed tables is cheap where it is. */
+    private boolean isMovable(Relation relation) {
+        if (relation instanceof Filter filter) {
+            return isLeft(filter.input()) && isHarmless(filter.condition()) && isMovable(filter.input());
+        }
         return relation instanceof Join join
-                && (join.type() == JoinType.INNER || !join.type().emitsPairs());
+                && (join.type() == JoinType.INNER
+                        || !join.type().emitsPairs()
+                        || (isLeft(join) && isHarmless(join.condition()) && !readsBuckets(join, files)));
+    }
+
+    private static boolean isLeft(Relation relation) {
+        return relation instanceof Join join && join.type() == JoinType.LEFT;
+    }
+
+    private static boolean isHarmless(Expression condition) {
+        return condition.isDeterministic() && !condition.canFail();
+    }
+
+    static boolean readsBuckets(Relation relation, Map<Table, TableFiles> files) {
+        return relation.parts().stream()
+                .anyMatch(part -> part instanceof Scan scan
+                        && requireNonNull(files.get(scan.table())).layout() != null);
     }
 
     private boolean isBucketed(Relation relation) {
@@ -124,14 +144,16 @@ final class JoinOrder {
                         isBucketed(relation)));
                 return;
             }
+            if (relation instanceof Filter filter) {
+                takeApart(filter.input());
+                require(filter.condition());
+                return;
+            }
             Join join = (Join) relation;
             takeApart(join.left());
             if (join.type() == JoinType.INNER) {
                 takeApart(join.right());
-                for (Expression term : Expressions.conjuncts(join.condition())) {
-                    pending.put(term, Expressions.columns(term));
-                    equal.learn(term);
-                }
+                require(join.condition());
             } else {
                 Set<Column> reads = Expressions.columns(join.condition());
                 join.right().columns().forEach(reads::remove);
@@ -139,17 +161,36 @@ final class JoinOrder {
             }
         }
 
+        private void require(Expression condition) {
+            for (Expression term : Expressions.conjuncts(condition)) {
+                pending.put(term, Expressions.columns(term));
+                equal.learn(term);
+            }
+        }
+
         Relation assemble() {
             inputs.forEach(this::add);
             while (!candidates.isEmpty()) {
                 make(Collections.min(
-                        candidates,
+                        candidates.stream().filter(this::hasItsTurn).toList(),
                         Comparator.comparing(Candidate::link)
                                 .thenComparing(this::forksBucketJoin)
                                 .thenComparing(candidate -> (float) candidate.rows())
                                 .thenComparing(Candidate::name)));
             }
-            return parts.get(0).relation();
+            return Filter.of(parts.get(0).relation(), List.copyOf(pending.keySet()));
+        }
+
+        /** Left joins keep their order among themselves, since nothing is gained by another. */
+        private boolean hasItsTurn(Candidate candidate) {
+            Test test = candidate.test();
+            return test == null
+                    || !isLeft(test.join())
+                    || tests.stream()
+                                    .filter(each -> isLeft(each.join()))
+                                    .findFirst()
+                                    .orElseThrow()
+                            == test;
         }
 
         /** A bucket join takes on one table at a time, so a second one is not begun while the first can go on. */
@@ -169,16 +210,23 @@ final class JoinOrder {
                             part.relation(),
                             test.right(),
                             test.join().condition());
+                    Relation joined = isLeft(join) ? Filter.of(join, termsWithin(Set.copyOf(join.columns()))) : join;
                     candidates.add(new Candidate(
                             List.of(part),
                             test,
-                            join,
+                            joined,
                             Link.KEY,
-                            cardinality.rows(join),
+                            cardinality.rows(joined),
                             part.name() + nameOf(test.right())));
                 }
             }
             parts.add(part);
+        }
+
+        private List<Expression> termsWithin(Set<Column> columns) {
+            return pending.keySet().stream()
+                    .filter(term -> isHarmless(term) && columns.containsAll(pending.get(term)))
+                    .toList();
         }
 
         private Candidate pair(Part left, Part right) {
@@ -211,14 +259,16 @@ final class JoinOrder {
             tests.removeIf(test -> test == chosen.test());
             candidates.removeIf(candidate -> candidate.parts().stream().anyMatch(used)
                     || (candidate.test() != null && candidate.test() == chosen.test()));
-            if (chosen.test() == null) {
-                Expressions.conjuncts(chosen.join().condition()).forEach(pending::remove);
+            if (chosen.test() == null || chosen.joined() instanceof Filter) {
+                chosen.joined()
+                        .expressions()
+                        .forEach(condition -> Expressions.conjuncts(condition).forEach(pending::remove));
             }
             add(new Part(
-                    chosen.join(),
-                    Set.copyOf(chosen.join().columns()),
+                    chosen.joined(),
+                    Set.copyOf(chosen.joined().columns()),
                     chosen.parts().get(0).first(),
-                    nameOf(chosen.join()),
+                    nameOf(chosen.joined()),
                     chosen.parts().stream().allMatch(Part::bucketed)));
         }
     }

@@ -2,6 +2,7 @@ package dev.tenon.planner.rewrite;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.operator.join.JoinTable;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.AggregateSpec;
@@ -262,7 +263,7 @@ public sealed interface Node {
      *
      * @param leftKeys as the user wrote them, before they became columns
      * @param namedHotKeys the hashes of keys that are hot without being counted
-     * @param likelySmaller the side with the smaller hash table, if its filters are as selective as they look
+     * @param likelyLeft the size of that side, if its filters are as selective as they look
      * @param hinted the side that a MAPJOIN hint names
      */
     record Join(
@@ -272,7 +273,8 @@ public sealed interface Node {
             List<Expression> leftKeys,
             List<Expression> rightKeys,
             long[] namedHotKeys,
-            Side likelySmaller,
+            Size likelyLeft,
+            Size likelyRight,
             @Nullable Side hinted,
             Estimate estimate)
             implements Node {
@@ -283,6 +285,15 @@ public sealed interface Node {
 
         public List<Expression> plainKeys(Side side) {
             return side.of(leftKeys, rightKeys);
+        }
+
+        public Size likelySize(Side side) {
+            return side.of(likelyLeft, likelyRight);
+        }
+
+        /** The side that probably has the smaller hash table. */
+        public Side likelySmaller() {
+            return JoinTable.peakBytes(likelyLeft) < JoinTable.peakBytes(likelyRight) ? Side.LEFT : Side.RIGHT;
         }
 
         public Node input(Side side) {

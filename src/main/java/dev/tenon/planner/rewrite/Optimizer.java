@@ -1,8 +1,5 @@
 package dev.tenon.planner.rewrite;
 
-import dev.tenon.planner.sharing.SharedFilters;
-import dev.tenon.planner.sharing.Sharing;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.common.Settings;
@@ -10,6 +7,9 @@ import dev.tenon.plan.logical.Forbid;
 import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
+import dev.tenon.planner.sharing.RepeatedGroupings;
+import dev.tenon.planner.sharing.SharedFilters;
+import dev.tenon.planner.sharing.Sharing;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import java.util.ArrayList;
@@ -48,12 +48,13 @@ public final class Optimizer {
                 hotKeys.addAll(frequentKeys(scan, requireNonNull(files.get(scan.table())), line));
             }
         }
-        return new Query(
-                CollectingWindows.apply(OrJoins.apply(Sharing.inEachPlan(query.root(), new JoinOrder(files)::apply))),
-                query.output(),
-                query.names(),
-                hotKeys,
-                query.broadcast());
+        Relation root = RepeatedGroupings.share(Sharing.inEachPlan(query.root(), EmptyBranches::drop));
+        root = CollectingWindows.apply(OrJoins.apply(Sharing.inEachPlan(root, new JoinOrder(files)::apply)));
+        // A hint names the sides of joins as the query has them.
+        if (query.broadcast().isEmpty()) {
+            root = Sharing.inEachPlan(root, new EarlyGrouping(files)::apply);
+        }
+        return new Query(root, query.output(), query.names(), hotKeys, query.broadcast());
     }
 
     private static List<Query.NamedHotKeys> frequentKeys(Scan scan, TableFiles files, long line) {

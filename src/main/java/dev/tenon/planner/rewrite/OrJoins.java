@@ -1,7 +1,5 @@
 package dev.tenon.planner.rewrite;
 
-import dev.tenon.planner.sharing.Sharing;
-
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -16,6 +14,7 @@ import dev.tenon.plan.logical.SharedPlan;
 import dev.tenon.plan.logical.Union;
 import dev.tenon.planner.condition.Inequalities;
 import dev.tenon.planner.condition.TermSides;
+import dev.tenon.planner.sharing.Sharing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,14 +1,11 @@
 package dev.tenon.planner.rewrite;
 
-import dev.tenon.planner.estimate.Cardinality;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
-import dev.tenon.operator.join.JoinTable;
 import dev.tenon.plan.JoinType;
 import dev.tenon.plan.Side;
 import dev.tenon.plan.Size;
@@ -41,6 +38,7 @@ import dev.tenon.plan.stage.WindowSpec;
 import dev.tenon.planner.condition.Inequalities;
 import dev.tenon.planner.condition.JoinCondition;
 import dev.tenon.planner.condition.TermSides;
+import dev.tenon.planner.estimate.Cardinality;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableFiles;
 import dev.tenon.storage.table.TableScan;
@@ -50,7 +48,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -271,6 +268,9 @@ public final class Rewriter {
                                         aggregations.stream().map(Aggregation::ofLikeWidth))
                                 .toList())
                 .withRows(all.keys().isEmpty() ? 1 : input.estimate().rows());
+        if (all.partial()) {
+            return new Node.Transform(projected, new Step.Combine(spec), spec.columns(), estimate);
+        }
         return new Node.Aggregate(--otherNodes, projected, spec, likelySize(all, estimate), spec.columns(), estimate);
     }
 
@@ -414,15 +414,10 @@ public final class Rewriter {
                 condition.plainKeys(Side.LEFT),
                 condition.plainKeys(Side.RIGHT),
                 NamedHotKeys.hashes(query.hotKeys(), condition),
-                likelyTableBytes(join.left(), left.node()) < likelyTableBytes(join.right(), rightNode)
-                        ? Side.LEFT
-                        : Side.RIGHT,
+                likelySize(join.left(), left.node().estimate()),
+                likelySize(join.right(), rightNode.estimate()),
                 hinted(join),
                 estimate(spec, left.node().estimate(), rightNode.estimate()));
-    }
-
-    private long likelyTableBytes(Relation relation, Node node) {
-        return JoinTable.peakBytes(likelySize(relation, node.estimate()));
     }
 
     /** The estimate, with the relation's filters as selective as they look. */
@@ -512,8 +507,8 @@ public final class Rewriter {
     }
 
     private static Set<Column> withColumnsOf(List<? extends Expression> expressions, Set<Column> columns) {
-        Set<Column> all = new HashSet<>(columns);
-        expressions.forEach(expression -> all.addAll(Expressions.columns(expression)));
+        Set<Column> all = Expressions.columnsOfAll(expressions);
+        all.addAll(columns);
         return all;
     }
 }

@@ -1,7 +1,5 @@
 package dev.tenon.planner.rewrite;
 
-import dev.tenon.planner.sharing.Leaves;
-
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Evaluator;
@@ -13,6 +11,7 @@ import dev.tenon.plan.logical.Query;
 import dev.tenon.plan.logical.Relation;
 import dev.tenon.plan.logical.Scan;
 import dev.tenon.plan.logical.SharedPlan;
+import dev.tenon.planner.sharing.Leaves;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
 import java.util.ArrayList;

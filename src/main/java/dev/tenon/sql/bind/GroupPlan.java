@@ -107,7 +107,7 @@ record GroupPlan(
                                 .keySet())));
             }
         });
-        return new Aggregate(rows, groupKeys, List.copyOf(groupKeys), last, grandTotal(groupKeys));
+        return new Aggregate(rows, groupKeys, List.copyOf(groupKeys), last, grandTotal(groupKeys), false);
     }
 
     private Relation copies(

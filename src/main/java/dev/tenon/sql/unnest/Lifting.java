@@ -228,8 +228,8 @@ final class Lifting implements Relation.Visitor<Lifted> {
             return groups(aggregate);
         }
         List<Column> keys = aggregate.keys().stream().map(unnester::columnLike).toList();
-        Lifted groups = groups(
-                new Aggregate(aggregate.input(), keys, aggregate.keyExpressions(), aggregate.aggregations(), total));
+        Lifted groups = groups(new Aggregate(
+                aggregate.input(), keys, aggregate.keyExpressions(), aggregate.aggregations(), total, false));
         Lifted padded = join(JoinType.LEFT, wholeDomain(), groups, List.of());
         Map<Column, Expression> definitions = unchanged(padded.rows().columns());
         for (int index = 0; index < keys.size(); index++) {
