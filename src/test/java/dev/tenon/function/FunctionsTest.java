@@ -117,7 +117,7 @@ class FunctionsTest {
             lenght('a') => There is no function lenght. Did you mean length?
             substr('a') => substr takes 2 to 3 arguments, not 1.
             TRUE + 1 => + needs a number, but is given TRUE (boolean).
-            TRUE = 1 => Cannot compare TRUE (boolean) with 1 (int).
+            TRUE = DATE '2024-01-01' => Cannot compare TRUE (boolean) with
             if(TRUE, 1, FALSE) => goes with the int
             'a' RLIKE '(' => is not a regular expression
             CAST(1 AS DATE) => There is no cast from int to date.

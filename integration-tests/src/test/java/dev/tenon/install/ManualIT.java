@@ -57,6 +57,8 @@ class ManualIT {
         Files.writeString(
                 directory.resolve("daily.hql"),
                 "SELECT '${day}', user_id, name FROM events JOIN users ON user_id = id");
+        Files.writeString(
+                Files.createDirectory(directory.resolve("jobs")).resolve("count.hql"), "SELECT count(*) FROM events");
         Installation installation = Installation.ofThisBuild();
         List<String> examples = EXAMPLE.matcher(installation.shell("tenon --help", directory))
                 .results()

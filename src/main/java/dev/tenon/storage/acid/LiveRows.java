@@ -108,6 +108,11 @@ public final class LiveRows implements FormatReader {
     }
 
     @Override
+    public long screenedRows() {
+        return rows.screenedRows();
+    }
+
+    @Override
     public long bufferBytes() {
         return rows.bufferBytes()
                 + (events == null ? 0 : events.bufferBytes())

@@ -18,6 +18,11 @@ public interface FormatReader extends BatchCursor, Closeable {
         throw new UnsupportedOperationException("This reader cannot seek");
     }
 
+    /** The rows that it has read the filter's columns of, and then left out. */
+    default long screenedRows() {
+        return 0;
+    }
+
     /** What it has had to make the best of so far. */
     default Oddities oddities() {
         return Oddities.NONE;

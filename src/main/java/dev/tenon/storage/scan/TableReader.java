@@ -163,7 +163,7 @@ public final class TableReader implements BatchCursor, Closeable {
     }
 
     public long rowsRead() {
-        return rows;
+        return file == null ? rows : rows + file.screenedRows();
     }
 
     public Oddities oddities() {
@@ -175,6 +175,7 @@ public final class TableReader implements BatchCursor, Closeable {
     public void close() throws IOException {
         FormatReader open = file;
         oddities = oddities();
+        rows = rowsRead();
         Chunk read = touched;
         file = null;
         touched = null;

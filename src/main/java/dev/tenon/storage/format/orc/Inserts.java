@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.apache.orc.TypeDescription;
 
 /** Wraps the rows that are written to a transactional table in {@link OrcEvents events}, and gives the footer what Hive looks for. */
 final class Inserts {
@@ -33,6 +34,13 @@ final class Inserts {
                 new Field(names.next(), Type.BIGINT),
                 new Field(names.next(), Type.BIGINT),
                 new Field("row", Type.struct(row)));
+    }
+
+    /** Hive knows the envelope only in its own spelling, whereas the names of columns are written in lower case. */
+    static TypeDescription schemaOf(List<Field> events) {
+        TypeDescription schema = TypeDescription.createStruct();
+        events.forEach(field -> schema.addField(field.name(), OrcTypes.toOrc(field.type())));
+        return schema;
     }
 
     /** The events for the next rows. */

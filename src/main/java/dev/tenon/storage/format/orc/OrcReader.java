@@ -3,7 +3,6 @@ package dev.tenon.storage.format.orc;
 import dev.tenon.common.TenonException;
 import dev.tenon.expression.Expression;
 import dev.tenon.fs.InputFile;
-import dev.tenon.operator.Cancellation;
 import dev.tenon.storage.format.FileContents;
 import dev.tenon.storage.format.Footer;
 import dev.tenon.storage.format.FormatReader;
@@ -50,6 +49,7 @@ public final class OrcReader implements FormatReader {
     private final OrcRows rows;
     private final Screen screen;
     private final long lastOffset;
+    private long screenedRows;
 
     /** Gives the columns at some distinct positions in {@link Table#columns}, less row groups and batches that do not meet the filter. */
     public static OrcReader open(
@@ -200,7 +200,7 @@ public final class OrcReader implements FormatReader {
                 }
                 return new Batch(decoded.size(), columns);
             }
-            Cancellation.check();
+            screenedRows += decoded.size();
         }
         return new Batch(0, List.of());
     }
@@ -220,6 +220,11 @@ public final class OrcReader implements FormatReader {
                 .filter(part -> part.offset() <= lastOffset)
                 .mapToLong(FileContents.Part::rows)
                 .sum();
+    }
+
+    @Override
+    public long screenedRows() {
+        return screenedRows;
     }
 
     @Override

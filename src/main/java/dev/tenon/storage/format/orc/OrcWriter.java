@@ -62,7 +62,7 @@ final class OrcWriter implements FormatWriter {
         this.stamp = stamp;
         this.inserts = RowId.firstIn(properties).map(Inserts::new).orElse(null);
         this.fields = inserts == null ? fields : Inserts.around(fields);
-        this.schema = OrcTypes.toOrc(Type.struct(this.fields));
+        this.schema = inserts == null ? OrcTypes.toOrc(Type.struct(fields)) : Inserts.schemaOf(this.fields);
         this.settings = OrcSettings.toConfiguration(properties);
         this.file = file;
         this.stream = stream;
