@@ -246,6 +246,43 @@ class MetastoreFaultsIT extends InNewDatabase {
         assertThat(folder.resolve("x")).isEmptyDirectory();
     }
 
+    /** The server's database takes two names for one if they differ only by blanks at the end. */
+    @Test
+    void aPartitionThatTheMetastoreWillNeverTakeIsNamedAndLeavesTheTableUsable() {
+        rows("CREATE TABLE t (k INT) PARTITIONED BY (d STRING); INSERT INTO t VALUES (1, 'a')");
+        assertThatThrownBy(() -> rows("INSERT INTO t VALUES (2, 'a '), (3, 'b')"))
+                .hasMessageContainingAll("does not take 1 new partition", "'d=a '", "/t/d=a '", "All other rows");
+        assertThat(server.partitionNames(database, "t")).containsExactly("d=a", "d=b");
+
+        Relay.Gate deaf = message -> {
+            if (message.equals("call add_partitions_req")) {
+                throw new IOException("Lost");
+            }
+        };
+        assertThatThrownBy(() -> through(deaf, "", "INSERT INTO t VALUES (4, 'b '), (5, 'c')"))
+                .hasMessageContaining("The next run");
+        Run next = tenon().run("INSERT INTO t VALUES (6, 'd'); SELECT k FROM t ORDER BY k; DROP TABLE t");
+        assertThat(next.rows()).containsExactly("1", "3", "5", "6");
+        assertThat(next.messages())
+                .filteredOn(message -> message.contains("'d=b '"))
+                .hasSize(1);
+    }
+
+    @Test
+    void aNoteStaysWhileTheMetastoreRefusesEveryChange() throws IOException {
+        rows("CREATE EXTERNAL TABLE t (k INT) PARTITIONED BY (d INT) LOCATION 'simulated:${folder}/t'");
+        AtomicBoolean away = new AtomicBoolean();
+        Relay.Gate hiding = message -> {
+            if (message.equals("call add_partitions_req") && !away.getAndSet(true)) {
+                server.alter(database, "t", table -> table.setTableName("hidden"));
+            }
+        };
+        assertThatThrownBy(() -> through(hiding, "", "INSERT INTO t VALUES (1, 1)"))
+                .hasMessageContainingAll("refused add_partitions_req", "The next run");
+        server.alter(database, "hidden", table -> table.setTableName("t"));
+        assertThat(rows("SELECT * FROM t")).containsExactly("1\t1");
+    }
+
     @Test
     void aTableThatIsAlteredMeanwhileGetsNoFilesOfItsOldForm() {
         rows("CREATE EXTERNAL TABLE t (k INT) LOCATION 'simulated:${folder}/home/t'");

@@ -2,14 +2,15 @@ package dev.tenon.catalog.metastore;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.PartitionNames;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Recording;
 import dev.tenon.catalog.Written;
-import dev.tenon.catalog.metastore.client.Calls;
 import dev.tenon.catalog.metastore.client.Connection;
 import dev.tenon.catalog.metastore.client.Refusal;
 import dev.tenon.catalog.metastore.client.Unanswered;
 import dev.tenon.common.TenonException;
+import dev.tenon.common.Units;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.storage.publish.Notes;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -54,9 +56,15 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
 
             @Override
             public void complete(Runnable withdrawal) {
-                needed.forEach(pending -> register(pending, withdrawal));
+                List<String> omissions = new ArrayList<>();
+                needed.forEach(pending -> register(pending, withdrawal).ifPresent(omissions::add));
                 all.forEach(pending ->
                         updateFigures(pending.change(), pending.registration().table()));
+                if (!omissions.isEmpty()) {
+                    throw TenonException.data(
+                            String.join(" ", omissions) + " All other rows are published, so do not append them again.",
+                            null);
+                }
             }
 
             @Override
@@ -108,7 +116,7 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
             TableEntry table = present.orElseThrow();
             boolean hasCounts = !Statistics.countedColumns(table.parameters()).isEmpty();
             if (Statistics.doubt(table.parameters())) {
-                store(table);
+                table.store(connection);
             }
             if (hasCounts) {
                 ColumnFigures.delete(connection, name, List.of());
@@ -117,16 +125,8 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
         return new Registration(planned, creates, added, restored, widened);
     }
 
-    private void store(TableEntry table) {
-        connection.tell(
-                Calls.ALTER_TABLE,
-                table.name().database(),
-                table.name().name(),
-                table.struct(),
-                Statistics.leftAlone());
-    }
-
-    private void register(Pending pending, Runnable withdrawal) {
+    /** Returns what is to be said of any partitions that are left out. */
+    private Optional<String> register(Pending pending, Runnable withdrawal) {
         Registration registration = pending.registration();
         QualifiedName name = registration.table().name();
         Map<String, Written.Part> figures =
@@ -138,9 +138,7 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
                 if (!exists) {
                     break;
                 }
-                registration.updatePartitions(connection, pending.note().location(), figures);
-                remove(pending.note());
-                return;
+                return carryOut(registration, pending.note(), figures);
             } catch (TenonException failure) {
                 if (failure instanceof Refusal && !exists && tried == 1 && remove(pending.note())) {
                     withdrawal.run();
@@ -161,6 +159,20 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
         }
         throw TenonException.environment(
                 "Another program created " + name + " while this statement ran. Nothing was published.", null);
+    }
+
+    /** A note that could never be carried out in full would stand in the way of every later change, so that goes too. */
+    private Optional<String> carryOut(Registration registration, Notes.Note note, Map<String, Written.Part> figures) {
+        SortedMap<String, Refusal> refused = registration.updatePartitions(connection, note.location(), figures);
+        remove(note);
+        return refused.entrySet().stream()
+                .findFirst()
+                .map(first -> "The metastore does not take " + Units.count(refused.size(), "new partition") + " of "
+                        + registration.table().name() + ", such as '" + first.getKey() + "'. "
+                        + first.getValue().getMessage() + " The rows stay in the folder '"
+                        + PartitionNames.usualFolder(note.location(), first.getKey())
+                        + "', where no query reads them. Write them with a value that the metastore can hold and tell"
+                        + " from the others.");
     }
 
     private boolean remove(Notes.Note note) {
@@ -184,7 +196,7 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
             if (whole != null) {
                 TableEntry.fetch(connection, table.name()).ifPresent(present -> {
                     Statistics.update(present.parameters(), whole, change.replaced() || change.creation() != null);
-                    store(present);
+                    present.store(connection);
                 });
             } else {
                 new PartitionEntries(connection, table).change(List.copyOf(parts.keySet()), (name, partition) -> {
@@ -206,8 +218,7 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
                 continue;
             }
             try {
-                registration.updatePartitions(connection, note.location(), Map.of());
-                remove(note);
+                carryOut(registration, note, Map.of()).ifPresent(warnings);
             } catch (Refusal refusal) {
                 String problem = "Another run has published files in " + table.name()
                         + " that the metastore does not know of yet, as " + Notes.pathOf(note) + " shows. "

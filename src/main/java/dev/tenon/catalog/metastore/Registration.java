@@ -9,13 +9,17 @@ import dev.tenon.catalog.Written;
 import dev.tenon.catalog.metastore.client.Call;
 import dev.tenon.catalog.metastore.client.Calls;
 import dev.tenon.catalog.metastore.client.Connection;
+import dev.tenon.catalog.metastore.client.Refusal;
 import dev.tenon.common.TenonException;
 import dev.tenon.storage.publish.Notes;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -122,8 +126,12 @@ record Registration(
         return TableEntry.fetch(connection, table.name()).filter(this::isFor).isPresent();
     }
 
-    /** The {@code figures} are for those of the new partitions that have any. */
-    void updatePartitions(Connection connection, String location, Map<String, Written.Part> figures) {
+    /**
+     * The {@code figures} are for those of the new partitions that have any. Returns the new partitions that the metastore will never
+     * take, with its reason for each.
+     */
+    SortedMap<String, Refusal> updatePartitions(
+            Connection connection, String location, Map<String, Written.Part> figures) {
         PartitionEntries entries = new PartitionEntries(connection, table);
         entries.change(
                 Stream.concat(restored.keySet().stream(), widened.keySet().stream())
@@ -143,13 +151,42 @@ record Registration(
                     Statistics.touch(partition.getParameters());
                     return true;
                 });
-        entries.add(added.stream()
-                .map(name -> {
-                    Partition partition = entries.blank(name, PartitionNames.usualFolder(location, name));
-                    Optional.ofNullable(figures.get(name))
-                            .ifPresent(part -> Statistics.update(partition.getParameters(), part, true));
-                    return partition;
-                })
-                .toList());
+        SortedMap<String, Refusal> refused = new TreeMap<>();
+        Function<String, Partition> entry = name -> {
+            Partition partition = entries.blank(name, PartitionNames.usualFolder(location, name));
+            Optional.ofNullable(figures.get(name))
+                    .ifPresent(part -> Statistics.update(partition.getParameters(), part, true));
+            return partition;
+        };
+        PartitionEntries.inBatches(added, batch -> {
+            try {
+                entries.add(batch.stream().map(entry).toList());
+            } catch (Refusal ofAny) {
+                requireWilling(connection, ofAny);
+                for (String name : batch) {
+                    try {
+                        entries.add(List.of(entry.apply(name)));
+                    } catch (Refusal refusal) {
+                        refused.put(name, refusal);
+                    }
+                }
+                requireWilling(connection, ofAny);
+            }
+        });
+        return refused;
+    }
+
+    /**
+     * A server refuses in the same words if the user lacks rights, if its database is down, and if that cannot hold a value. Only in
+     * the last case, which no later run would mend, does it still store the table as it is.
+     */
+    private void requireWilling(Connection connection, Refusal refusal) {
+        try {
+            TableEntry.fetch(connection, table.name())
+                    .orElseThrow(() -> refusal)
+                    .store(connection);
+        } catch (Refusal again) {
+            throw refusal;
+        }
     }
 }

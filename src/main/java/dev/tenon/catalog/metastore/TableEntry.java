@@ -141,6 +141,11 @@ record TableEntry(org.apache.hadoop.hive.metastore.api.Table struct) {
         }
     }
 
+    /** Under the name that it has, and with the figures that it has. */
+    void store(Connection connection) {
+        connection.tell(Calls.ALTER_TABLE, struct.getDbName(), struct.getTableName(), struct, Statistics.leftAlone());
+    }
+
     /** Whether files that were written for one fit the other. */
     boolean storesLike(TableEntry other) {
         return struct.getCreateTime() == other.struct.getCreateTime()
