@@ -28,6 +28,9 @@ public interface Transaction {
     /** Waits for the locks, and takes the snapshot. Only the statement's first call counts, so that must name all its tables. */
     void begin(Set<QualifiedName> read, List<Claim> written);
 
+    /** Whether an exclusive claim keeps Hive's queries away, so that files may be removed under it. */
+    boolean canExcludeReaders();
+
     /** Before {@link #begin}, it holds back no cleaner, and so is good only for a plan. */
     Horizon horizon(QualifiedName table);
 

@@ -367,6 +367,33 @@ class TransactionsIT extends InNewDatabase {
                 .containsEntry("numRows", "3");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {FULL, INSERT_ONLY})
+    void partitionsAreAddedAndDroppedInTransactions(String kind) throws IOException {
+        assertThat(rows("CREATE TABLE t (k INT) PARTITIONED BY (d INT) " + kind + ";" + """
+                        INSERT INTO t VALUES (1, 1), (2, 2), (3, 3);
+                        ALTER TABLE t ADD IF NOT EXISTS PARTITION (d = 3) PARTITION (d = 4) LOCATION '${folder}/far';
+                        ALTER TABLE t DROP IF EXISTS PARTITION (d < 3), PARTITION (d = 9);
+                        INSERT INTO t VALUES (10, 1), (40, 4);
+                        SELECT * FROM t ORDER BY k
+                        """))
+                .containsExactly("3\t3", "10\t1", "40\t4");
+        assertThat(home("t").resolve("d=2")).doesNotExist();
+        // Each of the statements had a write id.
+        assertThat(folder.resolve("far/delta_0000004_0000004_0000")).exists();
+
+        Files.writeString(Files.createDirectory(home("t").resolve("d=5")).resolve("000000_0"), "5");
+        assertThatThrownBy(() -> rows("ALTER TABLE t ADD PARTITION (d = 5)")).hasMessageContaining("is not empty");
+        String drop = "ALTER TABLE t DROP PARTITION (d = 3)";
+        assertThatThrownBy(() ->
+                        tenon().set("hive.acid.lockless.reads.enabled=true").run(drop))
+                .hasMessageContaining("without locks");
+        lock("t", LockType.SHARED_READ, "hive");
+        assertThatThrownBy(() -> tenon().set(IMPATIENT).run(drop)).hasMessageContaining("for a lock");
+        unlockAll();
+        assertThat(server.partitionNames(database, "t")).containsExactly("d=1", "d=3", "d=4");
+    }
+
     @Test
     void whatIsLeftToHiveIsRefusedByName() {
         rows("CREATE TABLE t " + FULL + " AS SELECT 1 AS k; CREATE EXTERNAL TABLE e (k INT)");
@@ -376,6 +403,7 @@ class TransactionsIT extends InNewDatabase {
                         "MERGE INTO t USING e ON t.k = e.k WHEN MATCHED THEN DELETE", "MERGE",
                         "LOAD DATA INPATH '${folder}' INTO TABLE t", "LOAD DATA",
                         "ANALYZE TABLE t COMPUTE STATISTICS", "ANALYZE",
+                        "ALTER TABLE t ADD COLUMNS (v INT)", "ALTER TABLE",
                         "FROM t INSERT INTO t SELECT k INSERT INTO e SELECT k", "another target",
                         "FROM t INSERT OVERWRITE TABLE t SELECT k INSERT INTO t SELECT k", "add to it too",
                         "CREATE TABLE u TBLPROPERTIES ('transactional' = 'true') AS SELECT 1 AS k", "insert_only")

@@ -41,6 +41,7 @@ import org.slf4j.LoggerFactory;
 /** A transaction as Hive's DbTxnManager runs one for each statement. */
 final class MetastoreTransaction implements Transaction {
     private static final int MOST_TRIES = 20;
+    private static final String LOCKLESS_READS = "hive.acid.lockless.reads.enabled";
 
     private record Open(long id, boolean writes, Repeater heartbeats) {}
 
@@ -156,8 +157,7 @@ final class MetastoreTransaction implements Transaction {
 
     private LockComponent component(Claim claim) {
         // Where Hive's overwrites let readers pass, only this kind keeps an append from them.
-        boolean sharedWrite = !settings.flag("hive.txn.xlock.write", true)
-                || settings.flag("hive.acid.lockless.reads.enabled", false);
+        boolean sharedWrite = !settings.flag("hive.txn.xlock.write", true) || settings.flag(LOCKLESS_READS, false);
         LockComponent component = component(
                 claim.table(),
                 claim.exclusive() ? LockType.EXCLUSIVE : sharedWrite ? LockType.SHARED_WRITE : LockType.SHARED_READ,
@@ -175,6 +175,11 @@ final class MetastoreTransaction implements Transaction {
     /** Hive calls an overwrite an update. */
     private static DataOperationType operation(boolean replaces) {
         return replaces ? DataOperationType.UPDATE : DataOperationType.INSERT;
+    }
+
+    @Override
+    public boolean canExcludeReaders() {
+        return !settings.flag(LOCKLESS_READS, false) && !settings.flag("hive.acid.droppartition.usebase", false);
     }
 
     @Override

@@ -6,9 +6,13 @@ import dev.tenon.catalog.Alteration;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.PartitionList;
 import dev.tenon.catalog.PartitionNames;
+import dev.tenon.catalog.Transaction;
+import dev.tenon.common.TenonException;
 import dev.tenon.common.Units;
+import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.fs.Directories;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.session.state.SessionSettings;
 import dev.tenon.session.state.Warnings;
@@ -18,9 +22,11 @@ import dev.tenon.sql.syntax.TableName;
 import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.scan.PartitionSearch;
 import dev.tenon.storage.scan.TableDirectories;
+import dev.tenon.storage.table.Names;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.Transactions;
 import dev.tenon.vector.Field;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -28,6 +34,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -41,11 +48,47 @@ record Alterations(TableName name, Namespace namespace, SessionSettings settings
     }
 
     PartitionSpecs open() {
-        Table table = namespace.tableToChange(name).under(settings.current());
+        PartitionSpecs specs = openToAddOrDrop();
         if (catalog().isShared()) {
-            Transactions.requireNone(table, "Altering a table or its partitions");
+            Transactions.requireNone(specs.table(), "MSCK, or ALTER TABLE but for ADD and DROP PARTITION,");
         }
-        return new PartitionSpecs(name, table, settings.current());
+        return specs;
+    }
+
+    PartitionSpecs openToAddOrDrop() {
+        return new PartitionSpecs(name, namespace.tableToChange(name).under(settings.current()), settings.current());
+    }
+
+    /** Nothing unless the table is transactional. Hive knows by the write's id that the results it has kept are out of date. */
+    private Optional<Transaction> begin(Table table, boolean exclusive) {
+        if (!catalog().isShared() || !Transactions.govern(table)) {
+            return Optional.empty();
+        }
+        Transaction transaction = catalog().transaction(table);
+        if (exclusive && !transaction.canExcludeReaders()) {
+            throw name.position()
+                    .error("DROP PARTITION is not supported for a transactional table where Hive reads without locks."
+                            + " Leave it to Hive, or use TRUNCATE.");
+        }
+        transaction.begin(
+                Set.of(),
+                List.of(new Transaction.Claim(namespace.qualified(name), Optional.empty(), exclusive, false)));
+        return Optional.of(transaction);
+    }
+
+    /** Files that came with no write would count for every snapshot, or have the ids of another table's writes. */
+    private void requireEmpty(String location) {
+        Path folder = FileSystems.path(location);
+        try {
+            if (Directories.entries(FileSystems.of(folder, settings.configuration()), folder).stream()
+                    .anyMatch(entry -> !Names.isHidden(entry))) {
+                throw name.position()
+                        .error(location + " is not empty, and only Hive can give its files to a transactional table."
+                                + " Leave this to Hive, or INSERT the rows.");
+            }
+        } catch (IOException failure) {
+            throw TenonException.from(failure);
+        }
     }
 
     private PartitionList listOf(PartitionSpecs specs) {
@@ -123,7 +166,7 @@ record Alterations(TableName name, Namespace namespace, SessionSettings settings
     }
 
     void add(Statement.AddPartitions statement) {
-        PartitionSpecs specs = open();
+        PartitionSpecs specs = openToAddOrDrop();
         PartitionList list = listOf(specs);
         Table table = specs.table();
         Path root = FileSystems.path(qualified(table.location()));
@@ -139,9 +182,12 @@ record Alterations(TableName name, Namespace namespace, SessionSettings settings
                                     : root + "/" + added.location());
             locations.putIfAbsent(values, location);
         }
-        lock(locations.keySet().stream()
-                .map(values -> PartitionNames.of(table, values))
-                .toList());
+        Optional<Transaction> transaction = begin(table, false);
+        if (transaction.isEmpty()) {
+            lock(locations.keySet().stream()
+                    .map(values -> PartitionNames.of(table, values))
+                    .toList());
+        }
         Map<String, String> byName = new LinkedHashMap<>();
         Map<List<Literal>, PartitionList.Listed> present = list.find(table, locations.keySet());
         locations.forEach((values, location) -> {
@@ -159,21 +205,29 @@ record Alterations(TableName name, Namespace namespace, SessionSettings settings
                 byName.put(PartitionNames.of(table, values), location);
             }
         });
+        if (transaction.isPresent()) {
+            byName.values().forEach(this::requireEmpty);
+        }
         list.add(byName);
+        transaction.ifPresent(Transaction::commit);
     }
 
     /** As in Hive, it is no mistake if there is none. */
     void drop(Statement.DropPartitions statement) {
-        PartitionSpecs specs = open();
+        PartitionSpecs specs = openToAddOrDrop();
         PartitionList list = listOf(specs);
-        List<String> names = PartitionNames.matching(
-                specs.table(),
-                list.names(),
-                Expressions.or(statement.ranges().stream().map(specs::within).toList()));
+        Expression filter =
+                Expressions.or(statement.ranges().stream().map(specs::within).toList());
+        // First, since a write that it waits for may add partitions.
+        Optional<Transaction> transaction = begin(specs.table(), true);
+        List<String> names = PartitionNames.matching(specs.table(), list.names(), filter);
         if (!names.isEmpty()) {
-            lock(names);
+            if (transaction.isEmpty()) {
+                lock(names);
+            }
             list.drop(names, true, statement.purge() || specs.table().skipsTrash());
         }
+        transaction.ifPresent(Transaction::commit);
     }
 
     void rename(Statement.RenamePartition statement) {

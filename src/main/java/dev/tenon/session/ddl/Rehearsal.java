@@ -76,10 +76,10 @@ public record Rehearsal(Namespace namespace, Warehouse warehouse, SessionSetting
                 alterations.check(specs.table(), alter.alteration().apply(specs.table()), false);
             }
         } else if (statement instanceof Statement.AddPartitions add) {
-            PartitionSpecs specs = new Alterations(add.name(), namespace, settings, warnings).open();
+            PartitionSpecs specs = new Alterations(add.name(), namespace, settings, warnings).openToAddOrDrop();
             add.partitions().forEach(added -> specs.values(added.partition()));
         } else if (statement instanceof Statement.DropPartitions drop) {
-            PartitionSpecs specs = new Alterations(drop.name(), namespace, settings, warnings).open();
+            PartitionSpecs specs = new Alterations(drop.name(), namespace, settings, warnings).openToAddOrDrop();
             drop.ranges().forEach(specs::within);
         } else if (statement instanceof Statement.RenamePartition rename) {
             PartitionSpecs specs = new Alterations(rename.name(), namespace, settings, warnings).open();
