@@ -42,6 +42,9 @@ public interface Catalog {
     /** Of a table or a view that there is. */
     Details details(QualifiedName name);
 
+    /** Of a table that there is. */
+    Constraints constraints(QualifiedName name);
+
     /** A table as it would be if it were defined now: with the location and the properties that the catalog would give it. */
     Table complete(QualifiedName name, Table table, Details details);
 

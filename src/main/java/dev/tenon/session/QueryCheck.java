@@ -10,7 +10,6 @@ import dev.tenon.session.ddl.Rehearsal;
 import dev.tenon.session.write.Committing;
 import dev.tenon.session.write.TableWrite;
 import dev.tenon.sql.bind.Binder;
-import dev.tenon.sql.bind.Insertion;
 import dev.tenon.sql.bind.Namespace;
 import dev.tenon.sql.syntax.Statement;
 import dev.tenon.storage.format.BridgedFormat;
@@ -55,10 +54,9 @@ record QueryCheck(Requests requests, Rehearsal rehearsal) {
 
     private void check(Statement.Execution statement, Query query, boolean explained) {
         if (statement instanceof Statement.InsertTable insert) {
-            Table table = TableWrite.of(insert.name(), namespace(), requests.session())
-                    .table();
-            Insertion.bind(insert, table, query, settings());
-            insert.name().position().blame(() -> writable(table));
+            TableWrite write = TableWrite.of(insert.name(), namespace(), requests.session());
+            write.bind(insert, query, namespace());
+            insert.name().position().blame(() -> writable(write.table()));
         } else if (statement instanceof Statement.InsertDirectory insert) {
             insert.position().blame(() -> requests.directory(insert, query));
         } else if (statement instanceof Statement.CreateTableAs as) {

@@ -50,7 +50,7 @@ record Requests(
     Optional<Request> of(Statement.Execution statement, Query query) {
         if (statement instanceof Statement.InsertTable insert) {
             TableWrite write = TableWrite.of(insert.name(), namespace, session);
-            Insertion insertion = Insertion.bind(insert, write.table(), query, settings);
+            Insertion insertion = write.bind(insert, query, namespace);
             return insert.ifNotExists()
                             && !write.foldersOf(insertion.staticValues()).isEmpty()
                     ? Optional.empty()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Alteration;
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Constraints;
 import dev.tenon.catalog.Database;
 import dev.tenon.catalog.Details;
 import dev.tenon.catalog.Figures;
@@ -227,6 +228,11 @@ public final class MetastoreCatalog implements Catalog {
         if (settles && !entry.location().isEmpty() && FileSystems.isKnown(entry.location(), configuration.get())) {
             registrar().settle(entry, toChange);
         }
+    }
+
+    @Override
+    public Constraints constraints(QualifiedName name) {
+        return ConstraintEntries.fetch(connection, name);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tenon.catalog.script;
 
 import dev.tenon.catalog.Alteration;
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Constraints;
 import dev.tenon.catalog.Database;
 import dev.tenon.catalog.Details;
 import dev.tenon.catalog.Figures;
@@ -103,6 +104,11 @@ public final class DraftCatalog implements Catalog {
     @Override
     public void requireUsable(QualifiedName name, boolean toChange) {
         holderOf(name).requireUsable(name, toChange);
+    }
+
+    @Override
+    public Constraints constraints(QualifiedName name) {
+        return holderOf(name).constraints(name);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tenon.catalog.script;
 
 import dev.tenon.catalog.Alteration;
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Constraints;
 import dev.tenon.catalog.Database;
 import dev.tenon.catalog.Details;
 import dev.tenon.catalog.Figures;
@@ -163,6 +164,11 @@ public final class ScriptCatalog implements Catalog {
     /** What a folder holds shows when it is listed. */
     @Override
     public void requireUsable(QualifiedName name, boolean toChange) {}
+
+    @Override
+    public Constraints constraints(QualifiedName name) {
+        return Constraints.NONE;
+    }
 
     @Override
     public Details details(QualifiedName name) {

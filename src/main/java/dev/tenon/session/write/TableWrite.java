@@ -1,6 +1,7 @@
 package dev.tenon.session.write;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Constraints;
 import dev.tenon.catalog.Details;
 import dev.tenon.catalog.PartitionList;
 import dev.tenon.catalog.PartitionNames;
@@ -15,9 +16,12 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.function.Functions;
+import dev.tenon.plan.logical.Query;
 import dev.tenon.session.state.SessionSettings;
 import dev.tenon.session.state.TemporarySpace;
+import dev.tenon.sql.bind.Insertion;
 import dev.tenon.sql.bind.Namespace;
+import dev.tenon.sql.syntax.Statement;
 import dev.tenon.sql.syntax.TableName;
 import dev.tenon.storage.format.Formats;
 import dev.tenon.storage.format.OutputFormat;
@@ -55,6 +59,17 @@ public record TableWrite(
                 .blame(() -> namespace.withColumnsOfSerDe(namespace.tableToChange(name)))
                 .under(settings.current());
         return new TableWrite(namespace.catalogOf(name), table, null, settings.current(), settings.configuration());
+    }
+
+    /** Shapes an insert's query for the table, under the table's constraints. */
+    public Insertion bind(Statement.InsertTable insert, Query query, Namespace namespace) {
+        Insertion insertion = Insertion.bind(insert, table, query, settings);
+        Constraints constraints = catalog.isShared() ? catalog.constraints(name()) : Constraints.NONE;
+        return constraints.isEmpty()
+                ? insertion
+                : insert.name()
+                        .position()
+                        .blame(() -> new Enforcement(this, constraints, namespace).apply(insertion, insert.columns()));
     }
 
     boolean isListed() {

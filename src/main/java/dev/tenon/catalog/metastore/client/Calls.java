@@ -8,12 +8,15 @@ import static dev.tenon.catalog.metastore.client.Call.Fault.MISSING;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.AggrStats;
 import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsResponse;
+import org.apache.hadoop.hive.metastore.api.CheckConstraintsResponse;
 import org.apache.hadoop.hive.metastore.api.Database;
+import org.apache.hadoop.hive.metastore.api.DefaultConstraintsResponse;
 import org.apache.hadoop.hive.metastore.api.Function;
 import org.apache.hadoop.hive.metastore.api.GetOpenTxnsResponse;
 import org.apache.hadoop.hive.metastore.api.GetTableResult;
 import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsResponse;
 import org.apache.hadoop.hive.metastore.api.LockResponse;
+import org.apache.hadoop.hive.metastore.api.NotNullConstraintsResponse;
 import org.apache.hadoop.hive.metastore.api.OpenTxnsResponse;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponse;
@@ -83,6 +86,14 @@ public final class Calls {
     public static final Call<Boolean> ADD_DYNAMIC_PARTITIONS = Call.of("add_dynamic_partitions", MISSING, FAILED);
     public static final Call<Boolean> COMMIT_TXN = Call.of("commit_txn", MISSING, FAILED);
     public static final Call<Boolean> ABORT_TXN = Call.of("abort_txn", MISSING);
+
+    // These came with Hive 3.
+    public static final Call<DefaultConstraintsResponse> GET_DEFAULTS =
+            Call.of("get_default_constraints", DefaultConstraintsResponse::new, FAILED, MISSING);
+    public static final Call<NotNullConstraintsResponse> GET_NOT_NULLS =
+            Call.of("get_not_null_constraints", NotNullConstraintsResponse::new, FAILED, MISSING);
+    public static final Call<CheckConstraintsResponse> GET_CHECKS =
+            Call.of("get_check_constraints", CheckConstraintsResponse::new, FAILED, MISSING);
 
     // These came with Hive 4.
     public static final Call<Boolean> HOLD_WRITE_IDS = Call.of("add_write_ids_to_min_history", FAILED);
