@@ -121,7 +121,7 @@ class DirectoriesIT {
         try (FileShuffleStore store = new FileShuffleStore(HDFS.getUri() + "/shuffled", configuration())) {
             ShuffleFile file =
                     store.write("a", List.of(List.of(new byte[] {7}), List.of(), List.of(new byte[] {8, 9})));
-            StorageStatistics calls = HDFS.getStorageStatistics();
+            StorageStatistics calls = FileSystem.getGlobalStorageStatistics().get("DFSOpsCountStatistics");
             long opened = calls.getLong("op_open");
             List<String> segments = new ArrayList<>();
 
