@@ -164,6 +164,10 @@ class UserFunctionsTest {
                 .containsExactly("10");
         assertThat(rows("SELECT n FROM (SELECT id, sequence() AS n FROM t) x WHERE id = 99"))
                 .containsExactly("100");
+        assertThat(
+                        rows(
+                                "SELECT n FROM (SELECT id, sequence() AS n FROM t) x JOIN (SELECT max(id) AS id FROM t WHERE id < 100) y ON x.id = y.id"))
+                .containsExactly("100");
         assertThat(rows("SELECT trim(sequence(200000)) FROM t WHERE id < 150"))
                 .containsExactlyInAnyOrderElementsOf(
                         LongStream.rangeClosed(1, 150).mapToObj(String::valueOf).toList());

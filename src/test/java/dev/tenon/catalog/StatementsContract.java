@@ -150,6 +150,20 @@ public abstract class StatementsContract {
         assertThat(folder.resolve("home/t/d=2/000000_0_copy_1")).hasContent("22,bb,6");
     }
 
+    /** The rows are those that Hive 4.1 gives. */
+    @Test
+    void partitionsOfParquetAreReadByTheNamesThatTheTableHasNow() {
+        assertThat(rows("""
+                CREATE TABLE t (a STRING, b STRING) PARTITIONED BY (d INT) STORED AS PARQUET;
+                INSERT INTO t VALUES ('a1', 'b1', 1);
+                ALTER TABLE t CHANGE b b STRING FIRST;
+                SELECT * FROM t;
+                ALTER TABLE t CHANGE b c STRING;
+                INSERT INTO t VALUES ('c2', 'a2', 1);
+                SELECT * FROM t ORDER BY a
+                """)).containsExactly("b1\ta1\t1", "\\N\ta1\t1", "c2\ta2\t1");
+    }
+
     @Test
     void columnsAndPropertiesChangeHowFilesAreRead() throws IOException {
         put("e/rows", "head\n1|2|-\n");

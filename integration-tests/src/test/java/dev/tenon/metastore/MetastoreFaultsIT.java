@@ -284,6 +284,20 @@ class MetastoreFaultsIT extends InNewDatabase {
     }
 
     @Test
+    void aPartitionThatGetsFilesHasTheirColumnsOnRecord() {
+        rows("""
+                CREATE TABLE t (k INT) PARTITIONED BY (d INT) STORED AS PARQUET;
+                INSERT INTO t VALUES (1, 1), (2, 2);
+                ALTER TABLE t CHANGE k k BIGINT;
+                INSERT OVERWRITE TABLE t VALUES (10000000000, 1)
+                """);
+        assertThat(server.<List<String>>with(client -> client.get_partitions(database, "t", (short) -1).stream()
+                        .map(partition -> partition.getSd().getCols().get(0).getType())
+                        .toList()))
+                .containsExactly("bigint", "int");
+    }
+
+    @Test
     void aTableThatIsAlteredMeanwhileGetsNoFilesOfItsOldForm() {
         rows("CREATE EXTERNAL TABLE t (k INT) LOCATION 'simulated:${folder}/home/t'");
         Relay.Gate altering = message -> {

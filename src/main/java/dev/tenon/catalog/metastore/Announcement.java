@@ -93,7 +93,8 @@ record Announcement(Connection connection, TableEntry table, long writeId, Commi
             if (!Statistics.countedColumns(partition.getParameters()).isEmpty()) {
                 counted.add(part.name());
             }
-            if (part.need() == Written.Need.COLUMNS) {
+            if (part.need() == Written.Need.COLUMNS
+                    || (part.files() > 0 && table.hasOtherColumnsThan(partition.getSd()))) {
                 partition.getSd().setCols(table.struct().getSd().getCols());
             }
             Statistics.update(partition.getParameters(), part, replaced || part.need() == Written.Need.ADDING);

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -95,6 +96,10 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
                 .filter(name -> needs.get(name) == Written.Need.ADDING)
                 .toList();
         added.forEach(needs::remove);
+        Set<String> filled = change.parts().stream()
+                .filter(part -> part.files() > 0)
+                .map(Written.Part::name)
+                .collect(Collectors.toSet());
         Map<String, String> restored = new TreeMap<>();
         Map<String, String> widened = new TreeMap<>();
         if (creates) {
@@ -103,7 +108,8 @@ record Registrar(Connection connection, Configuration configuration, Consumer<St
             QualifiedName name = planned.name();
             List<String> counted = new ArrayList<>();
             new PartitionEntries(connection, planned).change(List.copyOf(needs.keySet()), (partition, struct) -> {
-                if (needs.get(partition) != Written.Need.NOTHING) {
+                if (needs.get(partition) != Written.Need.NOTHING
+                        || (filled.contains(partition) && planned.hasOtherColumnsThan(struct.getSd()))) {
                     (needs.get(partition) == Written.Need.STORAGE ? restored : widened)
                             .put(partition, TableEntry.fingerprint(struct.getSd()));
                 }

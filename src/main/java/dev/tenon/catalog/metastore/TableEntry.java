@@ -155,12 +155,21 @@ record TableEntry(org.apache.hadoop.hive.metastore.api.Table struct) {
                 && fingerprint(struct.getSd()).equals(fingerprint(other.struct.getSd()));
     }
 
+    /** New files have the table's columns. Hive fails on those of Parquet if their partition has other types on record. */
+    boolean hasOtherColumnsThan(StorageDescriptor partition) {
+        return !columnsOf(struct.getSd()).equals(columnsOf(partition));
+    }
+
+    private static List<String> columnsOf(StorageDescriptor stored) {
+        return stored.getCols().stream()
+                .map(column -> column.getName() + " " + column.getType())
+                .toList();
+    }
+
     /** Of all that says how files are read. */
     static String fingerprint(StorageDescriptor stored) {
         List<?> parts = Arrays.asList(
-                stored.getCols().stream()
-                        .map(column -> column.getName() + " " + column.getType())
-                        .toList(),
+                columnsOf(stored),
                 stored.getInputFormat(),
                 stored.getSerdeInfo().getSerializationLib(),
                 new TreeMap<>(stored.getSerdeInfo().getParameters()),

@@ -3,7 +3,6 @@ package dev.tenon.storage.table;
 import dev.tenon.vector.Field;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * How some files spell their rows. One instance serves all the chunks of those files, so a task's spec holds it once.
@@ -21,25 +20,12 @@ public record Storage(String format, List<Field> columns, Map<String, String> pr
     }
 
     /**
-     * As a partition of this table is read. Hive writes the table's columns, whichever the partition has on record. So it reads ORC by
-     * those, and finds the ones that were added in Parquet. Avro is read by the table's schema, and a SerDe may know columns that no partition lists.
+     * As a partition of this table is read. Hive writes the table's columns, whichever the partition has on record. So it reads ORC and
+     * Parquet by those. Avro is read by the table's schema, and a SerDe may know columns that no partition lists.
      */
     public Storage in(Table table) {
         return switch (format) {
-            case "ORC" -> new Storage(format, table.columns(), properties);
-            case "PARQUET" -> {
-                List<Field> added =
-                        table.columns().stream().skip(columns.size()).toList();
-                boolean distinct = added.stream()
-                        .noneMatch(column ->
-                                columns.stream().anyMatch(old -> old.name().equals(column.name())));
-                yield distinct
-                        ? new Storage(
-                                format,
-                                Stream.concat(columns.stream(), added.stream()).toList(),
-                                properties)
-                        : this;
-            }
+            case "ORC", "PARQUET" -> new Storage(format, table.columns(), properties);
             case AVRO -> table.format().equals(AVRO) ? table.storage() : this;
             default -> columns.isEmpty() ? new Storage(format, table.columns(), properties) : this;
         };
