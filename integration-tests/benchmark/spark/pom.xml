@@ -27,5 +27,10 @@
       <artifactId>tpch</artifactId>
       <version>1.2</version>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+    </dependency>
   </dependencies>
 </project>

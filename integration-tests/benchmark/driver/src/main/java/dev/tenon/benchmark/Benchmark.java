@@ -25,19 +25,27 @@ import picocli.CommandLine.Spec;
         description = "Measures Tenon, and checks its rows against those of its peers.",
         footer = """
 
-                Suites of the table of targets. Those that you name share their runs:
+                Suites of the main targets, which "targets" stands for:
+                  duckdb   W1 to W8 against DuckDB
+                  joins    J1 to J6, which write nothing, against DuckDB
+                  tpcds    The 103 queries of TPC-DS in one process against DuckDB
+                  released W1 to W4 with no settings against the last release, which it
+                           clones and builds: time, memory and output size
                   spark    W1 to W9 in local mode against Spark: time, memory and output size
-                  hive     W1 to W8 against Hive on Tez
-                  duckdb   W3, W4, W5 and W8 against DuckDB
                   cluster  W1 to W9 on the dev cluster against Spark on YARN
+
+                Suites of further targets:
+                  hive     W1 to W8 against Hive on Tez
                   queries  The 22 queries of TPC-H in one process against Spark
                   startup  W7 against DuckDB, and on YARN against an idle application
                   growth   W3 and W4 on ten times the rows
                   threads  W1 and W3 with one thread and with two
-                  released W1 to W4 against the last release, which it clones and builds
                   parquet  W3 from and to Parquet, against ORC
                   windows  The latest row of each key, and a running sum, against Spark
                   kinds    strings, columns, nulls and duplicates against Spark
+
+                Suites that you name together share their runs. Their ratios are kept until
+                Tenon's jar changes, so the tables of targets can be filled piece by piece.
 
                 Suites with a table of their own:
                   skew     The cost of detection, and of a hot key. Always W3 and W4
@@ -49,7 +57,8 @@ import picocli.CommandLine.Spec;
 
                 bin/benchmark kernels [JMH OPTIONS] times the inner loops, by itself.
 
-                Name workloads to run only those; with no suite, they run against Spark.
+                Name workloads to run only those; with no suite, they run against Spark,
+                or J1 to J6 against DuckDB.
                 With no names every suite runs, which takes hours.
                 Tables and logs are in target/benchmark, or in TENON_BENCHMARK_DIR.
                 The exit status is 1 if a run fails or rows disagree, but not for a missed target.""")
@@ -59,6 +68,8 @@ public final class Benchmark implements Callable<Integer> {
 
     /** Tenon uses them all, so Spark gets as many. */
     static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private static final String MAIN_SUITES = "targets";
 
     private final Map<String, Suite> otherSuites = new LinkedHashMap<>();
 
@@ -74,8 +85,11 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--scale", defaultValue = "1", description = "The size of the tables, such as 0.01. Default 1.")
     private double scale;
 
-    @Option(names = "--tables-only", description = "Make the tables, and measure nothing.")
+    @Option(names = "--tables-only", description = "Make the tables and DuckDB's answers, and measure nothing.")
     private boolean tablesOnly;
+
+    @Option(names = "--print", description = "Print the ratios that are kept, and measure nothing.")
+    private boolean printOnly;
 
     @Option(names = "--help", usageHelp = true, description = "Show this text.")
     boolean help;
@@ -105,10 +119,14 @@ public final class Benchmark implements Callable<Integer> {
         List<String> known = Stream.concat(Targets.suites().stream(), otherSuites.keySet().stream())
                 .toList();
         List<Workload> workloads = names.stream()
-                .filter(name -> !known.contains(name))
+                .filter(name -> !known.contains(name) && !name.equals(MAIN_SUITES))
                 .map(this::workload)
                 .toList();
-        List<String> suites = names.stream().filter(known::contains).distinct().toList();
+        List<String> suites = names.stream()
+                .flatMap(name -> name.equals(MAIN_SUITES) ? Targets.mainSuites(workloads).stream() : Stream.of(name))
+                .filter(known::contains)
+                .distinct()
+                .toList();
         for (String suite : suites) {
             if (!otherSuites.containsKey(suite)
                     && Targets.plan(List.of(suite), workloads).isEmpty()) {
@@ -116,7 +134,7 @@ public final class Benchmark implements Callable<Integer> {
             }
         }
         if (suites.isEmpty()) {
-            suites = workloads.isEmpty() ? known : List.of("spark", "kinds");
+            suites = workloads.isEmpty() ? known : List.of("spark", "kinds", "joins");
         }
         Map<Workload, Set<Contender>> plan = Targets.plan(suites, workloads);
         List<Suite> others = suites.stream()
@@ -143,25 +161,29 @@ public final class Benchmark implements Callable<Integer> {
                 Path.of(System.getProperty("tenon.benchmark.directory")),
                 scale);
         Spark spark = new Spark(workspace);
+        Tenon tenon = new Tenon(workspace, spark);
+        if (printOnly) {
+            tenon.build();
+            Targets.print(Ratios.read(Ratios.file(workspace)));
+            return true;
+        }
         spark.makeTables(Stream.concat(
                         plan.keySet().stream().flatMap(workload -> workload.tables().stream()),
                         suites.stream().flatMap(suite -> suite.tables(named).stream()))
                 .toList());
+        Suite.Bench bench = new Suite.Bench(workspace, tenon, spark, repeats);
+        Contest contest = new Contest(bench, figures -> keep(figures, Ratios.file(workspace)));
+        contest.prepare(plan);
         if (tablesOnly) {
-            plan.keySet().stream()
-                    .filter(workload -> plan.get(workload).contains(Contender.TENFOLD))
-                    .forEach(new TenfoldTables(workspace)::tables);
             return true;
         }
-        Tenon tenon = new Tenon(workspace, spark);
         System.out.printf(
                 "Scale %s, median of %d, %d cores, Java %s. Every figure is of runs with the right rows.%n%n",
                 workspace.scaleText(), repeats, CORES, Runtime.version());
-        Suite.Bench bench = new Suite.Bench(workspace, tenon, spark, repeats);
         boolean succeeded = true;
         if (!plan.isEmpty()) {
-            Figures figures = new Contest(bench).run(plan);
-            Targets.table(figures, repeats).print();
+            Figures figures = contest.run(plan);
+            Targets.print(Ratios.read(Ratios.file(workspace)));
             succeeded = !figures.hasFailure();
         }
         for (Suite suite : suites) {
@@ -173,9 +195,15 @@ public final class Benchmark implements Callable<Integer> {
         return succeeded;
     }
 
+    private static void keep(Figures figures, Path file) {
+        Ratios ratios = Ratios.read(file);
+        Targets.ALL.forEach(target -> ratios.add(target, figures));
+        ratios.write(file);
+    }
+
     private Workload workload(String name) {
         return Arrays.stream(Workload.values())
-                .filter(workload -> workload != Workload.TPCH && workload.name().equalsIgnoreCase(name))
+                .filter(workload -> !workload.isScript() && workload.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> usage("There is no suite or workload '" + name + "'."));
     }

@@ -7,6 +7,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -19,15 +20,33 @@ final class Contest {
     private final Queries queries;
     private final TenfoldTables tenfold;
     private final Figures figures = new Figures();
+    private final Consumer<Figures> progress;
     private Tenon released;
 
-    Contest(Suite.Bench bench) {
+    /** {@code progress} gets the figures whenever a workload's turns are over. */
+    Contest(Suite.Bench bench, Consumer<Figures> progress) {
+        this.progress = progress;
         this.bench = bench;
         this.parquet = new ParquetCopies(bench.workspace(), bench.spark());
         this.duckDb = new DuckDb(bench.workspace(), parquet);
         this.hive = new Hive(bench.workspace());
         this.queries = new Queries(bench, duckDb);
         this.tenfold = new TenfoldTables(bench.workspace());
+    }
+
+    /** Makes what the contenders would otherwise make before their first run. */
+    void prepare(Map<Workload, Set<Contender>> plan) {
+        plan.forEach((workload, contenders) -> {
+            if (contenders.contains(Contender.TENFOLD)) {
+                tenfold.tables(workload);
+            }
+            if (contenders.contains(Contender.DUCKDB) || contenders.contains(Contender.TENON_ON_PARQUET)) {
+                parquet.make(bench.workspace().tables(workload));
+            }
+            if (workload.printsRows()) {
+                new Answers(bench.workspace(), duckDb).of(workload);
+            }
+        });
     }
 
     /** The cluster's daemons take some of the cores even when idle, so it starts after the local runs. */
@@ -38,7 +57,8 @@ final class Contest {
                 contenders.stream()
                         .filter(contender -> !contender.needsCluster())
                         .toList(),
-                contender -> workload == Workload.TPCH ? queries.run(contender) : runLocally(contender, workload)));
+                contender ->
+                        workload.printsRows() ? queries.run(contender, workload) : runLocally(contender, workload)));
         if (plan.values().stream().flatMap(Set::stream).anyMatch(Contender::needsCluster)) {
             try (Cluster cluster = new Cluster(bench.workspace())) {
                 // The first application also pays for loading the daemons' classes.
@@ -52,6 +72,7 @@ final class Contest {
                 plan.forEach((workload, contenders) -> contenders.stream()
                         .filter(Contender::needsCluster)
                         .forEach(contender -> figures.fail(workload, contender)));
+                progress.accept(figures);
             }
         }
         return figures;
@@ -75,6 +96,7 @@ final class Contest {
                 }
             }
         }
+        progress.accept(figures);
         System.out.println(contenders.stream()
                 .map(contender -> describe(workload, contender))
                 .collect(Collectors.joining("; ", "- " + workload + ": ", "")));
@@ -87,7 +109,8 @@ final class Contest {
             case DUCKDB -> duckDb.run(workload);
             case HIVE -> hive.run(workload);
             case TENON -> tenon.time(workload, "tenon", List.of());
-            case RELEASED -> released().time(workload, "released", List.of());
+            case WITHOUT_SETTINGS -> tenon.timeWithoutSettings(workload, "no-settings");
+            case RELEASED -> released().timeWithoutSettings(workload, "released");
             case TENON_ON_PARQUET -> tenon.timeOnParquet(workload, parquet);
             case ONE_THREAD -> tenon.time(workload, "threads-1", List.of("tenon.container.vcores=1"));
             case TWO_THREADS -> tenon.time(workload, "threads-2", List.of("tenon.container.vcores=2"));

@@ -2,8 +2,6 @@ package dev.tenon.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -29,15 +27,10 @@ record ExpectedRows(Workspace workspace) {
             check(workload, peers);
             return;
         }
-        try {
-            Files.createDirectories(file(workload).getParent());
-            Files.writeString(file(workload), peers.rows() + " " + peers.sum());
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
+        Workspace.write(file(workload), peers.rows() + " " + peers.sum());
     }
 
-    private Path file(Workload workload) {
+    Path file(Workload workload) {
         String identity = workload.query()
                 + workspace.tables(workload).stream()
                         .flatMap(table -> table.files().stream())

@@ -32,6 +32,10 @@ final class Figures {
         return failures.contains(new Key(workload, contender));
     }
 
+    boolean tookPart(Workload workload, Contender contender) {
+        return hasFailed(workload, contender) || !runs(workload, contender).isEmpty();
+    }
+
     boolean hasFailure() {
         return !failures.isEmpty();
     }

@@ -40,8 +40,8 @@ record OrcTable(Path directory) implements Output {
     }
 
     @Override
-    public boolean isZstandard() {
-        return read(file -> file.getNumberOfRows() == 0 || file.getCompressionKind() == CompressionKind.ZSTD)
+    public boolean isCompressedWith(String codec) {
+        return read(file -> file.getNumberOfRows() == 0 || file.getCompressionKind() == CompressionKind.valueOf(codec))
                 .allMatch(Boolean::booleanValue);
     }
 

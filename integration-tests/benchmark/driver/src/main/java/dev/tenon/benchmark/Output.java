@@ -6,6 +6,6 @@ interface Output {
 
     long bytes();
 
-    /** Writing is much of the time, so times compare only if the codec is the same. */
-    boolean isZstandard();
+    /** Writing is much of the time, so times compare only if the codec is the same. Both formats say ZSTD for Zstandard. */
+    boolean isCompressedWith(String codec);
 }

@@ -20,6 +20,6 @@ record ParquetCopies(Workspace workspace, Spark spark) {
     }
 
     Path of(OrcTable table) {
-        return workspace.data().resolve("parquet").resolve(table.name());
+        return table.directory().resolveSibling("parquet").resolve(table.name());
     }
 }

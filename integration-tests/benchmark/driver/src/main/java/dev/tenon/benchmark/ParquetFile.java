@@ -1,6 +1,9 @@
 package dev.tenon.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -38,10 +41,10 @@ record ParquetFile(Path file) implements Output {
     }
 
     @Override
-    public boolean isZstandard() {
+    public boolean isCompressedWith(String codec) {
         return rowGroups().stream()
                 .flatMap(group -> group.getColumns().stream())
-                .allMatch(column -> column.getCodec() == CompressionCodecName.ZSTD);
+                .allMatch(column -> column.getCodec() == CompressionCodecName.valueOf(codec));
     }
 
     private List<BlockMetaData> rowGroups() {
@@ -82,6 +85,7 @@ record ParquetFile(Path file) implements Output {
 
     private static void fold(long[] hashes, ColumnDescriptor column, ColumnReader values) {
         PrimitiveType.PrimitiveTypeName type = column.getPrimitiveType().getPrimitiveTypeName();
+        TypeDescription orcType = orcType(column.getPrimitiveType());
         for (int row = 0; row < hashes.length; row++) {
             hashes[row] = values.getCurrentDefinitionLevel() < column.getMaxDefinitionLevel()
                     ? RowHash.withNull(hashes[row])
@@ -89,9 +93,7 @@ record ParquetFile(Path file) implements Output {
                         case INT32 -> RowHash.withNumber(hashes[row], values.getInteger());
                         case INT64 -> RowHash.withNumber(hashes[row], values.getLong());
                         case FIXED_LEN_BYTE_ARRAY ->
-                            RowHash.withNumber(
-                                    hashes[row],
-                                    new BigInteger(values.getBinary().getBytesUnsafe()).longValueExact());
+                            withDecimal(hashes[row], orcType, values.getBinary().getBytesUnsafe());
                         default ->
                             RowHash.withText(hashes[row], values.getBinary().getBytesUnsafe());
                     };
@@ -99,9 +101,23 @@ record ParquetFile(Path file) implements Output {
         }
     }
 
+    /** ORC's reader gives a short decimal as a number, and a long one as a text without zeros at its end. */
+    private static long withDecimal(long hash, TypeDescription type, byte[] bytes) {
+        BigInteger unscaled = new BigInteger(bytes);
+        if (type.getPrecision() <= TypeDescription.MAX_DECIMAL64_PRECISION) {
+            return RowHash.withNumber(hash, unscaled.longValueExact());
+        }
+        String text =
+                new BigDecimal(unscaled, type.getScale()).stripTrailingZeros().toPlainString();
+        return RowHash.withText(hash, text.getBytes(UTF_8));
+    }
+
     private static TypeDescription orcType(PrimitiveType type) {
         if (type.getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal) {
             return TypeDescription.fromString("decimal(" + decimal.getPrecision() + "," + decimal.getScale() + ")");
+        }
+        if (type.getLogicalTypeAnnotation() instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
+            return TypeDescription.createDate();
         }
         return switch (type.getPrimitiveTypeName()) {
             case INT32 -> TypeDescription.createInt();

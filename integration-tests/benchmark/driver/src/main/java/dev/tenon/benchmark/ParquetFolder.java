@@ -23,7 +23,7 @@ record ParquetFolder(Path folder) implements Output {
     }
 
     @Override
-    public boolean isZstandard() {
-        return files().allMatch(ParquetFile::isZstandard);
+    public boolean isCompressedWith(String codec) {
+        return files().allMatch(file -> file.isCompressedWith(codec));
     }
 }

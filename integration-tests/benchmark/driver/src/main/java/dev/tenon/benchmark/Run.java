@@ -8,11 +8,15 @@ import java.util.function.ToDoubleFunction;
 record Run(double seconds, long peakBytes, long rows, long outputBytes) {
     /** Reads the whole output, after the clock has stopped, and hands its digest to a check that throws if it is wrong. */
     static Run checked(String name, Processes.Ended process, Output output, Consumer<Digest> check) {
+        return checked(name, process, output, "ZSTD", check);
+    }
+
+    static Run checked(String name, Processes.Ended process, Output output, String codec, Consumer<Digest> check) {
         Digest digest = output.digest();
         System.err.printf("  %s: %.2f s, %s%n", name, process.seconds(), digest);
         check.accept(digest);
-        if (!output.isZstandard()) {
-            throw new RunFailure("The output of " + name + " is not compressed with Zstandard.");
+        if (!output.isCompressedWith(codec)) {
+            throw new RunFailure("The output of " + name + " is not compressed with " + codec + ".");
         }
         return new Run(process.seconds(), process.peakBytes(), digest.rows(), output.bytes());
     }

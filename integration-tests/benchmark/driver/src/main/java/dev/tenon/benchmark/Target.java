@@ -10,6 +10,9 @@ import java.util.stream.Collectors;
 
 /** A line of the table of targets: a ratio for each of some workloads, and the bounds that these must keep. */
 record Target(String suite, String measure, List<Workload> workloads, Ratio ratio, List<Bound> bounds) {
+    /** A ratio from fewer runs is marked. */
+    static final int FULL_RUNS = 3;
+
     /** One contender's median of a quantity over another's. */
     record Ratio(ToDoubleFunction<Run> quantity, Contender over, Contender under) {
         static Ratio ofTimes(Contender over, Contender under) {
@@ -20,13 +23,19 @@ record Target(String suite, String measure, List<Workload> workloads, Ratio rati
     record Bound(Kind kind, double limit) {
         enum Kind {
             MEAN_AT_LEAST,
+            MEAN_AT_MOST,
             EACH_AT_LEAST,
             EACH_AT_MOST
+        }
+
+        boolean isOnMean() {
+            return kind == Kind.MEAN_AT_LEAST || kind == Kind.MEAN_AT_MOST;
         }
 
         boolean isKeptBy(Collection<Double> ratios) {
             return switch (kind) {
                 case MEAN_AT_LEAST -> geometricMean(ratios) >= limit;
+                case MEAN_AT_MOST -> geometricMean(ratios) <= limit;
                 case EACH_AT_LEAST -> ratios.stream().allMatch(value -> value >= limit);
                 case EACH_AT_MOST -> ratios.stream().allMatch(value -> value <= limit);
             };
@@ -37,15 +46,16 @@ record Target(String suite, String measure, List<Workload> workloads, Ratio rati
             String number = BigDecimal.valueOf(limit).stripTrailingZeros().toPlainString();
             return switch (kind) {
                 case MEAN_AT_LEAST -> "geometric mean at least " + number;
+                case MEAN_AT_MOST -> "geometric mean at most " + number;
                 case EACH_AT_LEAST -> "none under " + number;
                 case EACH_AT_MOST -> "none over " + number;
             };
         }
     }
 
-    /** Those that the user named, or else all. The queries of TPC-H are a suite of their own, and need no naming. */
+    /** Those that the user named, or else all. A script is a suite of its own, and needs no naming. */
     List<Workload> chosen(List<Workload> named) {
-        return named.isEmpty() || workloads.equals(List.of(Workload.TPCH))
+        return named.isEmpty() || workloads.get(0).isScript()
                 ? workloads
                 : workloads.stream().filter(named::contains).toList();
     }
@@ -56,25 +66,24 @@ record Target(String suite, String measure, List<Workload> workloads, Ratio rati
                 : bounds.stream().map(Bound::toString).collect(Collectors.joining(", "));
     }
 
-    String ratiosText(Figures figures) {
-        Map<Workload, Double> ratios = ratios(figures);
+    String ratiosText(Ratios all) {
+        Map<Workload, Double> ratios = values(all);
         String each = ratios.entrySet().stream()
-                .map(entry -> entry.getKey() + " " + ResultTable.number(entry.getValue()))
+                .map(entry -> entry.getKey() + " " + ResultTable.number(entry.getValue())
+                        + (all.of(this).get(entry.getKey()).runs() < FULL_RUNS ? "†" : ""))
                 .collect(Collectors.joining(", "));
-        boolean hasMean = bounds.stream().anyMatch(bound -> bound.kind() == Bound.Kind.MEAN_AT_LEAST);
+        boolean hasMean = bounds.stream().anyMatch(Bound::isOnMean);
         return hasMean && ratios.size() > 1
                 ? "mean " + ResultTable.number(geometricMean(ratios.values())) + ": " + each
                 : each;
     }
 
     /** A target holds only when all its workloads have run, but one workload can be enough to miss it. */
-    String verdict(Figures figures) {
-        if (workloads.stream()
-                .anyMatch(workload ->
-                        figures.hasFailed(workload, ratio.over()) || figures.hasFailed(workload, ratio.under()))) {
+    String verdict(Ratios all) {
+        if (all.of(this).containsValue(Ratios.Measured.FAILED)) {
             return "FAILED";
         }
-        Map<Workload, Double> ratios = ratios(figures);
+        Map<Workload, Double> ratios = values(all);
         if (ratios.isEmpty()) {
             return "not run";
         }
@@ -87,7 +96,7 @@ record Target(String suite, String measure, List<Workload> workloads, Ratio rati
         if (ratios.size() == workloads.size()) {
             return ResultTable.verdict(broken.isEmpty());
         }
-        boolean missed = broken.stream().anyMatch(bound -> bound.kind() != Bound.Kind.MEAN_AT_LEAST);
+        boolean missed = broken.stream().anyMatch(bound -> !bound.isOnMean());
         return workloads.stream()
                 .filter(workload -> !ratios.containsKey(workload))
                 .map(Workload::toString)
@@ -95,15 +104,13 @@ record Target(String suite, String measure, List<Workload> workloads, Ratio rati
                         ", ", (missed ? ResultTable.verdict(false) : "undecided") + "; not run: ", ""));
     }
 
-    private Map<Workload, Double> ratios(Figures figures) {
+    private Map<Workload, Double> values(Ratios all) {
         Map<Workload, Double> ratios = new EnumMap<>(Workload.class);
-        for (Workload workload : workloads) {
-            List<Run> over = figures.runs(workload, ratio.over());
-            List<Run> under = figures.runs(workload, ratio.under());
-            if (!over.isEmpty() && !under.isEmpty()) {
-                ratios.put(workload, Run.median(over, ratio.quantity()) / Run.median(under, ratio.quantity()));
+        all.of(this).forEach((workload, measured) -> {
+            if (!measured.equals(Ratios.Measured.FAILED)) {
+                ratios.put(workload, measured.value());
             }
-        }
+        });
         return ratios;
     }
 

@@ -47,6 +47,15 @@ final class Tenon {
                 check(workload));
     }
 
+    /** As users run it, and so with ZLIB and the joins of its own choice. */
+    Run timeWithoutSettings(Workload workload, String label) {
+        String name = workload + "-" + label;
+        OrcTable output = new OrcTable(workspace.fresh("tenon-output"));
+        List<String> arguments = new ArrayList<>(tables(inputs(workload), OrcTable::location));
+        arguments.addAll(List.of("-e", workload.insertInto(output.location(), "STORED AS ORC")));
+        return Run.checked(name, launch(name, Benchmark.HEAP, arguments), output, "ZLIB", check(workload));
+    }
+
     /** Confines the whole process, with its compiler and collector, to the first so many cores. */
     Run timeOnCores(Workload workload, int cores) {
         String name = workload + "-cores-" + cores;

@@ -31,8 +31,19 @@ enum Workload {
 
     W9(Join.BUCKETED, W2.query),
 
-    /** A script, whose rows are printed. {@link Queries} runs it. */
-    TPCH(Join.BROADCAST, Queries.script()),
+    J1(Join.PRINTED, totalsByCountry("e.user_id = u.id")),
+    J2(Join.PRINTED, totalsByCountry("e.user_id * 7046029254 = u.id * 7046029254")),
+    J3(Join.PRINTED, """
+            SELECT count(*), sum(events)
+            FROM (SELECT user_id, count(*) AS events, max(ts) AS latest FROM events_uniform GROUP BY user_id) per_user"""),
+    J4(Join.PRINTED, "SELECT count(DISTINCT user_id), count(DISTINCT url) FROM events_zipf"),
+    J5(Join.PRINTED, "SELECT count(*), max(l_comment), sum(l_extendedprice * (1 - l_discount)) FROM lineitem"),
+    J6(Join.PRINTED, """
+            SELECT count(*), max(u.name) FROM events_uniform e
+            JOIN users u ON concat('user-', CAST(e.user_id AS STRING)) = concat('user-', CAST(u.id AS STRING))"""),
+
+    TPCH(Join.PRINTED, String.join(";\n", Tpc.hStatements())),
+    TPCDS(Join.PRINTED, String.join(";\n", Tpc.dsStatements())),
 
     STRINGS(Join.SHUFFLE, """
             SELECT v.email, v.ts, v.page, a.plan, a.credit FROM visits v JOIN accounts a ON v.email = a.email"""),
@@ -70,11 +81,15 @@ enum Workload {
     SEMI(Join.SHUFFLE, "SELECT e.* FROM events_hot_parts e LEFT SEMI JOIN users u ON e.user_id = u.id"),
     ANTI(Join.SHUFFLE, "SELECT e.* FROM events_hot_parts e LEFT ANTI JOIN users u ON e.user_id = u.id");
 
-    /** Whether the engines may broadcast a table, must shuffle both, or have copies in {@link Buckets}. */
+    /**
+     * Whether the engines may broadcast a table, must shuffle both, or have copies in {@link Buckets}. Or else they
+     * choose freely and print their rows, and {@link Queries} runs them.
+     */
     enum Join {
         BROADCAST,
         SHUFFLE,
-        BUCKETED
+        BUCKETED,
+        PRINTED
     }
 
     private static final Pattern TABLE = Pattern.compile("(?:FROM|JOIN) (\\w+)");
@@ -92,6 +107,11 @@ enum Workload {
                 .formatted(events, join);
     }
 
+    private static String totalsByCountry(String condition) {
+        return "SELECT u.country, count(*), sum(e.amount) FROM events_uniform e JOIN users u ON %s GROUP BY u.country"
+                .formatted(condition);
+    }
+
     private static String pointsIn(String size, String condition) {
         return "SELECT p.id, i.id AS span FROM points%1$s p JOIN intervals%1$s i ON %2$s".formatted(size, condition);
     }
@@ -103,6 +123,19 @@ enum Workload {
 
     String query() {
         return query;
+    }
+
+    List<String> statements() {
+        return List.of(query.split(";\n", -1));
+    }
+
+    /** Whether it is a suite by itself, which is named in its place. */
+    boolean isScript() {
+        return this == TPCH || this == TPCDS;
+    }
+
+    boolean printsRows() {
+        return join == Join.PRINTED;
     }
 
     /** DuckDB would try every pair for an OR. The ids are unique, so a union of two joins has the same rows. */
@@ -130,7 +163,11 @@ enum Workload {
     }
 
     List<String> tables() {
-        return this == TPCH ? Queries.TABLES : inputs().stream().distinct().toList();
+        return switch (this) {
+            case TPCH -> Tpc.H_TABLES;
+            case TPCDS -> Tpc.DS_TABLES;
+            default -> inputs().stream().distinct().toList();
+        };
     }
 
     /** The statement that writes the result to a directory, with the clause that names the format in its engine. */
@@ -144,6 +181,6 @@ enum Workload {
 
     @Override
     public String toString() {
-        return name().matches("W\\d") ? name() : name().toLowerCase(Locale.ROOT);
+        return name().matches("[WJ]\\d") ? name() : name().toLowerCase(Locale.ROOT);
     }
 }

@@ -52,6 +52,15 @@ record Workspace(Path project, Path directory, double scale) {
         }
     }
 
+    static void write(Path file, String text) {
+        try {
+            Files.createDirectories(file.getParent());
+            Files.writeString(file, text);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
     static String read(Path file) {
         try {
             return Files.readString(file);

@@ -51,7 +51,7 @@ public class JoinKernels extends Kernel {
 
     @Benchmark
     public JoinTable build() {
-        return new JoinTable(buildRows, JOIN.keyFormat(Side.RIGHT));
+        return new JoinTable(buildRows, JOIN, Side.RIGHT);
     }
 
     /** Includes gathering the columns of both sides. */
