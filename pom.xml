@@ -105,7 +105,8 @@
     <dependency>
       <groupId>org.apache.datasketches</groupId>
       <artifactId>datasketches-java</artifactId>
-      <version>6.2.0</version>
+      <!-- No later release runs on both Java 17 and 25. -->
+      <version>6.0.0</version>
     </dependency>
     <dependency>
       <groupId>org.antlr</groupId>

@@ -37,6 +37,11 @@ public final class FileSystems {
                 && (sources == null || !sources[sources.length - 1].endsWith("-default.xml"));
     }
 
+    /** Adds which file systems are known to exist, and so are worth waiting for. */
+    public static void passOnKnown(Configuration forContainers) {
+        NameNodes.passOn(forContainers);
+    }
+
     /** The result is shared, and must not be closed. */
     public static FileSystem of(Path path, Configuration configuration) {
         URI uri = path.toUri().getScheme() == null ? FileSystem.getDefaultUri(configuration) : path.toUri();

@@ -19,7 +19,14 @@ final class NameNodes {
     /** Lone NameNodes that have answered this process. */
     private static final Set<String> KNOWN = ConcurrentHashMap.newKeySet();
 
+    /** Tells containers of those that have answered the client, since one may start just while its NameNode is away. */
+    private static final String REACHED = "tenon.namenodes.reached";
+
     private NameNodes() {}
+
+    static void passOn(Configuration forContainers) {
+        forContainers.set(REACHED, String.join(",", KNOWN));
+    }
 
     /** Returns the configuration with which to open that file system. */
     static Configuration prepare(URI uri, Configuration hadoop) throws IOException {
@@ -50,7 +57,8 @@ final class NameNodes {
 
     /** A wrong address or a missing login must not get the patience that a restart gets. */
     private static void requireAnswer(URI uri, Configuration hadoop) throws IOException {
-        if (!KNOWN.contains(uri.getAuthority())) {
+        if (!KNOWN.contains(uri.getAuthority())
+                && !hadoop.getStringCollection(REACHED).contains(uri.getAuthority())) {
             try (FileSystem impatient = FileSystem.newInstance(uri, hadoop)) {
                 impatient.getFileStatus(new Path("/"));
             } catch (AccessControlException | RemoteException refusal) {

@@ -137,6 +137,7 @@ final class Staging {
                 chosen.set(setting.getKey(), setting.getValue());
             }
         }
+        FileSystems.passOnKnown(chosen);
         return chosen;
     }
 
