@@ -115,7 +115,7 @@ public final class Casts {
     }
 
     private static BytesVector digits(LongVector integers) {
-        BytesBuilder result = new BytesBuilder(integers.size());
+        BytesBuilder result = new BytesBuilder(integers.size(), Long.BYTES * integers.size());
         for (int row = 0; row < integers.size(); row++) {
             if (!integers.isNull(row)) {
                 result.appendDigits(integers.values()[row]);

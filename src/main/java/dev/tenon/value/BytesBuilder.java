@@ -2,6 +2,7 @@ package dev.tenon.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.Vector;
@@ -11,13 +12,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of a {@link BytesVector} end to end. Rows that are never ended are empty. */
 public final class BytesBuilder {
+    private static final long NINE_DIGITS = 100_000_000;
+
     private final long[] slices;
-    private byte[] data = new byte[64];
+    private byte[] data;
     private int rowStart;
     private int length;
 
     public BytesBuilder(int size) {
+        this(size, 64);
+    }
+
+    /** With room for so many bytes to begin with. */
+    public BytesBuilder(int size, int bytes) {
         slices = new long[size];
+        data = new byte[bytes];
     }
 
     /** Computes the text of each row of {@code source} that is not NULL. */
@@ -51,7 +60,7 @@ public final class BytesBuilder {
 
     public void append(byte[] source, int start, int count) {
         reserve(count);
-        System.arraycopy(source, start, data, length, count);
+        Bytes.copy(source, start, data, length, count);
         length += count;
     }
 
@@ -60,21 +69,36 @@ public final class BytesBuilder {
     }
 
     public void appendDigits(long value) {
+        if (value <= -NINE_DIGITS || value >= NINE_DIGITS) {
+            appendDigits(value / NINE_DIGITS);
+            appendLastDigits(eightDigits(Math.abs(value % NINE_DIGITS)), Long.BYTES);
+            return;
+        }
         if (value < 0) {
             append('-');
         }
-        // Negative numbers reach one further than positive ones.
-        long negated = value < 0 ? value : -value;
-        int digits = 1;
-        while (Decimals.hasPowerOfTen(digits) && negated <= -Decimals.powerOfTen(digits)) {
-            digits++;
-        }
-        reserve(digits);
-        for (int position = length + digits - 1; position >= length; position--) {
-            data[position] = (byte) ('0' - negated % 10);
-            negated /= 10;
-        }
-        length += digits;
+        long digits = eightDigits(Math.abs(value));
+        // The last digit stays, even if it is a zero too.
+        int zeros = Long.numberOfTrailingZeros(digits | (1L << 56)) / Byte.SIZE;
+        appendLastDigits(digits, Long.BYTES - zeros);
+    }
+
+    /**
+     * A digit in each byte, the first one lowest. The number is halved three times, and each step divides all its parts with
+     * one multiplication, where a digit at a time would take eight divisions that wait for each other.
+     */
+    private static long eightDigits(long value) {
+        long fours = (value / 10_000) | ((value % 10_000) << 32);
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
+        long twos = hundreds | ((fours - 100 * hundreds) << 16);
+        long tens = ((twos * 103) >>> 10) & 0x000F000F000F000FL;
+        return tens | ((twos - 10 * tens) << 8);
+    }
+
+    private void appendLastDigits(long digits, int count) {
+        reserve(Long.BYTES);
+        Bytes.putWord(data, length, (digits + 0x3030303030303030L) >>> (Long.SIZE - Byte.SIZE * count));
+        length += count;
     }
 
     /** The bytes of all rows so far. */

@@ -67,7 +67,7 @@ public record BytesVector(byte[] data, long[] slices, boolean @Nullable [] nulls
         byte[] copy = new byte[(int) total];
         long[] packed = Slices.packed(slices);
         for (int row = 0; row < slices.length; row++) {
-            System.arraycopy(data, start(row), copy, Slices.start(packed[row]), length(row));
+            Bytes.copy(data, start(row), copy, Slices.start(packed[row]), length(row));
         }
         return new BytesVector(copy, packed, nulls);
     }

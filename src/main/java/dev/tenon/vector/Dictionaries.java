@@ -61,7 +61,7 @@ public final class Dictionaries {
     }
 
     private static void add(BytesVector part, StringSet strings, long[] slices, int position) {
-        strings.expect(part.data());
+        strings.expectOften(part.data());
         for (int row = 0; row < part.size(); row++) {
             if (!part.isNull(row)) {
                 int entry = strings.add(part.data(), part.start(row), part.length(row));

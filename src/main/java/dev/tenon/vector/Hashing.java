@@ -1,15 +1,10 @@
 package dev.tenon.vector;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-
 /**
  * The hash of keys, and independent ways to reduce it. The shuffle takes its high half and a hash table its low half, so the
  * keys of one partition still spread over a whole table.
  */
 public final class Hashing {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private Hashing() {}
@@ -30,19 +25,15 @@ public final class Hashing {
         long hash = length * GOLDEN_RATIO;
         int end = start + length;
         if (length < Long.BYTES) {
-            long word = 0;
-            for (int position = start; position < end; position++) {
-                word = (word << Byte.SIZE) | Byte.toUnsignedLong(data[position]);
-            }
-            return combine(hash, word);
+            return combine(hash, Bytes.prefix(data, start, length) >>> (Long.SIZE - Byte.SIZE * length));
         }
         for (int position = start; position < end - Long.BYTES; position += Long.BYTES) {
             // Half a mix is enough between words, since a whole one follows the last.
-            hash = (hash ^ (long) WORDS.get(data, position)) * GOLDEN_RATIO;
+            hash = (hash ^ Bytes.wordAt(data, position)) * GOLDEN_RATIO;
             hash ^= hash >>> Integer.SIZE;
         }
         // The last word overlaps the one before it, which saves a loop over the odd bytes.
-        return combine(hash, (long) WORDS.get(data, end - Long.BYTES));
+        return combine(hash, Bytes.wordAt(data, end - Long.BYTES));
     }
 
     public static int partition(long hash, int partitions) {

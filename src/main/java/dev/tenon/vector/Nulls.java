@@ -13,6 +13,14 @@ public final class Nulls {
         return nulls;
     }
 
+    public static boolean areAll(boolean @Nullable [] nulls) {
+        if (nulls == null) {
+            return false;
+        }
+        // Each flag equals the one before it, which the JDK compares many at a time.
+        return nulls.length == 0 || (nulls[0] && Arrays.equals(nulls, 1, nulls.length, nulls, 0, nulls.length - 1));
+    }
+
     /** None if no row is NULL. */
     public static boolean @Nullable [] ifAny(boolean[] nulls) {
         for (boolean isNull : nulls) {

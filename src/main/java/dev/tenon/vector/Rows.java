@@ -25,6 +25,16 @@ public final class Rows {
         return count == rows.length ? rows : Arrays.copyOf(rows, count);
     }
 
+    public static int[] whereNegative(int[] numbers) {
+        int[] rows = new int[numbers.length];
+        int count = 0;
+        for (int row = 0; row < numbers.length; row++) {
+            rows[count] = row;
+            count += numbers[row] >>> 31;
+        }
+        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+    }
+
     public static long[] plus(long[] numbers, long amount) {
         long[] sums = new long[numbers.length];
         for (int index = 0; index < sums.length; index++) {

@@ -21,6 +21,12 @@ public final class StringSet {
         known.moveTo(source, size == 0 ? 0 : (long) source.length * size / Math.max(1, starts[size]));
     }
 
+    /** The same where the values are known to recur, so that remembering them need not wait for the array to. */
+    void expectOften(byte[] source) {
+        expect(source);
+        expect(source);
+    }
+
     /** The number of this value's entry, which is made if there is none. */
     public int add(byte[] value, int offset, int length) {
         if (!known.covers(value)) {

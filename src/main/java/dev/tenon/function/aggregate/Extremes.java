@@ -1,12 +1,14 @@
 package dev.tenon.function.aggregate;
 
 import dev.tenon.function.define.Accumulator;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.key.Prefetch;
 import dev.tenon.vector.key.SortKeys;
 import java.util.Arrays;
 
@@ -99,23 +101,26 @@ final class Extremes {
         @Override
         protected void mergePresent(Vector values, int[] groups) {
             BytesVector strings = (BytesVector) values;
+            Prefetch.strings(strings);
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
-                int start = strings.start(row);
-                int own = Slices.start(slices[group]);
-                if (!seen[group]
-                        || sign
-                                        * Arrays.compareUnsigned(
-                                                strings.data(),
-                                                start,
-                                                start + strings.length(row),
-                                                data,
-                                                own,
-                                                own + Slices.length(slices[group]))
-                                > 0) {
+                if (!seen[group] || sign * compare(strings.data(), strings.slices()[row], slices[group]) > 0) {
                     keep(group, strings, row);
                 }
             }
+        }
+
+        /** Most values lose within their first word. */
+        private int compare(byte[] source, long slice, long own) {
+            int start = Slices.start(slice);
+            int length = Slices.length(slice);
+            int ownStart = Slices.start(own);
+            int ownLength = Slices.length(own);
+            int order =
+                    Long.compareUnsigned(Bytes.prefix(source, start, length), Bytes.prefix(data, ownStart, ownLength));
+            return order != 0
+                    ? order
+                    : Arrays.compareUnsigned(source, start, start + length, data, ownStart, ownStart + ownLength);
         }
 
         private void keep(int group, BytesVector strings, int row) {

@@ -22,6 +22,7 @@ import dev.tenon.vector.Vector;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The arithmetic and bit operators. Integers wrap in their type, as in Hive, and a division by zero is NULL. */
 public final class Arithmetic {
@@ -124,23 +125,40 @@ public final class Arithmetic {
     }
 
     private static Vector ofIntegers(Operation operation, LongVector left, LongVector right, int spareBits) {
-        long[] result = new long[left.size()];
-        NullFlags nulls = new NullFlags(result.length, Nulls.either(left.nulls(), right.nulls()));
-        boolean divides = operation.divides();
+        boolean[] nulls = Nulls.either(left.nulls(), right.nulls());
+        if (operation.divides()) {
+            return ofDivision(operation, left.values(), right.values(), spareBits, nulls);
+        }
+        long[] first = left.values();
+        long[] second = right.values();
+        long[] result = new long[first.length];
+        // A loop with no choice in it works on several rows at once.
+        if (operation == Operation.MULTIPLY) {
+            for (int row = 0; row < result.length; row++) {
+                result[row] = Words.wrap(first[row] * second[row], spareBits);
+            }
+        } else {
+            long sign = operation == Operation.ADD ? 1 : -1;
+            for (int row = 0; row < result.length; row++) {
+                result[row] = Words.wrap(first[row] + sign * second[row], spareBits);
+            }
+        }
+        return new LongVector(result, nulls);
+    }
+
+    private static Vector ofDivision(
+            Operation operation, long[] dividends, long[] divisors, int spareBits, boolean @Nullable [] inherited) {
+        long[] result = new long[dividends.length];
+        NullFlags nulls = new NullFlags(result.length, inherited);
         for (int row = 0; row < result.length; row++) {
-            long first = left.values()[row];
-            long second = right.values()[row];
-            if (divides && second == 0) {
+            if (divisors[row] == 0) {
                 nulls.set(row);
                 continue;
             }
             long exact = switch (operation) {
-                case ADD -> first + second;
-                case SUBTRACT -> first - second;
-                case MULTIPLY -> first * second;
-                case DIVIDE -> first / second;
-                case REMAINDER -> first % second;
-                case POSITIVE_REMAINDER -> Math.floorMod(first, second);
+                case DIVIDE -> dividends[row] / divisors[row];
+                case REMAINDER -> dividends[row] % divisors[row];
+                default -> Math.floorMod(dividends[row], divisors[row]);
             };
             result[row] = Words.wrap(exact, spareBits);
         }

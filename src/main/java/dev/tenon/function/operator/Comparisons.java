@@ -22,7 +22,7 @@ import java.util.List;
 public final class Comparisons {
     // An operator is the set of outcomes that it accepts. An outcome is the bit 1 + signum(left - right).
     static final int LESS = 1;
-    private static final int SAME = 2;
+    static final int SAME = 2;
     static final int GREATER = 4;
 
     public static final List<Definition> DEFINITIONS = List.of(
@@ -56,14 +56,20 @@ public final class Comparisons {
             Kernel left = arguments.get(0);
             Kernel right = arguments.get(1);
             if (right instanceof Kernel.Constant constant && !constant.row().isNull(0)) {
-                return input -> compare(left.evaluate(input), constant.row(), accepted, floatingPoint);
+                return withConstant(left, constant.row(), accepted, floatingPoint);
             }
             if (left instanceof Kernel.Constant constant && !constant.row().isNull(0)) {
                 int mirrored = (accepted & SAME) | (accepted & LESS) << 2 | (accepted & GREATER) >> 2;
-                return input -> compare(right.evaluate(input), constant.row(), mirrored, floatingPoint);
+                return withConstant(right, constant.row(), mirrored, floatingPoint);
             }
             return input -> compare(left.evaluate(input), right.evaluate(input), accepted, floatingPoint);
         });
+    }
+
+    private static Kernel withConstant(Kernel value, Vector constant, int accepted, boolean floatingPoint) {
+        return constant instanceof LongVector word && !floatingPoint
+                ? new WordBound(value, word.values()[0], accepted)
+                : input -> compare(value.evaluate(input), constant, accepted, floatingPoint);
     }
 
     private static Expression resolve(Invocation given) {

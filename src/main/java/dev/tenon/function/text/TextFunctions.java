@@ -16,12 +16,15 @@ import dev.tenon.function.define.Rowwise;
 import dev.tenon.value.BytesBuilder;
 import dev.tenon.value.Utf8;
 import dev.tenon.value.Words;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -97,7 +100,12 @@ public final class TextFunctions {
             parts[index] = arguments.get(index).bytes(input);
             nulls = Nulls.either(nulls, parts[index].nulls());
         }
-        BytesBuilder result = new BytesBuilder(input.size());
+        long bytes = 0;
+        for (int index = 0; index < parts.length; index++) {
+            parts[index] = withSlack(parts[index]);
+            bytes += Slices.totalLength(parts[index].slices());
+        }
+        BytesBuilder result = new BytesBuilder(input.size(), (int) Math.min(bytes, Batch.TARGET_BYTES));
         for (int row = 0; row < input.size(); row++) {
             if (nulls == null || !nulls[row]) {
                 for (BytesVector part : parts) {
@@ -107,6 +115,13 @@ public final class TextFunctions {
             }
         }
         return result.build(nulls);
+    }
+
+    /** A short constant is copied fastest from an array with room after it. */
+    private static BytesVector withSlack(BytesVector text) {
+        return text.data().length < Bytes.SLACK
+                ? new BytesVector(Arrays.copyOf(text.data(), 2 * Bytes.SLACK), text.slices(), text.nulls())
+                : text;
     }
 
     private static Expression resolveSubstring(Invocation given) {

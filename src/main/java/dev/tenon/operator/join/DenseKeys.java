@@ -34,6 +34,10 @@ final class DenseKeys implements KeyIndex {
 
     private int @Nullable [] order;
     private final int distinct;
+
+    /** Whether no value is missing between the least key and the greatest, so that the bits need not be read. */
+    private final boolean gapless;
+
     private int longestRun;
 
     static @Nullable DenseKeys tryToIndex(Keys keys) {
@@ -42,26 +46,30 @@ final class DenseKeys implements KeyIndex {
         }
         long[] words = ((LongVector) keys.column(0)).values();
         boolean[] unmatchable = keys.unmatchable();
-        int[] rows = unmatchable == null ? Rows.range(0, words.length) : Rows.where(unmatchable, false);
+        int[] rows = unmatchable == null ? null : Rows.where(unmatchable, false);
+        long[] present = rows == null ? words : Rows.gather(words, rows, 0, rows.length);
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
-        for (int row : rows) {
-            least = Math.min(least, words[row]);
-            greatest = Math.max(greatest, words[row]);
+        for (long word : present) {
+            least = Math.min(least, word);
+            greatest = Math.max(greatest, word);
         }
-        long lastGroup = Long.divideUnsigned(greatest - least, VALUES_PER_GROUP);
-        return lastGroup < (long) MOST_GROUPS_PER_ROW * rows.length
-                ? new DenseKeys(words, rows, least, (int) lastGroup + 1)
+        // A copy of the words takes as much memory as one group for each.
+        long mostGroups = (long) (MOST_GROUPS_PER_ROW - (rows == null ? 0 : 1)) * present.length;
+        return Long.divideUnsigned(greatest - least, VALUES_PER_GROUP) < mostGroups
+                ? new DenseKeys(present, rows, least, greatest - least)
                 : null;
     }
 
-    private DenseKeys(long[] words, int[] rows, long least, int groupCount) {
+    /** {@code rows} has the row of each word, unless that is its place. */
+    private DenseKeys(long[] words, int @Nullable [] rows, long least, long greatestOffset) {
         this.least = least;
         // One more, which stays empty and stands for every value outside the range.
-        groups = new long[groupCount + 1];
-        boolean ascending = setBits(words, rows);
+        groups = new long[(int) (greatestOffset / VALUES_PER_GROUP) + 2];
+        boolean ascending = setBits(words);
         distinct = countBits();
-        if (ascending && rows.length == words.length) {
+        gapless = distinct == greatestOffset + 1;
+        if (ascending && rows == null) {
             longestRun = 1;
         } else {
             orderRuns(words, rows);
@@ -69,12 +77,12 @@ final class DenseKeys implements KeyIndex {
     }
 
     /** Returns whether each key is greater than the one before it. */
-    private boolean setBits(long[] words, int[] rows) {
+    private boolean setBits(long[] words) {
         boolean ascending = true;
         long previous = -1;
-        for (int row : rows) {
-            long offset = words[row] - least;
-            groups[(int) (offset / VALUES_PER_GROUP)] |= 1L << (offset % VALUES_PER_GROUP);
+        for (long word : words) {
+            long offset = word - least;
+            groups[(int) (offset >>> 5)] |= 1L << (offset & (VALUES_PER_GROUP - 1));
             ascending &= offset > previous;
             previous = offset;
         }
@@ -92,19 +100,19 @@ final class DenseKeys implements KeyIndex {
     }
 
     /** A counting sort, which fills each run backwards from its end. */
-    private void orderRuns(long[] words, int[] rows) {
+    private void orderRuns(long[] words, int @Nullable [] rows) {
         int[] bounds = new int[distinct + 1];
-        for (int row : rows) {
-            bounds[Slices.start(numberOf(words[row]))]++;
+        for (long word : words) {
+            bounds[Slices.start(numberOf(word))]++;
         }
         for (int number = 0, end = 0; number <= distinct; number++) {
             longestRun = Math.max(longestRun, bounds[number]);
             end += bounds[number];
             bounds[number] = end;
         }
-        int[] ordered = new int[rows.length];
-        for (int index = rows.length - 1; index >= 0; index--) {
-            ordered[--bounds[Slices.start(numberOf(words[rows[index]]))]] = rows[index];
+        int[] ordered = new int[words.length];
+        for (int index = words.length - 1; index >= 0; index--) {
+            ordered[--bounds[Slices.start(numberOf(words[index]))]] = rows == null ? index : rows[index];
         }
         order = ordered;
         starts = longestRun > 1 ? bounds : null;
@@ -122,7 +130,8 @@ final class DenseKeys implements KeyIndex {
 
     @Override
     public long[] find(Keys probe) {
-        long[] runs = numbersOf(((LongVector) probe.column(0)).values());
+        long[] words = ((LongVector) probe.column(0)).values();
+        long[] runs = gapless ? offsetsOf(words) : numbersOf(words);
         boolean[] unmatchable = probe.unmatchable();
         if (unmatchable != null) {
             for (int row : Rows.where(unmatchable, true)) {
@@ -139,6 +148,18 @@ final class DenseKeys implements KeyIndex {
         long[] numbers = new long[words.length];
         for (int row = 0; row < words.length; row++) {
             numbers[row] = numberOf(words[row]);
+        }
+        return numbers;
+    }
+
+    /** The same as {@link #numbersOf} where there is no gap, by arithmetic alone. */
+    private long[] offsetsOf(long[] words) {
+        long[] numbers = new long[words.length];
+        long last = distinct - 1;
+        for (int row = 0; row < words.length; row++) {
+            long offset = words[row] - least;
+            long outside = (offset | (last - offset)) >> (Long.SIZE - 1);
+            numbers[row] = ((offset << Integer.SIZE) | 1) & ~outside;
         }
         return numbers;
     }

@@ -1,9 +1,12 @@
 package dev.tenon.operator.join;
 
+import dev.tenon.expression.Input;
 import dev.tenon.vector.Hashing;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.key.Keys;
+import dev.tenon.vector.key.Prefetch;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class HashedKeys implements KeyIndex {
     private static final int SLOTS_PER_ROW = 2;
+
+    /** The slots of so many rows are fetched at a time, and are still in the cache when their turn comes. */
+    private static final int ROWS_AHEAD = 256;
 
     private final Keys keys;
     private final int capacity;
@@ -40,10 +46,20 @@ final class HashedKeys implements KeyIndex {
         long[] hashes = keys.hashes();
         boolean[] unmatchable = keys.unmatchable();
         int[] slotOfRow = new int[keys.size()];
-        for (int row = 0; row < slotOfRow.length; row++) {
-            slotOfRow[row] = unmatchable != null && unmatchable[row] ? -1 : count(hashes[row], row);
+        for (int from = 0; from < slotOfRow.length; from += ROWS_AHEAD) {
+            countRows(hashes, unmatchable, slotOfRow, from, Math.min(slotOfRow.length, from + ROWS_AHEAD));
         }
         return slotOfRow;
+    }
+
+    private void countRows(long[] hashes, boolean @Nullable [] unmatchable, int[] slotOfRow, int from, int to) {
+        for (int row = from; row < to; row++) {
+            slotOfRow[row] = Hashing.slot(hashes[row], capacity);
+        }
+        Prefetch.words(slots, 2, slotOfRow, from, to);
+        for (int row = from; row < to; row++) {
+            slotOfRow[row] = unmatchable != null && unmatchable[row] ? -1 : count(hashes[row], row);
+        }
     }
 
     private int count(long hash, int row) {
@@ -65,14 +81,21 @@ final class HashedKeys implements KeyIndex {
             slots[2 * slot + 1] = length == 0 ? Slices.EMPTY : Slices.of(end, length);
         }
         int[] ordered = new int[end];
-        for (int row = slotOfRow.length - 1; row >= 0; row--) {
+        for (int to = slotOfRow.length; to > 0; to -= ROWS_AHEAD) {
+            placeRows(slotOfRow, ordered, Math.max(0, to - ROWS_AHEAD), to);
+        }
+        return ordered;
+    }
+
+    private void placeRows(int[] slotOfRow, int[] ordered, int from, int to) {
+        Prefetch.words(slots, 2, slotOfRow, from, to);
+        for (int row = to - 1; row >= from; row--) {
             if (slotOfRow[row] >= 0) {
                 long run = slots[2 * slotOfRow[row] + 1];
                 ordered[Slices.start(run) - 1] = row;
                 slots[2 * slotOfRow[row] + 1] = Slices.of(Slices.start(run) - 1, Slices.length(run));
             }
         }
-        return ordered;
     }
 
     /** The slot that holds this key, or the empty one where it would go. */
@@ -98,9 +121,15 @@ final class HashedKeys implements KeyIndex {
         long[] hashes = probe.hashes();
         long[] runs = new long[hashes.length];
         boolean[] unmatchable = probe.unmatchable();
-        int[] looking = unmatchable == null ? Rows.range(0, runs.length) : Rows.where(unmatchable, false);
-        for (int distance = 0, count = looking.length; count > 0; distance++) {
-            count = trySlots(distance, hashes, runs, looking, count);
+        int[] rows = unmatchable == null ? Rows.range(0, runs.length) : Rows.where(unmatchable, false);
+        int[] looking = new int[ROWS_AHEAD];
+        for (int from = 0; from < rows.length; from += ROWS_AHEAD) {
+            int count = Math.min(ROWS_AHEAD, rows.length - from);
+            prefetch(hashes, rows, from, count, looking);
+            System.arraycopy(rows, from, looking, 0, count);
+            for (int distance = 0; count > 0; distance++) {
+                count = trySlots(distance, hashes, runs, looking, count);
+            }
         }
         if (!probe.hashIsKey()) {
             compareKeys(probe, hashes, runs);
@@ -108,9 +137,16 @@ final class HashedKeys implements KeyIndex {
         return runs;
     }
 
+    private void prefetch(long[] hashes, int[] rows, int from, int count, int[] scratch) {
+        for (int index = 0; index < count; index++) {
+            scratch[index] = Hashing.slot(hashes[rows[from + index]], capacity);
+        }
+        Prefetch.words(slots, 2, scratch, 0, count);
+    }
+
     /**
      * Tries the slot at a distance from each row's first, and keeps the rows that met another hash. No branch depends
-     * on a slot, so the processor waits for many cache misses at once.
+     * on a slot, since a quarter of them would be mispredicted.
      */
     private int trySlots(int distance, long[] hashes, long[] runs, int[] looking, int count) {
         int left = 0;
@@ -126,9 +162,22 @@ final class HashedKeys implements KeyIndex {
         return left;
     }
 
+    /** The rare row whose hash was a stranger's searches again, and then compares as it goes. */
     private void compareKeys(Keys probe, long[] hashes, long[] runs) {
+        int[] firstRows = new int[runs.length];
+        int[] rows = new int[runs.length];
+        int count = 0;
         for (int row = 0; row < runs.length; row++) {
-            if (runs[row] != Slices.EMPTY && !holdsKey(runs[row], probe, row)) {
+            rows[count] = row;
+            firstRows[count] = Slices.start(runs[row]);
+            count += Long.signum(runs[row]);
+        }
+        rows = Arrays.copyOf(rows, count);
+        firstRows = Arrays.copyOf(firstRows, count);
+        boolean[] unequal = probe.unequal(rows, keys, order == null ? firstRows : Input.pick(order, firstRows));
+        for (int index = 0; index < count; index++) {
+            if (unequal[index]) {
+                int row = rows[index];
                 runs[row] = slots[2 * slotOf(hashes[row], probe, row) + 1];
             }
         }

@@ -1,9 +1,11 @@
 package dev.tenon.operator.join;
 
 import dev.tenon.plan.task.Finding;
+import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Slices;
+import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LongSummaryStatistics;
@@ -51,8 +53,7 @@ final class RunWeights {
     }
 
     private static long @Nullable [] bytesBefore(JoinTable table, double tellingBytes) {
-        if (table.rows().columns().stream()
-                .allMatch(column -> column instanceof LongVector || column instanceof PairVector)) {
+        if (table.rows().columns().stream().mapToDouble(RunWeights::widestValue).sum() < tellingBytes) {
             return null;
         }
         long[] ofRow = table.rows().rowBytes();
@@ -69,6 +70,21 @@ final class RunWeights {
             before[position + 1] += before[position];
         }
         return before;
+    }
+
+    /** An upper bound that is quick to find, since all the tasks that share a table wait for it. */
+    private static double widestValue(Vector column) {
+        if (column instanceof BytesVector strings) {
+            int longest = 0;
+            for (long slice : strings.slices()) {
+                longest = Math.max(longest, Slices.length(slice));
+            }
+            return (double) Long.BYTES + longest;
+        }
+        if (column instanceof LongVector) {
+            return Long.BYTES;
+        }
+        return column instanceof PairVector ? 2 * Long.BYTES : Double.POSITIVE_INFINITY;
     }
 
     double bytesOf(long run) {

@@ -6,6 +6,7 @@ import dev.tenon.plan.Size;
 import dev.tenon.plan.stage.JoinSpec;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSink;
+import dev.tenon.vector.Dictionaries;
 import dev.tenon.vector.MemoryLedger;
 import dev.tenon.vector.key.KeyFormat;
 import java.io.IOException;
@@ -58,7 +59,7 @@ public final class TableLoader {
     public JoinTable build() {
         Batch rows = batches.isEmpty()
                 ? Batch.empty(Expressions.types(join.input(side).columns()))
-                : Batch.concatenate(batches);
+                : Dictionaries.concatenate(batches);
         clear();
         return new JoinTable(rows, join, side);
     }

@@ -4,6 +4,7 @@ import dev.tenon.common.Units;
 import dev.tenon.operator.sort.Sorter;
 import dev.tenon.plan.task.KeyProfile;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
@@ -69,6 +70,9 @@ final class ValueSketch {
     }
 
     private Batch ends(Batch batch) {
+        if (batch.size() > 0 && batch.column(0) instanceof LongVector words) {
+            return batchOf(endsOfWords(words.values()));
+        }
         SortKeys keys = ordering.keysOf(batch);
         int least = 0;
         int greatest = 0;
@@ -77,6 +81,17 @@ final class ValueSketch {
             greatest = keys.compare(row, keys, greatest) > 0 ? row : greatest;
         }
         return batch.gather(new int[] {least, greatest}, 0, batch.size() == 0 ? 0 : 2);
+    }
+
+    /** Most keys are words, and every row of a broadcast comes through here. No sketch is of floating-point numbers. */
+    private static Vector endsOfWords(long[] words) {
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        for (long word : words) {
+            least = Math.min(least, word);
+            greatest = Math.max(greatest, word);
+        }
+        return new LongVector(new long[] {least, greatest}, null);
     }
 
     KeyProfile.KeyValues values() {

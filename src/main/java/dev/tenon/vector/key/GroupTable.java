@@ -2,6 +2,7 @@ package dev.tenon.vector.key;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Hashing;
+import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers distinct keys in order of arrival.
@@ -25,6 +27,7 @@ public final class GroupTable {
     private final List<GrowingColumn> columns;
 
     private final List<KeyFormat.Part> nested;
+    private final @Nullable RecentKeys recent;
 
     /** The hash's low half above the group's number plus one, or zero. */
     private long[] slots = new long[0];
@@ -39,6 +42,9 @@ public final class GroupTable {
                         nested.stream().map(KeyFormat.Part::type))
                 .map(GrowingColumn::new)
                 .toList();
+        boolean anyStrings =
+                format.parts().stream().anyMatch(part -> part.type().layout() == Type.Layout.BYTES);
+        recent = anyStrings && nested.isEmpty() ? new RecentKeys(columns.size()) : null;
     }
 
     public int size() {
@@ -51,7 +57,15 @@ public final class GroupTable {
             size = 1;
             return new int[batch.size()];
         }
-        Keys keys = format.keysOf(batch);
+        if (recent == null) {
+            return lookUp(format, batch);
+        }
+        Batch keys = format.keyColumns(batch);
+        return recent.groupsOf(keys, size, rows -> lookUp(format.ofKeyColumns(), keys.select(rows)));
+    }
+
+    private int[] lookUp(KeyFormat layout, Batch batch) {
+        Keys keys = layout.keysOf(batch);
         return groupsOf(
                 new Batch(
                         batch.size(),
@@ -74,8 +88,8 @@ public final class GroupTable {
         for (int index = 0; index < format.parts().size(); index++) {
             Keys.markUnequal(keys.column(index), columns.get(index).view(), groups, differs);
         }
-        int[] strays = Rows.where(differs, true);
-        if (strays.length > 0) {
+        if (Nulls.ifAny(differs) != null) {
+            int[] strays = Rows.where(differs, true);
             long[] scrambled = Arrays.stream(strays)
                     .mapToLong(row -> Hashing.mix(hashes[row]))
                     .toArray();
@@ -89,9 +103,11 @@ public final class GroupTable {
 
     /** Returns the rows that began a group. */
     private int[] findOrAdd(long[] hashes, int[] groups) {
-        int[] founders = new int[hashes.length];
+        findAtHome(hashes, groups);
+        int[] rest = Rows.whereNegative(groups);
+        int[] founders = new int[rest.length];
         int before = size;
-        for (int row = 0; row < hashes.length; row++) {
+        for (int row : rest) {
             int slot = slotOf((int) hashes[row]);
             if (slots[slot] == 0) {
                 founders[size - before] = row;
@@ -100,6 +116,18 @@ public final class GroupTable {
             groups[row] = (int) slots[slot] - 1;
         }
         return Arrays.copyOf(founders, size - before);
+    }
+
+    /**
+     * Finds the rows whose hash is in the first slot that it may be in, which most are, and gives -1 for the others. No branch depends on a slot, so
+     * cache misses overlap, and the slots of the other rows are in the cache afterwards.
+     */
+    private void findAtHome(long[] hashes, int[] groups) {
+        for (int row = 0; row < hashes.length; row++) {
+            long entry = slots[Hashing.slot(hashes[row], slots.length)];
+            long difference = Integer.toUnsignedLong((int) (entry >>> Integer.SIZE) ^ (int) hashes[row]);
+            groups[row] = ((int) entry - 1) | (int) (-difference >> 63);
+        }
     }
 
     private int slotOf(int hash) {
@@ -132,6 +160,7 @@ public final class GroupTable {
 
     public long bytes() {
         return (long) Long.BYTES * slots.length
+                + (recent == null ? 0 : recent.bytes())
                 + columns.stream().mapToLong(GrowingColumn::bytes).sum();
     }
 }

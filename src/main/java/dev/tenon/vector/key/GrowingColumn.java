@@ -1,5 +1,6 @@
 package dev.tenon.vector.key;
 
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.ListVector;
 import dev.tenon.vector.LongVector;
@@ -87,7 +88,7 @@ public final class GrowingColumn {
             data = Arrays.copyOf(data, Math.max(needed, 2 * dataLength));
         }
         for (int row = 0; row < strings.size(); row++) {
-            System.arraycopy(strings.data(), strings.start(row), data, dataLength, strings.length(row));
+            Bytes.copy(strings.data(), strings.start(row), data, dataLength, strings.length(row));
             words[size + row] = Slices.of(dataLength, strings.length(row));
             dataLength += strings.length(row);
         }

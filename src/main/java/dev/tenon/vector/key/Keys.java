@@ -1,6 +1,9 @@
 package dev.tenon.vector.key;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Hashing;
 import dev.tenon.vector.LongVector;
@@ -86,7 +89,11 @@ public final class Keys {
         long[] hashes = new long[size];
         for (Vector column : columns) {
             boolean[] nulls = column.nulls();
-            combine(hashes, nulls == null ? wordsOf(column) : withNullWords(wordsOf(column), nulls));
+            if (Nulls.areAll(nulls)) {
+                combineWithNull(hashes);
+            } else {
+                combine(hashes, nulls == null ? wordsOf(column) : withNullWords(wordsOf(column), nulls));
+            }
         }
         return hashes;
     }
@@ -94,6 +101,13 @@ public final class Keys {
     private static void combine(long[] hashes, long[] words) {
         for (int row = 0; row < hashes.length; row++) {
             hashes[row] = Hashing.combine(hashes[row], words[row]);
+        }
+    }
+
+    /** The copies of rows for DISTINCT and for grouping sets have whole columns of NULL. */
+    private static void combineWithNull(long[] hashes) {
+        for (int row = 0; row < hashes.length; row++) {
+            hashes[row] = Hashing.combine(hashes[row], NULL_WORD);
         }
     }
 
@@ -133,51 +147,79 @@ public final class Keys {
         return true;
     }
 
+    /** For each of some matchable rows, whether its key differs from that of its row in {@code other}. */
+    public boolean[] unequal(int[] rows, Keys other, int[] otherRows) {
+        boolean[] unequal = new boolean[rows.length];
+        for (int index = 0; index < columns.length; index++) {
+            Vector own = rows.length == size ? columns[index] : columns[index].gather(rows, 0, rows.length);
+            markUnequal(own, other.columns[index], otherRows, unequal);
+        }
+        return unequal;
+    }
+
     /**
      * Sets {@code unequal} for each row of a key column whose value is not that of its row in another. This is {@link #equal} a
-     * column at a time, which makes grouping several times as fast.
+     * column at a time. The other's values are fetched in a pass of their own, in which the cache misses overlap.
      */
     static void markUnequal(Vector column, Vector other, int[] otherRows, boolean[] unequal) {
-        boolean[] differs = column instanceof BytesVector strings
-                ? unequalBytes(strings, (BytesVector) other, otherRows)
-                : unequalWords(column, other, otherRows);
         boolean[] nulls = column.nulls();
-        boolean[] otherNulls = other.nulls();
-        if (nulls != null || otherNulls != null) {
-            for (int row = 0; row < otherRows.length; row++) {
-                boolean isNull = nulls != null && nulls[row];
-                differs[row] =
-                        isNull != (otherNulls != null && otherNulls[otherRows[row]]) || (!isNull && differs[row]);
-            }
+        if (Nulls.areAll(nulls)) {
+            markPresent(other, otherRows, unequal);
+            return;
         }
-        for (int row = 0; row < otherRows.length; row++) {
-            unequal[row] |= differs[row];
+        Vector theirs = other.gather(otherRows, 0, otherRows.length);
+        if (nulls == null && theirs.nulls() == null) {
+            markUnequalValues(column, theirs, unequal);
+            return;
+        }
+        boolean[] differs = new boolean[unequal.length];
+        markUnequalValues(column, theirs, differs);
+        boolean[] isNull = nulls == null ? new boolean[unequal.length] : nulls;
+        boolean[] otherIsNull = requireNonNullElse(theirs.nulls(), new boolean[unequal.length]);
+        for (int row = 0; row < unequal.length; row++) {
+            unequal[row] |= isNull[row] ? !otherIsNull[row] : otherIsNull[row] || differs[row];
         }
     }
 
-    private static boolean[] unequalWords(Vector column, Vector other, int[] otherRows) {
-        boolean[] unequal = new boolean[otherRows.length];
-        if (column instanceof PairVector pairs) {
-            PairVector others = (PairVector) other;
-            for (int row = 0; row < otherRows.length; row++) {
-                unequal[row] = !equalPairs(pairs, row, others, otherRows[row]);
+    private static void markPresent(Vector other, int[] otherRows, boolean[] unequal) {
+        boolean[] nulls = other.nulls();
+        for (int row = 0; row < otherRows.length; row++) {
+            if (nulls == null || !nulls[otherRows[row]]) {
+                unequal[row] = true;
             }
+        }
+    }
+
+    /** The hashes have agreed, so a difference is rare and its branch costs nothing. */
+    private static void markUnequalValues(Vector column, Vector other, boolean[] unequal) {
+        if (column instanceof BytesVector strings) {
+            markUnequalBytes(strings, (BytesVector) other, unequal);
+        } else if (column instanceof PairVector pairs) {
+            markUnequalWords(pairs.high(), ((PairVector) other).high(), unequal);
+            markUnequalWords(pairs.low(), ((PairVector) other).low(), unequal);
         } else {
-            long[] words = ((LongVector) column).values();
-            long[] others = ((LongVector) other).values();
-            for (int row = 0; row < otherRows.length; row++) {
-                unequal[row] = words[row] != others[otherRows[row]];
-            }
+            markUnequalWords(((LongVector) column).values(), ((LongVector) other).values(), unequal);
         }
-        return unequal;
     }
 
-    private static boolean[] unequalBytes(BytesVector strings, BytesVector others, int[] otherRows) {
-        boolean[] unequal = new boolean[otherRows.length];
-        for (int row = 0; row < otherRows.length; row++) {
-            unequal[row] = !equalBytes(strings, row, others, otherRows[row]);
+    private static void markUnequalWords(long[] words, long[] others, boolean[] unequal) {
+        if (Arrays.equals(words, others)) {
+            return;
         }
-        return unequal;
+        for (int row = 0; row < words.length; row++) {
+            if (words[row] != others[row]) {
+                unequal[row] = true;
+            }
+        }
+    }
+
+    private static void markUnequalBytes(BytesVector strings, BytesVector others, boolean[] unequal) {
+        Prefetch.strings(others);
+        for (int row = 0; row < unequal.length; row++) {
+            if (!equalBytes(strings, row, others, row)) {
+                unequal[row] = true;
+            }
+        }
     }
 
     private static boolean equal(Vector column, int row, Vector other, int otherRow) {
@@ -197,15 +239,7 @@ public final class Keys {
     }
 
     private static boolean equalBytes(BytesVector strings, int row, BytesVector others, int otherRow) {
-        int start = strings.start(row);
-        int otherStart = others.start(otherRow);
-        return Arrays.equals(
-                strings.data(),
-                start,
-                start + strings.length(row),
-                others.data(),
-                otherStart,
-                otherStart + others.length(otherRow));
+        return Bytes.equal(strings.data(), strings.slices()[row], others.data(), others.slices()[otherRow]);
     }
 
     /** A text that two rows share exactly when their keys are {@link #equal}, in any process. */

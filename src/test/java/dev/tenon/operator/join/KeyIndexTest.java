@@ -13,12 +13,17 @@ import dev.tenon.vector.key.Keys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyIndexTest {
     private static final KeyFormat KEY = new KeyFormat(List.of(new KeyFormat.Part(0, Type.BIGINT, false)));
@@ -68,6 +73,36 @@ class KeyIndexTest {
                         "DenseKeys true true",
                         "HashedKeys false false",
                         "HashedKeys true true");
+    }
+
+    /** Large enough that slots and strings are fetched ahead. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void findsStringsInALargeTable(boolean unique) {
+        Random random = new Random(1);
+        int size = 60_000;
+        IntFunction<String> text = number -> number % 1001 == 1 ? null : "x".repeat(number % 40) + number;
+        List<String> build = new ArrayList<>((unique ? IntStream.range(0, size) : random.ints(size, 0, size / 2))
+                .mapToObj(text)
+                .toList());
+        build.add("");
+        List<String> probe =
+                new ArrayList<>(random.ints(5000, 0, 2 * size).mapToObj(text).toList());
+        probe.add("");
+        Map<String, List<Integer>> expected = IntStream.range(0, build.size())
+                .filter(row -> build.get(row) != null)
+                .boxed()
+                .collect(Collectors.groupingBy(build::get));
+        KeyFormat format = new KeyFormat(List.of(new KeyFormat.Part(0, Type.STRING, false)));
+
+        KeyIndex index =
+                KeyIndex.of(format.keysOf(new Batch(build.size(), List.of(Values.toVector(Type.STRING, build)))));
+        long[] runs = index.find(format.keysOf(new Batch(probe.size(), List.of(Values.toVector(Type.STRING, probe)))));
+
+        assertThat(Arrays.stream(runs).mapToObj(run -> rowsOf(index, run)).toList())
+                .isEqualTo(probe.stream()
+                        .map(key -> expected.getOrDefault(key, List.of()))
+                        .toList());
     }
 
     @Test
