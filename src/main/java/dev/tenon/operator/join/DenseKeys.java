@@ -155,7 +155,7 @@ final class DenseKeys implements KeyIndex {
     /** The same as {@link #numbersOf} where there is no gap, by arithmetic alone. */
     private long[] offsetsOf(long[] words) {
         long[] numbers = new long[words.length];
-        long last = distinct - 1;
+        long last = distinct - 1L;
         for (int row = 0; row < words.length; row++) {
             long offset = words[row] - least;
             long outside = (offset | (last - offset)) >> (Long.SIZE - 1);
