@@ -2,6 +2,7 @@ package dev.tenon.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.bridge.HiveJars;
 import dev.tenon.engine.TestTables;
 import dev.tenon.metastore.MetastoreServer;
 import dev.tenon.vector.Field;
@@ -75,6 +76,18 @@ class ManualIT {
                         "broadcast inner join with stage",
                         "tenon.shuffle=auto");
         assertThat(directory.resolve("daily.html")).content().contains("Join 1");
+    }
+
+    @Test
+    void theTarballRunsHivesOwnCode() throws Exception {
+        String script = "CREATE TEMPORARY TABLE t STORED AS RCFILE AS SELECT 6 * 7 AS n; SELECT concat('n=', n) FROM t";
+
+        assertThat(Installation.ofThisBuild()
+                        .shell(
+                                "tenon --hiveconf 'tenon.hive.classpath=" + HiveJars.classPath("4.1") + "' -e \""
+                                        + script + "\"",
+                                directory))
+                .contains("n=42");
     }
 
     private void runBlocksOf(Path page) throws Exception {
