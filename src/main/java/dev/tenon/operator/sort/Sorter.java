@@ -54,7 +54,7 @@ public final class Sorter {
     /** The rows from {@code from} to {@code to} tie on all the parts before {@code part}. */
     private void sort(int from, int to, int part, int depth) {
         if (to - from <= INSERTION_SORT_ROWS) {
-            insertionSort(from, to);
+            insertionSort(from, to, part);
             return;
         }
         int differing = part;
@@ -65,8 +65,8 @@ public final class Sorter {
             return;
         }
         int positionBits = Integer.SIZE - Integer.numberOfLeadingZeros(to - from);
-        long[] packed = pack(keys.prefixes(differing, order, from, to), positionBits);
-        Arrays.sort(packed);
+        long[] packed =
+                RadixSort.byHighBits(pack(keys.prefixes(differing, order, from, to), positionBits), positionBits);
         if (depth == MAX_DEPTH || packed[0] >>> positionBits == packed[packed.length - 1] >>> positionBits) {
             comparisonSort(from, to);
             return;
@@ -84,10 +84,17 @@ public final class Sorter {
 
     /** Keeps as many leading bits of each prefix, less the least of them, as leave room for its position. */
     private static long[] pack(long[] prefixes, int positionBits) {
-        long least = Arrays.stream(prefixes).min().orElseThrow();
-        long range = Arrays.stream(prefixes).max().orElseThrow() - least;
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        for (long prefix : prefixes) {
+            least = Math.min(least, prefix);
+            greatest = Math.max(greatest, prefix);
+        }
+        long range = greatest - least;
         int dropped = Math.max(0, positionBits + 1 - Long.numberOfLeadingZeros(range));
-        Arrays.setAll(prefixes, index -> (((prefixes[index] - least) >>> dropped) << positionBits) | index);
+        for (int index = 0; index < prefixes.length; index++) {
+            prefixes[index] = (((prefixes[index] - least) >>> dropped) << positionBits) | index;
+        }
         return prefixes;
     }
 
@@ -100,15 +107,23 @@ public final class Sorter {
         return true;
     }
 
-    private void insertionSort(int from, int to) {
+    private void insertionSort(int from, int to, int part) {
         for (int index = from + 1; index < to; index++) {
             int row = order[index];
             int place = index;
-            for (; place > from && keys.compare(order[place - 1], keys, row) > 0; place--) {
+            for (; place > from && follows(order[place - 1], row, part); place--) {
                 order[place] = order[place - 1];
             }
             order[place] = row;
         }
+    }
+
+    private boolean follows(int row, int other, int firstPart) {
+        int sign = 0;
+        for (int part = firstPart; sign == 0 && part < keys.parts(); part++) {
+            sign = keys.compare(part, row, keys, other);
+        }
+        return sign > 0;
     }
 
     private void comparisonSort(int from, int to) {
