@@ -23,3 +23,24 @@ SELECT * FROM sorted a JOIN sorted b ON a.id = b.id;
 
 SET tenon.join.strategy=shuffle;
 SELECT a.*, b.name FROM items a LEFT JOIN items b ON a.name = b.name LIMIT 1;
+
+RESET;
+WITH totals AS (SELECT name, day, sum(price * quantity / 2) AS total, stddev_samp(weight) AS spread FROM items GROUP BY name, day)
+SELECT a.name, round(a.total / b.total, 2), rank() OVER (PARTITION BY a.name ORDER BY a.total DESC),
+  avg(a.total) OVER (PARTITION BY a.day), sum(a.total) OVER (ORDER BY a.day ROWS UNBOUNDED PRECEDING)
+FROM totals a FULL JOIN totals b ON a.name = b.name AND a.day = b.day + INTERVAL 1 DAY
+WHERE coalesce(b.spread, 0) < 2 ORDER BY 1, 2 LIMIT 10;
+
+SELECT substr(name, 1, 2), grouping(id), count(DISTINCT quantity), avg(price), min(price),
+  sum(CASE WHEN name = 'a' THEN CAST(weight AS DECIMAL(12, 2)) ELSE 0 END)
+FROM (SELECT 'x' AS tag, * FROM items UNION ALL SELECT 'y', * FROM items UNION ALL SELECT 'z', * FROM items) u
+WHERE tag <> 'z' AND day BETWEEN '2026-01-01' AND CAST('2026-01-01' AS DATE) + INTERVAL 30 DAYS
+GROUP BY ROLLUP (substr(name, 1, 2), id) HAVING abs(sum(price)) > 0.5 * (SELECT DISTINCT price FROM items WHERE id = 1);
+
+SELECT * FROM (
+  SELECT concat(a.name, '!') AS name, row_number() OVER (ORDER BY a.price) AS place
+  FROM items a LEFT JOIN items b ON a.id = b.quantity
+  WHERE b.name IS NULL AND a.price >= (SELECT avg(price) FROM items c WHERE c.name = a.name)
+    AND a.id IN (SELECT id FROM items INTERSECT SELECT id FROM items EXCEPT SELECT quantity FROM items)
+    AND a.id <= (SELECT max(id) FROM items) + (SELECT count(name) FROM items)) ranked
+WHERE place <= 10;
