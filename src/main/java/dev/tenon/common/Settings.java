@@ -91,7 +91,7 @@ public record Settings(Map<String, String> values) {
     // Planning.
     public static final Setting<Boolean> RULES = known(
             flag("tenon.planner.rules", true),
-            "Moves filters and reorders joins. Turn it off only to check a result: joins then run as written, and a comma is a cross product");
+            "Moves filters, reorders joins and groups rows early. Turn it off only to check a result: joins then run as written, and a comma is a cross product");
     public static final Setting<Boolean> PARALLEL_STAGES =
             known(flag("hive.exec.parallel", true), "Runs independent stages side by side");
     public static final Setting<Boolean> NULLS_LAST = known(

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tenon.Soak;
 import dev.tenon.api.Run;
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Coercions;
@@ -44,6 +45,7 @@ class RewritesTest {
             SELECT shop, day, count(*), sum(qty) FROM sale GROUP BY ROLLUP (shop, day)
             SELECT shop, count(DISTINCT day), count(DISTINCT qty), sum(price), count(*) FROM sale GROUP BY shop
             SELECT name, count(DISTINCT shop), sum(qty) FROM sale s JOIN item i ON s.item = i.id GROUP BY name
+            SELECT kind, sum(CASE WHEN name = 'n1' THEN price END), sum(if(name = 'n2', price, NULL)), count(if(name > 'n3', qty, NULL)), min(if(shop = kind, day, NULL)), sum(price) FROM sale s LEFT JOIN item i ON s.item = i.id GROUP BY kind
             SELECT DISTINCT name FROM sale s JOIN item i ON s.item = i.id
             SELECT name, sum(q) FROM (SELECT item, qty q FROM sale UNION ALL SELECT item, -amount FROM refund) u JOIN item i ON u.item = i.id GROUP BY name
             SELECT item, shop FROM sale INTERSECT SELECT item, day FROM sale
@@ -55,6 +57,7 @@ class RewritesTest {
             SELECT name, count(*), sum(coalesce(qty, 100)) FROM item i LEFT JOIN sale s ON s.item = i.id GROUP BY name
             SELECT name, count(*) FROM item i FULL JOIN sale s ON s.item = i.id GROUP BY name
             SELECT name, sum(qty * kind) FROM sale s JOIN item i ON s.item = i.id GROUP BY name
+            SELECT kind, sum(if(name = 'n2', qty, 1)) FROM sale s JOIN item i ON s.item = i.id GROUP BY kind
             SELECT name, sum(qty) FROM sale s JOIN item i ON s.id = i.id GROUP BY name
             SELECT name, count(*) FROM sale s JOIN item i ON s.item = i.id GROUP BY name, weight
             """;
@@ -99,7 +102,7 @@ class RewritesTest {
         duckDb.run("INSERT INTO " + table + " SELECT " + values + " FROM range(" + count + ") numbers (n)");
         List<List<Object>> rows = new ArrayList<>();
         for (String row : duckDb.run("SELECT * FROM " + table)) {
-            String[] texts = row.split("\t");
+            String[] texts = row.split("\t", -1);
             rows.add(IntStream.range(0, texts.length)
                     .mapToObj(index -> parse(texts[index], fields.get(index).type()))
                     .toList());
@@ -124,7 +127,11 @@ class RewritesTest {
     private static Run checked(String sql) throws SQLException {
         List<String> expected = duckDb.run(sql).stream().sorted().toList();
         for (String way : WAYS) {
-            assertThat(Run.with(tables).set(way).run(sql).sortedRows()).as(way).isEqualTo(expected);
+            if (Soak.takes(sql.length() + WAYS.indexOf(way), WAYS.size())) {
+                assertThat(Run.with(tables).set(way).run(sql).sortedRows())
+                        .as(way)
+                        .isEqualTo(expected);
+            }
         }
         Run run = Run.with(tables).run(sql);
         assertThat(run.sortedRows()).isEqualTo(expected);

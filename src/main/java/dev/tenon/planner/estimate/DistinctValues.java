@@ -13,7 +13,7 @@ import dev.tenon.plan.logical.Shared;
 import dev.tenon.plan.logical.SingleRow;
 import dev.tenon.plan.logical.Union;
 import java.util.Collection;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -78,18 +78,24 @@ final class DistinctValues implements Relation.ShapeVisitor<Double> {
 
     /** A column that is compared with constants has no other values. */
     private double filtered(Filter filter) {
-        Set<Column> free = new LinkedHashSet<>(columns);
-        double listed = 1;
+        Map<Column, Integer> listed = new HashMap<>();
         for (Expression term : Expressions.conjuncts(filter.condition())) {
             if (term instanceof Call call
                     && (call.function().equals(Call.EQUAL) || call.function().equals(Call.IN))
                     && call.argument(1) instanceof Literal
                     && call.argument(0) instanceof Column column
-                    && free.remove(column)) {
-                listed *= call.arguments().size() - 1;
+                    && columns.contains(column)) {
+                listed.merge(column, call.arguments().size() - 1, Math::min);
             }
         }
-        return listed * of(cardinality, filter.input(), free);
+        double product = of(
+                cardinality,
+                filter.input(),
+                columns.stream().filter(column -> !listed.containsKey(column)).toList());
+        for (int values : listed.values()) {
+            product *= values;
+        }
+        return product;
     }
 
     /** The branches are taken to draw on the same values. */

@@ -2,6 +2,7 @@ package dev.tenon.planner.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Combines rows into states before they are joined or copied for grouping sets, where that probably leaves far fewer.
@@ -113,28 +115,59 @@ final class EarlyGrouping {
                 || callsUsersCode(aggregate)) {
             return aggregate;
         }
-        List<Aggregation> states = new ArrayList<>();
+        Optional<Offer> offer = split(aggregate, false);
+        if (aggregate.aggregations().stream().anyMatch(each -> conditionalArgument(each) != null)) {
+            offer = better(offer, split(aggregate, true));
+        }
+        return offer.map(Offer::relation).orElse(aggregate);
+    }
+
+    /**
+     * With {@code lateConditions}, {@code sum(if(c, x, NULL))} merges the states of {@code sum(x)} where {@code c} holds. Then the
+     * condition may read another table than the value does.
+     */
+    private Optional<Offer> split(Aggregate aggregate, boolean lateConditions) {
+        Set<Column> keys = Expressions.columnsOfAll(aggregate.keyExpressions());
+        Map<List<Object>, Aggregation> states = new LinkedHashMap<>();
         List<Aggregation> merges = new ArrayList<>();
         for (Aggregation each : aggregate.aggregations()) {
-            Column state =
-                    new Column(nextId++, each.output().name(), each.call().stateType());
-            states.add(new Aggregation(state, each.call(), each.arguments(), Aggregation.Phase.TO_STATE));
+            Call conditional = lateConditions ? conditionalArgument(each) : null;
+            List<Expression> arguments = conditional == null ? each.arguments() : List.of(conditional.argument(1));
+            Type type = each.call().stateType();
+            Expression state = states.computeIfAbsent(
+                            List.of(each.call(), arguments),
+                            unused -> new Aggregation(
+                                    new Column(nextId++, each.output().name(), type),
+                                    each.call(),
+                                    arguments,
+                                    Aggregation.Phase.TO_STATE))
+                    .output();
+            if (conditional != null) {
+                keys.addAll(Expressions.columns(conditional.argument(0)));
+                state = new Call(
+                        conditional.routine(), type, List.of(conditional.argument(0), state, new Literal(type, null)));
+            }
             merges.add(new Aggregation(
                     each.output(),
                     each.call(),
                     List.of(state),
                     each.phase().givesState() ? Aggregation.Phase.STATES_TO_STATE : Aggregation.Phase.FROM_STATES));
         }
-        double work = cardinality.rows(aggregate.input()) * workOfGrouping(aggregate.keyExpressions(), states);
-        return within(aggregate.input(), new Demand(Expressions.columnsOfAll(aggregate.keyExpressions()), states, work))
-                .<Relation>map(offer -> new Aggregate(
-                        offer.relation(),
-                        aggregate.keys(),
-                        aggregate.keyExpressions(),
-                        merges,
-                        aggregate.grandTotal(),
-                        false))
-                .orElse(aggregate);
+        double work = cardinality.rows(aggregate.input()) * workOfGrouping(aggregate.keyExpressions(), merges);
+        return within(aggregate.input(), new Demand(keys, List.copyOf(states.values()), work))
+                .map(offer -> offer.under(aggregate.computing(merges)::over));
+    }
+
+    /** Its one argument, if that is a value where a condition holds, and otherwise NULL. */
+    private static @Nullable Call conditionalArgument(Aggregation aggregation) {
+        return aggregation.arguments().size() == 1
+                        && aggregation.arguments().get(0) instanceof Call call
+                        && (call.function().equals(Call.IF) || call.function().equals(Call.CASE))
+                        && call.arguments().size() == 3
+                        && call.argument(2) instanceof Literal otherwise
+                        && otherwise.value() == null
+                ? call
+                : null;
     }
 
     private Relation withFewerDuplicates(Join join) {
