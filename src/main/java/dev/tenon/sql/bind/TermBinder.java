@@ -19,7 +19,8 @@ import dev.tenon.function.define.Invocation;
 import dev.tenon.function.time.TimeSpans;
 import dev.tenon.sql.bind.function.Branches;
 import dev.tenon.sql.bind.function.FunctionScope;
-import dev.tenon.sql.script.Limits;
+import dev.tenon.sql.bind.term.ComputedConstants;
+import dev.tenon.sql.bind.term.ExpressionLimits;
 import dev.tenon.sql.script.Position;
 import dev.tenon.sql.syntax.Macro;
 import dev.tenon.sql.syntax.Name;
@@ -42,7 +43,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Resolves the names and types of one query's expressions, and gives out its columns' identifiers. */
@@ -61,8 +61,7 @@ final class TermBinder {
     private final Settings settings;
     private final String database;
 
-    /** For each computed column, the depth that it would add if the planner put its expression in its place. */
-    private final Map<Column, Integer> depths = new HashMap<>();
+    private final ExpressionLimits limits = new ExpressionLimits();
 
     /** Within a macro, those that it knows. */
     private Map<String, Macro> macros;
@@ -74,8 +73,6 @@ final class TermBinder {
 
     /** For an aggregate that a subquery has asked of a query around it, a column of that query. */
     private final Map<Column, Column> owners = new HashMap<>();
-
-    private int parts;
 
     TermBinder(Settings settings, String database, Map<String, Macro> macros, FunctionScope functions) {
         this.functions = functions;
@@ -105,7 +102,7 @@ final class TermBinder {
     /** For another reader of the same values. */
     Column newColumnLike(Column model) {
         Column column = newColumn(model.name(), model.type());
-        depths.put(column, depths.getOrDefault(model, 0));
+        limits.copy(model, column);
         defaultPartitions().copy(model, column);
         return column;
     }
@@ -133,14 +130,14 @@ final class TermBinder {
             return column;
         }
         Column column = newColumn(name, expression.type());
-        depths.put(column, depthWithinLimits(expression, position));
+        limits.define(column, expression, position);
         return column;
     }
 
     Expression bind(Term term, Context context) {
-        parts = 0;
+        limits.start();
         Expression expression = branches.apart(() -> bind(term, context, 0));
-        depthWithinLimits(expression, term.position());
+        limits.check(expression, term.position());
         return expression;
     }
 
@@ -163,7 +160,7 @@ final class TermBinder {
     }
 
     private Expression bind(Term term, Context context, int depth) {
-        count(depth, term.position());
+        limits.count(depth, term.position());
         Optional<Expression> meant = term instanceof Term.Constant
                 ? Optional.empty()
                 : context.shorthands().apply(term);
@@ -311,7 +308,7 @@ final class TermBinder {
         macros = around;
         Expression expanded = Expressions.substitute(body, values);
         // Each level of macros can double the expression.
-        deepest(expanded, depth, position);
+        limits.deepest(expanded, depth, position);
         return Evaluator.fold(expanded);
     }
 
@@ -382,7 +379,7 @@ final class TermBinder {
     private Expression bindScalar(Definition.Scalar function, Term.Apply apply, List<Expression> arguments) {
         Routine routine = function.routine();
         List<Expression> operands = routine != null && routine.traits().role() == Traits.Role.COMPARES
-                ? besideComputedConstant(apply, arguments)
+                ? ComputedConstants.beside(apply, arguments)
                 : arguments;
         return apply.position()
                 .blame(() -> defaultPartitions.comparison(apply.function(), operands))
@@ -431,30 +428,6 @@ final class TermBinder {
             case TODAY -> new Literal(Type.DATE, now.toLocalDate());
             case NOW -> new Literal(Type.TIMESTAMP, now.toLocalDateTime());
         };
-    }
-
-    /** A double or a text that is written out takes the type of a FLOAT or a DECIMAL. One that is computed does not. */
-    private static List<Expression> besideComputedConstant(Term.Apply apply, List<Expression> operands) {
-        List<Type> computed = IntStream.range(0, operands.size())
-                .filter(index -> operands.get(index) instanceof Literal
-                        && !isWrittenOut(apply.arguments().get(index)))
-                .mapToObj(index -> operands.get(index).type())
-                .toList();
-        boolean doubles = computed.contains(Type.DOUBLE);
-        boolean texts = computed.stream().anyMatch(Type::isText);
-        return operands.stream()
-                .map(operand -> (operand.type().equals(Type.FLOAT) && (doubles || texts))
-                                || (operand.type().kind() == Type.Kind.DECIMAL && doubles)
-                        ? Coercions.cast(operand, Type.DOUBLE)
-                        : operand)
-                .toList();
-    }
-
-    private static boolean isWrittenOut(Term term) {
-        return term instanceof Term.Constant
-                || (term instanceof Term.Apply apply
-                        && apply.function().equals("negative")
-                        && isWrittenOut(apply.arguments().get(0)));
     }
 
     private static Aggregates aggregatesFor(Term.Apply apply, Context context) {
@@ -550,37 +523,5 @@ final class TermBinder {
                 Call.FIELD,
                 bind(member.base(), context, depth + 1),
                 new Literal(Type.STRING, field.text()));
-    }
-
-    /** Casts deepen an expression and BETWEEN repeats a part of it, so it is measured again once it is bound. */
-    private int depthWithinLimits(Expression expression, Position position) {
-        parts = 0;
-        return deepest(expression, 0, position);
-    }
-
-    private int deepest(Expression expression, int depth, Position position) {
-        int deepest = depth + (expression instanceof Column column ? depths.getOrDefault(column, 0) : 0);
-        count(deepest, position);
-        for (Expression part : expression.parts()) {
-            deepest = Math.max(deepest, deepest(part, depth + 1, position));
-        }
-        return deepest;
-    }
-
-    private void count(int depth, Position position) {
-        if (depth > Limits.EXPRESSION_DEPTH) {
-            throw position.error(Limits.passed(
-                    "This expression",
-                    Limits.EXPRESSION_DEPTH,
-                    "nested operation",
-                    "Break a long chain into groups with parentheses."));
-        }
-        if (++parts > Limits.EXPRESSION_SIZE) {
-            throw position.error(Limits.passed(
-                    "This expression",
-                    Limits.EXPRESSION_SIZE,
-                    "part",
-                    "Compute the operands of BETWEEN, IN, NULLIF and CASE in a subquery."));
-        }
     }
 }
