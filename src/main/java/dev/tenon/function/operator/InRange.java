@@ -1,19 +1,16 @@
 package dev.tenon.function.operator;
 
-import dev.tenon.expression.Input;
 import dev.tenon.expression.Kernel;
 import dev.tenon.vector.LongVector;
-import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
 
 /** {@code x IN (literal, ...)} for words that lie close together, as the keys of a runtime filter mostly do: a bit for each value. */
-final class InRange implements Kernel {
+final class InRange extends WordCondition {
     /** So many bits stay in the processor's cache. */
     private static final long MOST_VALUES = 1 << 21;
 
-    private final Kernel value;
     private final long least;
     /** The bit at this place is never set, and stands for all values outside the range. */
     private final long span;
@@ -21,7 +18,7 @@ final class InRange implements Kernel {
     private final long[] bits;
 
     InRange(Kernel value, LongVector members) {
-        this.value = value;
+        super(value);
         LongSummaryStatistics range = Arrays.stream(members.values()).summaryStatistics();
         least = range.getMin();
         span = range.getMax() - least + 1;
@@ -38,35 +35,11 @@ final class InRange implements Kernel {
     }
 
     /** Without a branch, which rows in no order would mostly mispredict. */
-    private long bitOf(long word) {
+    @Override
+    int truthOf(long word) {
         long place = word - least;
         long outside = (place | (span - place)) >> (Long.SIZE - 1);
         place = (place & ~outside) | (span & outside);
-        return bits[(int) (place >>> 6)] >>> place & 1;
-    }
-
-    @Override
-    public Vector evaluate(Input input) {
-        LongVector words = value.words(input);
-        long[] values = words.values();
-        long[] found = new long[values.length];
-        for (int row = 0; row < found.length; row++) {
-            found[row] = bitOf(values[row]);
-        }
-        return new LongVector(found, words.nulls());
-    }
-
-    @Override
-    public int[] matching(Input input) {
-        LongVector words = value.words(input);
-        long[] values = words.values();
-        boolean[] nulls = words.nulls();
-        int[] rows = new int[values.length];
-        int count = 0;
-        for (int row = 0; row < values.length; row++) {
-            rows[count] = row;
-            count += nulls != null && nulls[row] ? 0 : (int) bitOf(values[row]);
-        }
-        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+        return (int) (bits[(int) (place >>> 6)] >>> place & 1);
     }
 }
