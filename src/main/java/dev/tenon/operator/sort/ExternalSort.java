@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 
 /** Sorts any number of rows within a memory limit: sorted runs go to local disk, and are merged a batch of each at a time. */
 public final class ExternalSort implements BatchSink {
-    /** The order, and the packed words of each row, twice while they are sorted. The order is copied only after that. */
-    private static final int SORT_BYTES_PER_ROW = Integer.BYTES + 2 * Long.BYTES;
+    /** The order, its copy, and the packed words of each row. Their own copy takes the room of the rows before they were joined. */
+    private static final int SORT_BYTES_PER_ROW = 2 * Integer.BYTES + Long.BYTES;
 
     private final Ordering ordering;
     private final MemoryLedger memory;
