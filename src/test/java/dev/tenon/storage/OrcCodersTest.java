@@ -8,6 +8,7 @@ import dev.tenon.Soak;
 import dev.tenon.common.Settings;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.fs.FileSystems;
 import dev.tenon.function.Functions;
@@ -16,6 +17,7 @@ import dev.tenon.storage.format.orc.OrcFileFormat;
 import dev.tenon.storage.format.orc.OrcReader;
 import dev.tenon.storage.table.Table;
 import dev.tenon.storage.table.TableScan;
+import dev.tenon.value.Decimals;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Field;
 import dev.tenon.vector.Hashing;
@@ -35,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -99,8 +102,14 @@ class OrcCodersTest {
     @MethodSource("seeds")
     void agreeOnRunsStepsAndExtremes(int seed) throws IOException {
         Random random = new Random(Hashing.mix(seed));
-        List<Field> fields = RandomRows.numbered(
-                List.of(Type.BIGINT, Type.BIGINT, Type.STRING, Type.STRING, Type.decimal(38, 3), Type.BOOLEAN));
+        List<Field> fields = RandomRows.numbered(List.of(
+                Type.BIGINT,
+                Type.BIGINT,
+                Type.STRING,
+                Type.STRING,
+                Type.decimal(38, 3),
+                Type.BOOLEAN,
+                Type.decimal(18, 2)));
         List<Batch> batches = new ArrayList<>();
         for (int count = 0; count < 30; count++) {
             int size = 1 + random.nextInt(random.nextBoolean() ? 20 : 2500);
@@ -126,7 +135,12 @@ class OrcCodersTest {
                                     words,
                                     null),
                             new LongVector(
-                                    Arrays.stream(words).map(word -> word & 1).toArray(), nulls))));
+                                    Arrays.stream(words).map(word -> word & 1).toArray(), nulls),
+                            new LongVector(
+                                    Arrays.stream(numbers(random, size))
+                                            .map(word -> word % Decimals.powerOfTen(18))
+                                            .toArray(),
+                                    nulls))));
         }
 
         compare(seed, fields, batches, fields.get(0).name());
@@ -228,6 +242,37 @@ class OrcCodersTest {
             }
         }
         decodeFewRows(table, expected, random);
+        decodeScatteredRows(table, expected, random);
+    }
+
+    /** Two terms each leave some rows of most batches, so the other columns are made for those alone. */
+    private static void decodeScatteredRows(Table table, List<List<Object>> expected, Random random)
+            throws IOException {
+        List<Type> types = table.columns().stream().map(Field::type).toList();
+        int number = types.indexOf(Type.BIGINT);
+        int flag = types.indexOf(Type.BOOLEAN);
+        long bits = 6L << random.nextInt(4);
+        Expression masked = Functions.call(
+                "&", List.of(table.filterColumn(number), new Literal(Type.BIGINT, bits)), Settings.DEFAULTS);
+        Expression filter = Expressions.and(List.of(
+                Functions.test("=", List.of(masked, new Literal(Type.BIGINT, 0L))), table.filterColumn(flag)));
+        Predicate<List<Object>> wanted =
+                row -> row.get(number) instanceof Long word && (word & bits) == 0 && Boolean.TRUE.equals(row.get(flag));
+
+        List<List<Object>> found = scan(table, filter, 1 + random.nextInt(1500));
+
+        assertThat(found).hasSizeLessThan(expected.size());
+        assertThat(found.stream().filter(wanted))
+                .isNotEmpty()
+                .isEqualTo(expected.stream().filter(wanted).toList());
+    }
+
+    private static List<List<Object>> scan(Table table, Expression filter, int batchRows) throws IOException {
+        List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
+        List<Batch> batches = new ArrayList<>();
+        Fixtures.read(
+                new TableScan(table, all, filter), Fixtures.chunks(table), batchRows, CONFIGURATION, batches::add);
+        return Fixtures.rows(table.columns(), batches);
     }
 
     /** Most batches have no row with the value, so the other columns fall behind, and catch up by skipping or by the index. */
@@ -244,17 +289,7 @@ class OrcCodersTest {
         Expression filter = Functions.test(
                 "=", List.of(Functions.call("~", List.of(column), Settings.DEFAULTS), new Literal(Type.BIGINT, ~(Long)
                         value)));
-        List<Batch> batches = new ArrayList<>();
-        Fixtures.read(
-                new TableScan(
-                        table,
-                        IntStream.range(0, table.columns().size()).boxed().toList(),
-                        filter),
-                Fixtures.chunks(table),
-                1 + random.nextInt(200),
-                CONFIGURATION,
-                batches::add);
-        List<List<Object>> found = Fixtures.rows(table.columns(), batches);
+        List<List<Object>> found = scan(table, filter, 1 + random.nextInt(200));
 
         assertThat(found).hasSizeLessThan(expected.size());
         assertThat(found.stream().filter(row -> value.equals(row.get(position))))

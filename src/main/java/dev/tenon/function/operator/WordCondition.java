@@ -12,6 +12,7 @@ import java.util.Arrays;
  */
 abstract sealed class WordCondition implements Kernel permits WordBound, InRange {
     private final Kernel value;
+    private int[] found = {};
 
     WordCondition(Kernel value) {
         this.value = value;
@@ -35,13 +36,25 @@ abstract sealed class WordCondition implements Kernel permits WordBound, InRange
     public final int[] matching(Input input) {
         LongVector words = value.words(input);
         long[] values = words.values();
-        boolean[] nulls = words.nulls();
-        int[] rows = new int[values.length];
+        int[] rows = found.length < values.length ? new int[values.length] : found;
+        found = rows;
         int count = 0;
         for (int row = 0; row < values.length; row++) {
             rows[count] = row;
-            count += nulls != null && nulls[row] ? 0 : truthOf(values[row]);
+            count += truthOf(values[row]);
         }
-        return count == rows.length ? rows : Arrays.copyOf(rows, count);
+        boolean[] nulls = words.nulls();
+        return Arrays.copyOf(rows, nulls == null ? count : dropNulls(rows, count, nulls));
+    }
+
+    /** Afterwards, when few rows are left. Returns how many remain. */
+    private static int dropNulls(int[] rows, int count, boolean[] nulls) {
+        int left = 0;
+        for (int index = 0; index < count; index++) {
+            int row = rows[index];
+            rows[left] = row;
+            left += nulls[row] ? 0 : 1;
+        }
+        return left;
     }
 }

@@ -14,6 +14,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,15 @@ public final class LiveRows implements FormatReader {
     @Override
     public @Nullable Batch next() throws IOException {
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-            Batch live = batch.select(Rows.where(gone(rows.position() - batch.size(), batch.size()), false));
+            OrcReader.Origin origin = rows.origin();
+            boolean[] gone = gone(origin.first(), origin.count());
+            int[] given = origin.rows();
+            Batch live = batch.select(
+                    given == null
+                            ? Rows.where(gone, false)
+                            : IntStream.range(0, given.length)
+                                    .filter(row -> !gone[given[row]])
+                                    .toArray());
             if (live.size() > 0) {
                 return live;
             }

@@ -96,6 +96,26 @@ class SnapshotsTest {
         }
     }
 
+    private static List<String> idsAndTexts(Table table, Expression filter, List<Chunk> chunks) throws IOException {
+        List<String> rows = new ArrayList<>();
+        try (TableReader reader =
+                new TableReader(new TableScan(table, List.of(0, 2), filter), chunks, 7, CONFIGURATION)) {
+            reader.drainInto(batch -> IntStream.range(0, batch.size())
+                    .forEach(row -> rows.add(Values.get(Type.INT, batch.column(0), row) + "\t"
+                            + Objects.requireNonNullElse(Values.get(Type.STRING, batch.column(1), row), "\\N"))));
+        }
+        return rows;
+    }
+
+    private static Expression leavesOneOverFive(Expression id) {
+        Expression rest = Functions.call("%", List.of(id, new Literal(Type.INT, 5L)), Settings.DEFAULTS);
+        return Functions.test("=", List.of(rest, new Literal(Type.INT, 1L)));
+    }
+
+    private static boolean leavesOneOverFive(String row) {
+        return Integer.parseInt(row.substring(0, row.indexOf('\t'))) % 5 == 1;
+    }
+
     private static TableScan atLeast(Table table, long least) {
         return new TableScan(
                 table,
@@ -125,14 +145,15 @@ class SnapshotsTest {
                                                     .map(Long::valueOf)
                                                     .toList()))
                     .chunks();
-            List<String> rows = new ArrayList<>();
-            try (TableReader reader =
-                    new TableReader(new TableScan(table, List.of(0, 2), Literal.TRUE), chunks, 7, CONFIGURATION)) {
-                reader.drainInto(batch -> IntStream.range(0, batch.size())
-                        .forEach(row -> rows.add(Values.get(Type.INT, batch.column(0), row) + "\t"
-                                + Objects.requireNonNullElse(Values.get(Type.STRING, batch.column(1), row), "\\N"))));
-            }
-            assertThat(rows).containsExactlyInAnyOrderElementsOf(expected);
+            assertThat(idsAndTexts(table, Literal.TRUE, chunks)).containsExactlyInAnyOrderElementsOf(expected);
+            // The reader leaves most rows of each batch out, and the deletes must still find the others.
+            List<String> few = idsAndTexts(table, leavesOneOverFive(table.filterColumn(0)), chunks);
+            assertThat(few).isSubsetOf(expected).hasSizeLessThan(expected.size());
+            assertThat(few.stream().filter(SnapshotsTest::leavesOneOverFive))
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(expected.stream()
+                            .filter(SnapshotsTest::leavesOneOverFive)
+                            .toList());
             assertThat(count(table, chunks)).isEqualTo(expected.size());
             assertThat(chunks.stream().anyMatch(chunk -> chunk.path().contains("_v00000")))
                     .isEqualTo(transaction == 20 && name.startsWith("acid_m"));

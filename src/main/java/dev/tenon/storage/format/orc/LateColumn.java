@@ -4,6 +4,7 @@ import dev.tenon.storage.format.orc.decode.ColumnDecoder;
 import dev.tenon.vector.Vector;
 import java.io.IOException;
 import org.apache.orc.impl.PositionProvider;
+import org.jspecify.annotations.Nullable;
 
 /** A decoder that stays behind while nobody wants its values, and then catches up, by the index if that is shorter. */
 final class LateColumn {
@@ -25,10 +26,13 @@ final class LateColumn {
         this.index = index;
     }
 
-    Vector read(long first, int size) throws IOException {
+    Vector read(long first, int size, int @Nullable [] rows) throws IOException {
+        if (first < row) {
+            throw new IllegalStateException("These rows have been read already");
+        }
         moveTo(first);
         row += size;
-        return decoder.read(size);
+        return decoder.read(size, rows);
     }
 
     void moveTo(long first) throws IOException {

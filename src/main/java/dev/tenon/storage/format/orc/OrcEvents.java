@@ -189,7 +189,7 @@ public final class OrcEvents implements Closeable {
     }
 
     private static long[] words(Decoded events, int place) throws IOException {
-        return ((LongVector) events.column(place)).values();
+        return ((LongVector) events.column(place, null)).values();
     }
 
     public long bufferBytes() {

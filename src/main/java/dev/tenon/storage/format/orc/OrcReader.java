@@ -35,8 +35,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads adjacent stripes of one file as columns of a table. */
 public final class OrcReader implements FormatReader {
+    /** A batch has those {@code rows}, or else all, of the {@code count} that start at the file's row number {@code first}. */
+    public record Origin(long first, int count, int @Nullable [] rows) {}
+
     private interface Output {
-        Vector of(Decoded rows) throws IOException;
+        Vector of(Decoded batch, int @Nullable [] rows) throws IOException;
     }
 
     private final InputFile file;
@@ -50,8 +53,9 @@ public final class OrcReader implements FormatReader {
     private final Screen screen;
     private final long lastOffset;
     private long screenedRows;
+    private Origin latest = new Origin(0, 0, null);
 
-    /** Gives the columns at some distinct positions in {@link Table#columns}, less row groups and batches that do not meet the filter. */
+    /** Gives the columns at some distinct positions in {@link Table#columns}, less many of the rows that do not meet the filter. */
     public static OrcReader open(
             Table table,
             List<Integer> positions,
@@ -160,7 +164,7 @@ public final class OrcReader implements FormatReader {
         if (former.isPresent()) {
             throw matching.renamed(footer.path(), column.name(), former.get());
         }
-        return batch -> Vectors.allNull(column.type(), batch.size());
+        return (batch, picked) -> Vectors.allNull(column.type(), picked == null ? batch.size() : picked.length);
     }
 
     /** {@code place} is the column's among those that are read. */
@@ -170,8 +174,8 @@ public final class OrcReader implements FormatReader {
         Type stored = footer.fields().get(source).type();
         UnaryOperator<Vector> evolution = new Evolution(footer.path(), column.name(), new OrcConversion())
                 .change(stored, column.type(), matching.inner());
-        return batch -> {
-            Vector values = batch.column(place);
+        return (batch, picked) -> {
+            Vector values = batch.column(place, picked);
             calendar.requireCertain(stored, values, column.name(), footer.path());
             return evolution.apply(values);
         };
@@ -192,26 +196,23 @@ public final class OrcReader implements FormatReader {
     }
 
     private Batch read() throws IOException {
-        for (Decoded decoded = rows.next(); decoded != null; decoded = rows.next()) {
-            if (!isUnwanted(decoded)) {
-                List<Vector> columns = new ArrayList<>(outputs.size());
-                for (Output output : outputs) {
-                    columns.add(output.of(decoded));
-                }
-                return new Batch(decoded.size(), columns);
+        for (Decoded next = rows.next(); next != null; next = rows.next()) {
+            Decoded decoded = next;
+            Screen.Passed passed = screen.apply(
+                    decoded.size(), (index, picked) -> outputs.get(index).of(decoded, picked));
+            screenedRows +=
+                    decoded.size() - (passed == null ? 0 : passed.batch().size());
+            if (passed != null) {
+                latest = new Origin(rows.position() - decoded.size(), decoded.size(), passed.rows());
+                return passed.batch();
             }
-            screenedRows += decoded.size();
         }
         return new Batch(0, List.of());
     }
 
-    private boolean isUnwanted(Decoded decoded) throws IOException {
-        return screen.rejects(decoded.size(), index -> outputs.get(index).of(decoded));
-    }
-
-    /** How many of the file's rows lie before the end of the latest batch, whether they were read or skipped. */
-    public long position() {
-        return rows.position();
+    /** Of the latest batch. */
+    public Origin origin() {
+        return latest;
     }
 
     /** How many of the file's rows lie before the end of the last of the stripes. */

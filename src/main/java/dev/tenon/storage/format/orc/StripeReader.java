@@ -4,6 +4,7 @@ import static org.apache.orc.impl.reader.tree.TypeReader.ReadPhase.ALL;
 
 import dev.tenon.storage.format.orc.decode.ColumnDecoder;
 import dev.tenon.storage.format.orc.decode.DirectStrings;
+import dev.tenon.storage.format.orc.decode.Scratch;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Type;
 import dev.tenon.vector.Vector;
@@ -34,7 +35,7 @@ final class StripeReader implements Decoded {
     private static final long LARGEST_UNCHECKED_ROW_BYTES = 2 * Batch.TARGET_BYTES;
 
     private interface ColumnReader {
-        Vector read() throws IOException;
+        Vector read(int @Nullable [] rows) throws IOException;
     }
 
     private final StripeStreams streams;
@@ -58,11 +59,10 @@ final class StripeReader implements Decoded {
     private int measured;
     private boolean checked;
 
-    /** The latest batch ends before this row. Its columns are null until they are decoded. */
+    /** The latest batch ends before this row. */
     private long row;
 
     private int size;
-    private final @Nullable Vector[] decoded;
 
     /** {@code contexts} prepares ORC's decoders for some of the root's members. */
     StripeReader(
@@ -79,7 +79,7 @@ final class StripeReader implements Decoded {
         this.stripeRows = stripeRows;
         included = request.columns();
         index = new Index(streams, stride);
-        decoded = new Vector[included.cardinality()];
+        Scratch scratch = new Scratch();
         List<TypeDescription> columns = OrcTypes.columnsOf(root);
         // ORC skips the columns that have no vector.
         buffer = new VectorizedRowBatch(columns.size(), 1);
@@ -90,7 +90,7 @@ final class StripeReader implements Decoded {
             // A file of a single value has it in place of a struct. Only ORC's decoders can pass over corrupt runs.
             Optional<ColumnDecoder> decoder = type.getParent() == null || request.skipCorrupt()
                     ? Optional.empty()
-                    : ColumnDecoder.of(type, streams, stripeRows, request.proleptic());
+                    : ColumnDecoder.of(type, streams, stripeRows, request.proleptic(), scratch);
             if (decoder.isPresent()) {
                 addOwn(type, decoder.get());
             } else {
@@ -98,7 +98,7 @@ final class StripeReader implements Decoded {
                 stockBytes += addStock(column, type);
             }
         }
-        long own = (long) decoded.length - others.cardinality();
+        long own = (long) included.cardinality() - others.cardinality();
         fixedRowBytes = request.otherRowBytes() + stockBytes + Long.BYTES * own;
         long affordable = Math.max(1, Batch.TARGET_BYTES / Math.max(1, fixedRowBytes));
         rowBytes = new long[(int) Math.min(Math.min(request.batchRows(), stripeRows), affordable)];
@@ -107,12 +107,14 @@ final class StripeReader implements Decoded {
                         columns.get(column), TypeDescription.RowBatchVersion.USE_DECIMAL64, rowBytes.length));
         stock = others.isEmpty() ? null : newDecoder(others);
         // ORC's vectors are up to three times as large as Tenon's.
-        bufferBytes = streams.bufferBytes() + 3 * stockBytes * rowBytes.length + ColumnDecoder.BUFFER_BYTES * own;
+        bufferBytes = streams.bufferBytes()
+                + (3 * stockBytes + Scratch.BYTES_PER_ROW) * rowBytes.length
+                + ColumnDecoder.BUFFER_BYTES * own;
     }
 
     private void addOwn(TypeDescription type, ColumnDecoder decoder) {
         LateColumn late = new LateColumn(type.getId(), decoder, index);
-        outputs.add(() -> late.read(row - size, size));
+        outputs.add(rows -> late.read(row - size, size, rows));
         if (decoder instanceof DirectStrings direct) {
             strings.add(direct);
             lateStrings.add(late);
@@ -126,7 +128,10 @@ final class StripeReader implements Decoded {
             gauges.add(gauge);
         }
         Type stored = OrcTypes.fromOrc(type);
-        outputs.add(() -> FromOrc.convert(stored, buffer.cols[column], size));
+        outputs.add(rows -> {
+            Vector all = FromOrc.convert(stored, buffer.cols[column], size);
+            return rows == null ? all : all.gather(rows, 0, rows.length);
+        });
         return gauge.fixedBytes();
     }
 
@@ -202,7 +207,6 @@ final class StripeReader implements Decoded {
             stock.nextBatch(buffer, size, ALL);
         }
         row += size;
-        Arrays.fill(decoded, null);
     }
 
     @Override
@@ -211,13 +215,8 @@ final class StripeReader implements Decoded {
     }
 
     @Override
-    public Vector column(int place) throws IOException {
-        Vector values = decoded[place];
-        if (values == null) {
-            values = outputs.get(place).read();
-            decoded[place] = values;
-        }
-        return values;
+    public Vector column(int place, int @Nullable [] rows) throws IOException {
+        return outputs.get(place).read(rows);
     }
 
     private int takeMeasured(int most) throws IOException {

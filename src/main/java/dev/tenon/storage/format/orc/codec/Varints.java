@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
  */
 public final class Varints {
     public static final int LONGEST = 10;
+    public static final int BLOCK_BYTES = Long.SIZE;
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long HIGH_BITS = 0x8080808080808080L;
@@ -56,8 +57,19 @@ public final class Varints {
         return 1 + Long.numberOfTrailingZeros(~word & HIGH_BITS) / Byte.SIZE;
     }
 
-    public static long numberIn(long word, int length) {
-        long own = word & (-1L >>> (Long.SIZE - Byte.SIZE * length));
+    /** A bit for each byte of a block at which a number ends. The product gathers the high bits of a word's bytes. */
+    public static long endsInBlock(byte[] bytes, int start) {
+        long ends = 0;
+        for (int word = 0; word < BLOCK_BYTES; word += Long.BYTES) {
+            ends |= (~wordAt(bytes, start + word) & HIGH_BITS) * 0x0002040810204081L >>> BITS_IN_WORD << word;
+        }
+        return ends;
+    }
+
+    /** The number that starts a word and ends within it. It takes no branch, so a loop of these runs on vector registers. */
+    public static long numberIn(long word) {
+        long ends = ~word & HIGH_BITS;
+        long own = word & (ends ^ (ends - 1));
         long quarters = (own & 0x007F007F007F007FL) | (own & 0x7F007F007F007F00L) >>> 1;
         long halves = (quarters & 0x00003FFF00003FFFL) | (quarters & 0x3FFF00003FFF0000L) >>> 2;
         return (halves & 0x0FFFFFFFL) | (halves & 0x0FFFFFFF00000000L) >>> 4;

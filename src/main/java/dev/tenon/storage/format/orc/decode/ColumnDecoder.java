@@ -12,13 +12,15 @@ import java.util.Optional;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.PositionProvider;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one column of a stripe, whose parent is never NULL. */
 public sealed interface ColumnDecoder permits WordDecoder, DirectStrings {
     /** About what one holds, apart from its streams and its dictionary. */
     long BUFFER_BYTES = 3L * Input.WINDOW_BYTES;
 
-    Vector read(int size) throws IOException;
+    /** Passes over {@code size} rows, and gives those that are named, or else all. */
+    Vector read(int size, int @Nullable [] rows) throws IOException;
 
     void skip(long rows) throws IOException;
 
@@ -30,7 +32,8 @@ public sealed interface ColumnDecoder permits WordDecoder, DirectStrings {
      *
      * @param proleptic whether the file counts days in the Gregorian calendar even before 1582
      */
-    static Optional<ColumnDecoder> of(TypeDescription type, StripeData stripe, long stripeRows, boolean proleptic)
+    static Optional<ColumnDecoder> of(
+            TypeDescription type, StripeData stripe, long stripeRows, boolean proleptic, Scratch scratch)
             throws IOException {
         int column = type.getId();
         if (stripe.storedBytes(column, DATA) == 0) {
@@ -47,13 +50,13 @@ public sealed interface ColumnDecoder permits WordDecoder, DirectStrings {
                 direct
                                 && type.getPrecision() <= Type.MAX_SHORT_PRECISION
                                 && stripe.storedBytes(column, OrcProto.Stream.Kind.SECONDARY) > 0
-                        ? new Numbers.Scaled(stripe, column, type.getScale())
+                        ? new Numbers.Scaled(stripe, column, type.getScale(), scratch)
                         : null;
             case STRING -> encoding == DICTIONARY_V2 ? new Dictionary(stripe, column, stripeRows) : null;
             default -> null;
         };
         if (values != null) {
-            return Optional.of(new WordDecoder(stripe, column, values));
+            return Optional.of(new WordDecoder(stripe, column, values, scratch));
         }
         return direct && type.getCategory() == TypeDescription.Category.STRING && stripe.storedBytes(column, LENGTH) > 0
                 ? Optional.of(new DirectStrings(stripe, column))

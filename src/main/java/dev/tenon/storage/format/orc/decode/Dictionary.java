@@ -6,6 +6,7 @@ import static org.apache.orc.OrcProto.Stream.Kind.LENGTH;
 
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.Vector;
 import java.io.EOFException;
@@ -14,7 +15,6 @@ import java.util.Arrays;
 import org.apache.orc.FileFormatException;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.PositionProvider;
-import org.jspecify.annotations.Nullable;
 
 /** Strings by their numbers in a dictionary. All the batches of a stripe point into its one array, so no string is copied. */
 final class Dictionary implements WordDecoder.Source {
@@ -69,8 +69,8 @@ final class Dictionary implements WordDecoder.Source {
     }
 
     @Override
-    public Vector vectorOf(long[] words, boolean @Nullable [] nulls) {
-        return new BytesVector(data, words, nulls);
+    public Vector vectorOf(LongVector words) {
+        return new BytesVector(data, words.values(), words.nulls());
     }
 
     @Override

@@ -7,12 +7,14 @@ import static org.apache.orc.OrcProto.Stream.Kind.PRESENT;
 
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Slices;
+import dev.tenon.vector.Vector;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.orc.FileFormatException;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.PositionProvider;
+import org.jspecify.annotations.Nullable;
 
 /** Reads strings that have no dictionary. Their lengths come first, so that the caller can choose how many rows make a batch. */
 public final class DirectStrings implements ColumnDecoder {
@@ -44,11 +46,11 @@ public final class DirectStrings implements ColumnDecoder {
     /** Adds to each of these rows, which come after those measured so far, the length of its string. */
     public void addTo(long[] rowBytes, int from, int to) throws IOException {
         ahead = ahead.length < to ? Arrays.copyOf(ahead, to) : ahead;
-        boolean[] nulls = presence.nulls(to - from);
-        long[] present = new long[Presence.present(nulls, to - from)];
+        PresentRows rows = presence.next(to - from);
+        long[] present = new long[rows == null ? to - from : rows.count()];
         lengths.read(present, 0, present.length);
         for (int row = from, next = 0; row < to; row++) {
-            ahead[row] = nulls != null && nulls[row - from] ? NULL : checked(present[next++]);
+            ahead[row] = rows != null && !rows.has(row - from) ? NULL : checked(present[next++]);
             rowBytes[row] += Math.max(0, ahead[row]);
         }
         measured = to;
@@ -56,7 +58,12 @@ public final class DirectStrings implements ColumnDecoder {
 
     /** The first of the rows that have been measured. */
     @Override
-    public BytesVector read(int size) throws IOException {
+    public Vector read(int size, int @Nullable [] rows) throws IOException {
+        BytesVector all = readAll(size);
+        return rows == null ? all : all.gather(rows, 0, rows.length);
+    }
+
+    private BytesVector readAll(int size) throws IOException {
         long[] slices = new long[size];
         boolean[] nulls = null;
         int end = 0;

@@ -13,8 +13,8 @@ final class Input {
     /** Twice the widest run of integers. */
     static final int WINDOW_BYTES = 8 * 1024;
 
-    /** A whole word can be read at any place in the window. */
-    final byte[] bytes = new byte[WINDOW_BYTES + 2 * Long.BYTES];
+    /** Kernels may read a few words beyond the window. */
+    final byte[] bytes = new byte[WINDOW_BYTES + 2 * Varints.BLOCK_BYTES];
 
     private final @Nullable InStream stream;
     private int position;
@@ -58,7 +58,58 @@ final class Input {
             return nextVarintByBytes();
         }
         position += length;
-        return Varints.numberIn(word, length);
+        return Varints.numberIn(word);
+    }
+
+    /** Fills the first words. */
+    void nextVarints(long[] target, int count) throws IOException {
+        for (int done = 0; done < count; ) {
+            int next = copyShortVarints(target, done, count);
+            for (int index = done; index < next; index++) {
+                target[index] = Varints.numberIn(target[index]);
+            }
+            if (next < count) {
+                target[next++] = nextVarint();
+            }
+            done = next;
+        }
+    }
+
+    /**
+     * Copies the word at which each number starts, until one is longer than that or the window is nearly used up. The ends of a whole
+     * block are found at once, so that no number has to wait for the length of the one before it.
+     */
+    private int copyShortVarints(long[] target, int from, int to) {
+        int next = from;
+        int start = position;
+        boolean allShort = true;
+        for (int block = start;
+                allShort && next < to && block + Varints.BLOCK_BYTES <= end;
+                block += Varints.BLOCK_BYTES) {
+            for (long ends = Varints.endsInBlock(bytes, block); ends != 0 && next < to; ends &= ends - 1) {
+                int following = block + Long.numberOfTrailingZeros(ends) + 1;
+                if (following - start > Long.BYTES) {
+                    allShort = false;
+                    break;
+                }
+                target[next++] = Varints.wordAt(bytes, start);
+                start = following;
+            }
+        }
+        position = start;
+        return next;
+    }
+
+    void skipVarints(long count) throws IOException {
+        for (long rest = count; rest > 0; ) {
+            if (rest > Varints.BLOCK_BYTES && position + Varints.BLOCK_BYTES <= end) {
+                // This may stop inside a number, whose rest then counts as the number.
+                rest -= Long.bitCount(Varints.endsInBlock(bytes, take(Varints.BLOCK_BYTES)));
+            } else {
+                nextVarint();
+                rest--;
+            }
+        }
     }
 
     private long nextVarintByBytes() throws IOException {

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.Objects;
 import org.apache.orc.FileFormatException;
 import org.apache.orc.impl.InStream;
@@ -17,6 +16,8 @@ final class Integers {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     private static final int LONGEST_RUN = 512;
     private static final int LEAST_REPEAT = 3;
+    private static final int LONGEST_REPEAT = 10;
+    private static final int SHORT_RUN = 8;
     private static final int[] WIDE = {26, 28, 30, 32, 40, 48, 56, 64};
 
     private final Input input;
@@ -70,7 +71,7 @@ final class Integers {
         skip(positions.getNext());
     }
 
-    /** Returns its length. */
+    /** Returns its length. There must be room for the longest run, and what lies beyond this one is overwritten. */
     private int decodeRun(int header, long[] target, int at) throws IOException {
         return switch (header >> 6) {
             case 0 -> repeat(header, target, at);
@@ -81,19 +82,37 @@ final class Integers {
     }
 
     private int repeat(int header, long[] target, int at) throws IOException {
-        int length = LEAST_REPEAT + (header & 7);
         long word = nextWord(1 + (header >> 3));
-        Arrays.fill(target, at, at + length, signed ? Varints.unzigzag(word) : word);
-        return length;
+        long value = signed ? Varints.unzigzag(word) : word;
+        // Filling the most that there can be is quicker than a loop whose end cannot be predicted.
+        for (int index = 0; index < LONGEST_REPEAT; index++) {
+            target[at + index] = value;
+        }
+        return LEAST_REPEAT + (header & 7);
     }
 
     private int direct(int header, long[] target, int at) throws IOException {
         int length = runLength(header);
-        unpack(target, at, length, width(header >> 1));
+        int width = width(header >> 1);
+        if (length <= SHORT_RUN) {
+            unpackShort(target, at, length, width);
+            return length;
+        }
+        unpack(target, at, length, width);
         for (int index = at; signed && index < at + length; index++) {
             target[index] = Varints.unzigzag(target[index]);
         }
         return length;
+    }
+
+    /** Decodes on beyond the run's end, for the same reason that {@link #repeat} does. */
+    private void unpackShort(long[] target, int at, int length, int width) throws IOException {
+        int bit = Byte.SIZE * input.take(packedBytes(length, width));
+        int sign = signed ? 1 : 0;
+        for (int index = 0; index < SHORT_RUN; index++, bit += width) {
+            long word = packedAt(input.bytes, bit, width);
+            target[at + index] = word >>> sign ^ -(word & sign);
+        }
     }
 
     /** Offsets from a base, of which a few have high bits in a list of patches. */
@@ -150,14 +169,17 @@ final class Integers {
         return length;
     }
 
-    /** One load and two shifts for each value, whatever the width: those that are no whole bytes are at most 30 bits. */
     private void unpack(long[] target, int at, int length, int width) throws IOException {
         int bit = Byte.SIZE * input.take(packedBytes(length, width));
         byte[] bytes = input.bytes;
-        int spare = Long.SIZE - width;
         for (int index = at; index < at + length; index++, bit += width) {
-            target[index] = (long) WORDS.get(bytes, bit >> 3) << (bit & 7) >>> spare;
+            target[index] = packedAt(bytes, bit, width);
         }
+    }
+
+    /** One load and two shifts, whatever the width: those that are no whole bytes are at most 30 bits. */
+    private static long packedAt(byte[] bytes, int bit, int width) {
+        return (long) WORDS.get(bytes, bit >> 3) << (bit & 7) >>> -width;
     }
 
     private long nextWord(int size) throws IOException {

@@ -115,8 +115,10 @@ final class Numbers {
                 .toArray();
 
         private final int scale;
+        private final Scratch scratch;
 
-        Scaled(StripeData stripe, int column, int scale) throws IOException {
+        Scaled(StripeData stripe, int column, int scale, Scratch scratch) throws IOException {
+            this.scratch = scratch;
             digits = new Input(stripe.open(column, DATA));
             scales = new Integers(stripe.open(column, SECONDARY), true);
             this.scale = scale;
@@ -124,23 +126,23 @@ final class Numbers {
 
         @Override
         public void read(long[] words, int count) throws IOException {
-            scales.read(words, 0, count);
+            digits.nextVarints(words, count);
+            long[] own = scratch.scales(count);
+            scales.read(own, 0, count);
             for (int index = 0; index < count; index++) {
-                long lacking = scale - words[index];
+                long lacking = scale - own[index];
                 if (lacking < 0 || lacking >= factors.length) {
                     throw new FileFormatException(
-                            "a decimal has the scale " + words[index] + ", and its column " + scale);
+                            "a decimal has the scale " + own[index] + ", and its column " + scale);
                 }
-                words[index] = Varints.unzigzag(digits.nextVarint()) * factors[(int) lacking];
+                words[index] = Varints.unzigzag(words[index]) * factors[(int) lacking];
             }
         }
 
         @Override
         public void skip(long count) throws IOException {
             scales.skip(count);
-            for (long index = 0; index < count; index++) {
-                digits.nextVarint();
-            }
+            digits.skipVarints(count);
         }
 
         @Override

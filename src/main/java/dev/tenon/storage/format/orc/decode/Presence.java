@@ -1,45 +1,71 @@
 package dev.tenon.storage.format.orc.decode;
 
+import dev.tenon.storage.format.orc.codec.Varints;
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.PositionProvider;
 import org.jspecify.annotations.Nullable;
 
-/** Which rows of a column are NULL. They are stored as bits, in runs of bytes, or not at all if none is. */
+/** Reads which rows of a column have a value. They are stored as bits, in runs of bytes, or not at all if no row is NULL. */
 final class Presence {
     private static final int LEAST_REPEAT = 3;
+    private static final int SKIPPED_AT_ONCE = 1 << 15;
 
     private final @Nullable Input input;
     private int bytesInRun;
     private boolean repeats;
-    private int current;
+    private byte repeated;
+
+    /** The byte that was read last, whose lowest {@code bitsLeft} bits belong to the rows to come. */
+    private byte latest;
+
     private int bitsLeft;
 
     Presence(@Nullable InStream stream) {
         input = stream == null ? null : new Input(stream);
     }
 
-    /** The flags of the next rows, or null if none is NULL. */
-    boolean @Nullable [] nulls(int size) throws IOException {
+    /** Of the next rows. Null if all have a value. */
+    @Nullable
+    PresentRows next(int size) throws IOException {
         if (input == null) {
             return null;
         }
-        boolean[] nulls = null;
-        for (int row = 0; row < size; ) {
-            if (bitsLeft == 0) {
-                nextByte(input);
-            }
-            int some = Math.min(bitsLeft, size - row);
-            if (current != 0xFF) {
-                nulls = nulls == null ? new boolean[size] : nulls;
-                for (int bit = 0; bit < some; bit++) {
-                    nulls[row + bit] = (current >> (bitsLeft - 1 - bit) & 1) == 0;
-                }
-            }
-            bitsLeft -= some;
-            row += some;
+        int fresh = (size - bitsLeft + Byte.SIZE - 1) / Byte.SIZE;
+        byte[] bytes = new byte[1 + fresh + 2 * Long.BYTES];
+        bytes[0] = latest;
+        readBytes(input, bytes, 1, 1 + fresh);
+        long[] bits = new long[(size + Long.SIZE - 1) / Long.SIZE];
+        for (int word = 0; word < bits.length; word++) {
+            // ORC puts the first row in the highest bit of the first byte.
+            long following = Long.reverse(Long.reverseBytes(Varints.wordAt(bytes, Long.BYTES * word + 1)));
+            long before = Long.reverse(bytes[Long.BYTES * word] & ((1L << bitsLeft) - 1)) >>> -bitsLeft;
+            bits[word] = following << bitsLeft | before;
         }
-        return nulls;
+        latest = bytes[fresh];
+        bitsLeft += Byte.SIZE * fresh - size;
+        PresentRows rows = new PresentRows(bits, size);
+        return rows.count() == size ? null : rows;
+    }
+
+    private void readBytes(Input source, byte[] target, int from, int to) throws IOException {
+        for (int next = from; next < to; ) {
+            if (bytesInRun == 0) {
+                int control = (byte) source.nextByte();
+                repeats = control >= 0;
+                bytesInRun = repeats ? control + LEAST_REPEAT : -control;
+                repeated = repeats ? (byte) source.nextByte() : 0;
+            }
+            int some = Math.min(bytesInRun, to - next);
+            if (repeats) {
+                Arrays.fill(target, next, next + some, repeated);
+            } else {
+                System.arraycopy(source.bytes, source.take(some), target, next, some);
+            }
+            bytesInRun -= some;
+            next += some;
+        }
     }
 
     /** Passes over rows, and returns how many of them have a value. */
@@ -48,29 +74,12 @@ final class Presence {
             return rows;
         }
         long present = 0;
-        for (long rest = rows; rest > 0; ) {
-            if (bitsLeft == 0) {
-                nextByte(input);
-            }
-            int some = (int) Math.min(bitsLeft, rest);
-            bitsLeft -= some;
-            present += Integer.bitCount(current >> bitsLeft & ((1 << some) - 1));
-            rest -= some;
+        for (long rest = rows; rest > 0; rest -= SKIPPED_AT_ONCE) {
+            int size = (int) Math.min(rest, SKIPPED_AT_ONCE);
+            PresentRows some = next(size);
+            present += some == null ? size : some.count();
         }
         return present;
-    }
-
-    private void nextByte(Input bytes) throws IOException {
-        if (bytesInRun == 0) {
-            int control = (byte) bytes.nextByte();
-            repeats = control >= 0;
-            bytesInRun = repeats ? control + LEAST_REPEAT : -control;
-            current = bytes.nextByte();
-        } else if (!repeats) {
-            current = bytes.nextByte();
-        }
-        bytesInRun--;
-        bitsLeft = Byte.SIZE;
     }
 
     void seek(PositionProvider positions) throws IOException {
@@ -79,22 +88,6 @@ final class Presence {
             bytesInRun = 0;
             bitsLeft = 0;
             skip(Byte.SIZE * positions.getNext() + positions.getNext());
-        }
-    }
-
-    static int present(boolean @Nullable [] nulls, int size) {
-        int count = size;
-        for (int row = 0; nulls != null && row < size; row++) {
-            count -= nulls[row] ? 1 : 0;
-        }
-        return count;
-    }
-
-    /** Moves the first words out to the rows that have a value. The others become 0. */
-    static void spread(long[] words, int present, boolean @Nullable [] nulls) {
-        int next = present;
-        for (int row = words.length - 1; nulls != null && row >= next; row--) {
-            words[row] = nulls[row] ? 0 : words[--next];
         }
     }
 }

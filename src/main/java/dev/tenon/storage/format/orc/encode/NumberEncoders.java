@@ -180,7 +180,8 @@ final class NumberEncoders {
 
         @Override
         public void write(Vector values, Statistics group) throws IOException {
-            byte[] bytes = new byte[LONGEST_VARINT * values.size() + Varints.LONGEST];
+            int longest = values instanceof PairVector ? LONGEST_VARINT : Varints.LONGEST;
+            byte[] bytes = new byte[longest * values.size() + Varints.LONGEST];
             int length = 0;
             if (values instanceof PairVector wide && !fitsWords(wide)) {
                 for (int row = 0; row < wide.size(); row++) {
