@@ -3,6 +3,7 @@ package dev.tenon.operator.sort;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.key.SortKeys;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A stable sort of row numbers, a key column at a time. Each row's prefix and position are packed into one word and sorted as
@@ -12,6 +13,9 @@ public final class Sorter {
     private static final int INSERTION_SORT_ROWS = 12;
     /** Strings can be made to tie again and again. */
     private static final int MAX_DEPTH = 64;
+
+    private static final int LEAST_DOMINATED_ROWS = 256;
+    private static final int SAMPLES = 16;
 
     private final SortKeys keys;
     private final int[] order;
@@ -64,6 +68,10 @@ public final class Sorter {
         if (differing == keys.parts()) {
             return;
         }
+        if (depth < MAX_DEPTH && seemsDominated(from, to, differing)) {
+            sortAround(order[from], from, to, differing, depth);
+            return;
+        }
         int positionBits = Integer.SIZE - Integer.numberOfLeadingZeros(to - from);
         long[] packed =
                 RadixSort.byHighBits(pack(keys.prefixes(differing, order, from, to), positionBits), positionBits);
@@ -80,6 +88,44 @@ public final class Sorter {
                 tieStart = index + 1;
             }
         }
+    }
+
+    /** Whether the first row ties with most of a few others, as it mostly does where one key is hot. */
+    private boolean seemsDominated(int from, int to, int part) {
+        if (to - from < LEAST_DOMINATED_ROWS) {
+            return false;
+        }
+        int ties = 0;
+        for (int sample = 1; sample <= SAMPLES; sample++) {
+            int other = order[from + (to - from - 1) / SAMPLES * sample];
+            ties += keys.compare(part, order[from], keys, other) == 0 ? 1 : 0;
+        }
+        return 4 * ties >= 3 * SAMPLES;
+    }
+
+    /** Moves the few rows that do not tie with the pivot to either side of those that do, which need no sorting by this part. */
+    private void sortAround(int pivot, int from, int to, int part, int depth) {
+        IntStream.Builder before = IntStream.builder();
+        IntStream.Builder after = IntStream.builder();
+        int ties = 0;
+        for (int index = from; index < to; index++) {
+            int row = order[index];
+            int sign = keys.compare(part, row, keys, pivot);
+            if (sign == 0) {
+                order[from + ties++] = row;
+            } else {
+                (sign < 0 ? before : after).add(row);
+            }
+        }
+        int[] earlier = before.build().toArray();
+        int start = from + earlier.length;
+        int end = start + ties;
+        System.arraycopy(order, from, order, start, ties);
+        System.arraycopy(earlier, 0, order, from, earlier.length);
+        System.arraycopy(after.build().toArray(), 0, order, end, to - end);
+        sort(from, start, part, depth + 1);
+        sort(start, end, part + 1, depth + 1);
+        sort(end, to, part, depth + 1);
     }
 
     /** Keeps as many leading bits of each prefix, less the least of them, as leave room for its position. */

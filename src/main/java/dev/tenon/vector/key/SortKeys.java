@@ -7,6 +7,7 @@ import dev.tenon.vector.PairVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The order of a batch's rows. Rows tie exactly when their {@link Keys} are equal. Strings go by their UTF-8 bytes, and NaN is
@@ -14,12 +15,18 @@ import java.util.Arrays;
  */
 public final class SortKeys {
     private final Vector[] columns;
+    /** The arrays of the columns, at hand for comparing row by row. Only a column of single words has words. */
+    private final long[] @Nullable [] wordsOfPart;
+
+    private final boolean[] @Nullable [] nulls;
     private final boolean[] ascending;
     private final boolean[] nullsFirst;
     private final int size;
 
     SortKeys(Ordering ordering, Batch batch) {
         columns = new Vector[ordering.parts().size()];
+        wordsOfPart = new long[columns.length][];
+        nulls = new boolean[columns.length][];
         ascending = new boolean[columns.length];
         nullsFirst = new boolean[columns.length];
         size = batch.size();
@@ -31,6 +38,8 @@ public final class SortKeys {
                     : part.type().isNested()
                             ? NestedKeys.of(part.type(), column, part.ascending() == part.nullsFirst())
                             : column;
+            wordsOfPart[index] = columns[index] instanceof LongVector longs ? longs.values() : null;
+            nulls[index] = columns[index].nulls();
             ascending[index] = part.ascending();
             nullsFirst[index] = part.nullsFirst();
         }
@@ -76,20 +85,25 @@ public final class SortKeys {
     }
 
     public int compare(int part, int row, SortKeys other, int otherRow) {
-        boolean isNull = columns[part].isNull(row);
-        boolean otherIsNull = other.columns[part].isNull(otherRow);
+        boolean isNull = isNull(part, row);
+        boolean otherIsNull = other.isNull(part, otherRow);
         if (isNull || otherIsNull) {
             return nullsFirst[part] ? Boolean.compare(otherIsNull, isNull) : Boolean.compare(isNull, otherIsNull);
         }
-        int order = compare(columns[part], row, other.columns[part], otherRow);
+        long[] own = wordsOfPart[part];
+        long[] others = other.wordsOfPart[part];
+        int order = own != null && others != null
+                ? Long.compare(own[row], others[otherRow])
+                : compareWide(columns[part], row, other.columns[part], otherRow);
         return ascending[part] ? order : -order;
     }
 
-    private static int compare(Vector column, int row, Vector other, int otherRow) {
+    private boolean isNull(int part, int row) {
+        boolean[] flags = nulls[part];
+        return flags != null && flags[row];
+    }
 
-        if (column instanceof LongVector longs) {
-            return Long.compare(longs.values()[row], ((LongVector) other).values()[otherRow]);
-        }
+    private static int compareWide(Vector column, int row, Vector other, int otherRow) {
         if (column instanceof PairVector pairs) {
             PairVector others = (PairVector) other;
             int order = Long.compare(pairs.high()[row], others.high()[otherRow]);
@@ -126,7 +140,7 @@ public final class SortKeys {
         long flip = ascending[part] ? 0 : -1;
         long ofNull = nullsFirst[part] ? Long.MIN_VALUE : Long.MAX_VALUE;
         for (int index = 0; index < words.length; index++) {
-            words[index] = column.isNull(rows[from + index]) ? ofNull : words[index] ^ flip;
+            words[index] = isNull(part, rows[from + index]) ? ofNull : words[index] ^ flip;
         }
         return words;
     }

@@ -50,7 +50,7 @@ class SorterTest {
     @Test
     void agreesWithAStableSortOfObjects() {
         Random random = new Random(1);
-        for (int round = 0; round < 300; round++) {
+        for (int round = 0; round < 450; round++) {
             List<Column> columns = random.ints(1 + random.nextInt(3), 0, COLUMNS.size())
                     .mapToObj(COLUMNS::get)
                     .toList();
@@ -64,10 +64,14 @@ class SorterTest {
                         row -> row.get(position), parts.get(position).ascending() ? ascending : ascending.reversed());
             }
             int nullOneIn = random.nextBoolean() ? 5 : 1000;
-            List<List<Object>> rows = Stream.generate(() -> columns.stream()
-                            .map(column -> random.nextInt(nullOneIn) == 0
-                                    ? null
-                                    : column.value().apply(random))
+            Function<Column, Object> draw = column ->
+                    random.nextInt(nullOneIn) == 0 ? null : column.value().apply(random);
+            // In a third of the rounds, each column has a hot value.
+            List<Object> hot = columns.stream().map(draw).toList();
+            double hotShare = round % 3 == 0 ? 0.9 : 0;
+            List<List<Object>> rows = Stream.generate(() -> IntStream.range(0, columns.size())
+                            .mapToObj(index ->
+                                    random.nextDouble() < hotShare ? hot.get(index) : draw.apply(columns.get(index)))
                             .toList())
                     .limit(random.nextInt(600))
                     .toList();
