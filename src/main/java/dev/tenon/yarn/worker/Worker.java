@@ -90,6 +90,8 @@ public final class Worker {
                 "-XX:Tier4InvocationThreshold=50000",
                 "-XX:Tier4CompileThreshold=200000",
                 "-XX:Tier4BackEdgeThreshold=400000",
+                // A kernel is called once for thousands of rows, so a few calls show that it is hot.
+                "-XX:Tier4MinInvocationThreshold=20",
                 // Each thread would keep a native buffer as large as its largest read or write.
                 "-Djdk.nio.maxCachedBufferSize=262144");
     }
