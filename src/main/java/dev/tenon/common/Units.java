@@ -12,13 +12,13 @@ public final class Units {
 
     public static String bytes(double bytes) {
         if (bytes < KB) {
-            return String.format(Locale.ROOT, "%.0f B", bytes);
+            return Math.round(bytes) + " B";
         }
         if (bytes < MB) {
-            return String.format(Locale.ROOT, "%.0f KB", bytes / KB);
+            return Math.round(bytes / KB) + " KB";
         }
         if (bytes < 10 * GB) {
-            return String.format(Locale.ROOT, "%.0f MB", Math.floor(bytes / MB));
+            return (long) (bytes / MB) + " MB";
         }
         return String.format(Locale.ROOT, "%,.0f GB", bytes / GB);
     }

@@ -1,10 +1,13 @@
 package dev.tenon.value;
 
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import java.util.Arrays;
 
 /** Counts, cuts and searches UTF-8 text by code points without decoding it. */
 public final class Utf8 {
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
     private Utf8() {}
 
     public static boolean startsCodePoint(byte unit) {
@@ -22,7 +25,15 @@ public final class Utf8 {
     /** The position {@code count} code points after {@code start}, or {@code end} if there are fewer. */
     public static int skip(byte[] data, int start, int end, long count) {
         int position = start;
-        for (long skipped = 0; skipped < count && position < end; skipped++) {
+        long skipped = 0;
+        // A word at a time, while it and the byte after it are ASCII.
+        while (count - skipped >= Long.BYTES
+                && end - position > Long.BYTES
+                && ((Bytes.wordAt(data, position) | data[position + Long.BYTES]) & HIGH_BITS) == 0) {
+            position += Long.BYTES;
+            skipped += Long.BYTES;
+        }
+        for (; skipped < count && position < end; skipped++) {
             do {
                 position++;
             } while (position < end && !startsCodePoint(data[position]));

@@ -16,11 +16,13 @@ import java.math.RoundingMode;
 
 /**
  * Arithmetic on decimals, either of which may be an integer. Sums and products take 64 bits where the result's type
- * allows, 128 where the operands fit a word each, and {@link BigDecimal} only beyond that.
+ * allows, 128 where the operands fit a word each, and {@link BigDecimal} only beyond that. Quotients take 64 bits where the values allow.
  */
 final class DecimalArithmetic {
     /** Hive keeps this much of the scale when a result would need more than 38 digits. */
     private static final int LEAST_SCALE = 6;
+
+    private static final long HALF_RANGE = Long.MAX_VALUE / 2;
 
     private final Operation operation;
     private final Type type;
@@ -32,6 +34,11 @@ final class DecimalArithmetic {
 
     private final long leftFactor;
     private final long rightFactor;
+
+    /** Brings a quotient to the result's scale. The bound is 0 where nothing is divided in a word. */
+    private final long dividendFactor;
+
+    private final long largestDividend;
 
     DecimalArithmetic(Operation operation, Call call) {
         this.operation = operation;
@@ -46,6 +53,9 @@ final class DecimalArithmetic {
         exactInWords = sum || (operation == Operation.MULTIPLY && type.scale() == leftScale + rightScale);
         leftFactor = sum ? Decimals.powerOfTen(leftShift) : 1;
         rightFactor = sum ? Decimals.powerOfTen(rightShift) * (operation == Operation.SUBTRACT ? -1 : 1) : 1;
+        boolean quotient = operation == Operation.DIVIDE && Decimals.hasPowerOfTen(leftShift + rightScale);
+        dividendFactor = quotient ? Decimals.powerOfTen(leftShift + rightScale) : 1;
+        largestDividend = quotient ? HALF_RANGE / dividendFactor : 0;
     }
 
     static Type resultType(Operation operation, Expression left, Expression right) {
@@ -88,8 +98,12 @@ final class DecimalArithmetic {
             if (result.isNull(row)) {
                 continue;
             }
-            if (exactInWords && Decimals.fitsWord(left, row) && Decimals.fitsWord(right, row)) {
+            boolean words = Decimals.fitsWord(left, row) && Decimals.fitsWord(right, row);
+            if (words && exactInWords) {
                 inTwoWords(first[row], second[row], result, row);
+            } else if (words && dividesInWord(first[row], second[row])) {
+                long quotient = roundedQuotient(first[row] * dividendFactor, second[row]);
+                result.setUnscaled(row, quotient >> (Long.SIZE - 1), quotient);
             } else {
                 inFull(Decimals.get(left, row, leftScale), Decimals.get(right, row, rightScale), result, row);
             }
@@ -105,6 +119,22 @@ final class DecimalArithmetic {
             result[row] = product ? left[row] * right[row] : left[row] * leftFactor + right[row] * rightFactor;
         }
         return result;
+    }
+
+    /** Both lie well within a word, so that neither their magnitudes nor twice a remainder can overflow. */
+    private boolean dividesInWord(long dividend, long divisor) {
+        return -largestDividend < dividend
+                && dividend < largestDividend
+                && -HALF_RANGE < divisor
+                && divisor < HALF_RANGE
+                && divisor != 0;
+    }
+
+    /** Half away from zero. */
+    private static long roundedQuotient(long dividend, long divisor) {
+        long quotient = dividend / divisor;
+        long remainder = dividend - quotient * divisor;
+        return 2 * Math.abs(remainder) < Math.abs(divisor) ? quotient : quotient + ((dividend ^ divisor) < 0 ? -1 : 1);
     }
 
     private void inTwoWords(long left, long right, DecimalBuilder result, int row) {

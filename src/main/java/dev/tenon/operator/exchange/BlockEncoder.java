@@ -1,6 +1,7 @@
 package dev.tenon.operator.exchange;
 
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Hashing;
 import dev.tenon.vector.ListVector;
@@ -96,7 +97,8 @@ public final class BlockEncoder {
         } else {
             makeRoom(total);
             for (long slice : strings.slices()) {
-                putBytes(data, Slices.start(slice), Slices.length(slice));
+                Bytes.copy(data, Slices.start(slice), plain, position, Slices.length(slice));
+                position += Slices.length(slice);
             }
         }
     }
