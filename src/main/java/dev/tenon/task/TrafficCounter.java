@@ -2,6 +2,7 @@ package dev.tenon.task;
 
 import dev.tenon.plan.Size;
 import dev.tenon.plan.task.TaskResult;
+import dev.tenon.storage.scan.TableReader;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchCursor;
 import dev.tenon.vector.BatchSink;
@@ -25,12 +26,14 @@ final class TrafficCounter {
         });
     }
 
-    BatchCursor in(BatchCursor rows) {
+    /** The rows that the reader leaves out count too, but have no bytes. */
+    BatchCursor in(TableReader reader) {
         return () -> {
-            Batch batch = rows.next();
-            if (batch != null) {
-                countIn(Size.of(batch));
-            }
+            long before = reader.rowsRead();
+            Batch batch = reader.next();
+            countIn(new Size(
+                    reader.rowsRead() - before,
+                    batch == null ? 0 : Size.of(batch).bytes()));
             return batch;
         };
     }

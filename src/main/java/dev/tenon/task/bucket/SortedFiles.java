@@ -62,10 +62,12 @@ final class SortedFiles {
         for (SortedReader reader : readers) {
             boolean first = true;
             for (Batch taken = reader.takeThrough(boundary); taken != null; taken = reader.takeThrough(boundary)) {
+                // The few rows that a scan's filter has left would keep the strings of all the others alive.
+                Batch kept = first ? taken : taken.compactIfSparse();
                 if (!first) {
-                    ofBoundaryKey.add(taken);
+                    ofBoundaryKey.add(kept);
                 }
-                window.add(taken);
+                window.add(kept);
                 first = false;
             }
         }

@@ -61,7 +61,7 @@ public final class Varints {
     public static long endsInBlock(byte[] bytes, int start) {
         long ends = 0;
         for (int word = 0; word < BLOCK_BYTES; word += Long.BYTES) {
-            ends |= (~wordAt(bytes, start + word) & HIGH_BITS) * 0x0002040810204081L >>> BITS_IN_WORD << word;
+            ends |= (((~wordAt(bytes, start + word) & HIGH_BITS) * 0x0002040810204081L) >>> BITS_IN_WORD) << word;
         }
         return ends;
     }
