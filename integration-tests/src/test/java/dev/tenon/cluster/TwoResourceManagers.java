@@ -96,6 +96,7 @@ public final class TwoResourceManagers {
         settings.put(manager + "ha.rm-ids", "one,two");
         settings.put(manager + "ha.automatic-failover.enabled", "false");
         settings.put(manager + "recovery.enabled", "true");
+        settings.put(YarnConfiguration.RM_APPLICATION_MASTER_SERVICE_PROCESSORS, Interrupter.class.getName());
         settings.put(manager + "fs.state-store.uri", "file:" + data.resolve("state"));
         settings.put(manager + "work-preserving-recovery.scheduling-wait-ms", "0");
         settings.put(manager + "connect.retry-interval.ms", "250");

@@ -9,8 +9,8 @@ import dev.tenon.common.Units;
 import dev.tenon.plan.ClusterLimits;
 import dev.tenon.yarn.launch.Diagnostics;
 import dev.tenon.yarn.launch.Failover;
+import dev.tenon.yarn.launch.Failover.Call;
 import dev.tenon.yarn.network.Knock;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
@@ -62,10 +62,6 @@ public final class ResourceManager implements AutoCloseable {
 
     private volatile boolean hasAnswered;
     private volatile int runningNodes;
-
-    private interface Call<T> {
-        T make() throws IOException, YarnException;
-    }
 
     public ResourceManager(Configuration hadoop) {
         configuration = Failover.configure(hadoop);
@@ -218,7 +214,7 @@ public final class ResourceManager implements AutoCloseable {
 
     /** On a thread of its own, where Hadoop keeps trying, while this one decides whether that is worth waiting for. */
     private <T> T call(Call<T> call, Duration limit) {
-        FutureTask<T> task = new FutureTask<>(call::make);
+        FutureTask<T> task = new FutureTask<>(() -> Failover.outlast(call));
         Thread thread = new Thread(task, "tenon-resource-manager");
         thread.setDaemon(true);
         long start = System.nanoTime();

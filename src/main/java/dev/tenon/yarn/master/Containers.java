@@ -84,7 +84,7 @@ final class Containers {
         configuration.setLong(YarnConfiguration.CLIENT_NM_CONNECT_MAX_WAIT_MS, 10_000);
         resourceManager.init(Failover.configure(hadoop));
         resourceManager.start();
-        registration = resourceManager.registerApplicationMaster(host, port, trackingUrl);
+        registration = Failover.outlast(() -> resourceManager.registerApplicationMaster(host, port, trackingUrl));
         nodeManagers.init(configuration);
         nodeManagers.start();
     }
@@ -97,7 +97,7 @@ final class Containers {
         long lastChange = System.nanoTime();
         try {
             while (!finishing) {
-                AllocateResponse response = resourceManager.allocate(progress);
+                AllocateResponse response = Failover.outlast(() -> resourceManager.allocate(progress));
                 response.getAllocatedContainers().forEach(listener::granted);
                 response.getCompletedContainersStatuses().forEach(listener::completed);
                 nodes = response.getNumClusterNodes();
@@ -238,6 +238,9 @@ final class Containers {
 
     void unregister(FinalApplicationStatus status, String diagnostics) throws IOException, YarnException {
         finishing = true;
-        resourceManager.unregisterApplicationMaster(status, diagnostics, "");
+        Failover.outlast(() -> {
+            resourceManager.unregisterApplicationMaster(status, diagnostics, "");
+            return status;
+        });
     }
 }
