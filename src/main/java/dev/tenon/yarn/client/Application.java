@@ -15,6 +15,7 @@ import dev.tenon.yarn.control.Request;
 import dev.tenon.yarn.launch.Deployment;
 import dev.tenon.yarn.launch.Diagnostics;
 import dev.tenon.yarn.launch.Secret;
+import dev.tenon.yarn.launch.Threads;
 import dev.tenon.yarn.master.ApplicationMaster;
 import dev.tenon.yarn.network.GoneHosts;
 import dev.tenon.yarn.network.Knock;
@@ -182,20 +183,17 @@ public final class Application implements AutoCloseable {
     }
 
     private void repeat(String name, Runnable step) {
-        Thread thread = new Thread(
-                () -> {
+        long pause = ControlClient.heartbeat(spec.heartbeatTimeout()).toMillis();
+        Threads.daemon(name, () -> {
                     try {
-                        while (!closed.await(
-                                ControlClient.heartbeat(spec.heartbeatTimeout()).toMillis(), TimeUnit.MILLISECONDS)) {
+                        while (!closed.await(pause, TimeUnit.MILLISECONDS)) {
                             step.run();
                         }
                     } catch (InterruptedException stopped) {
                         Thread.currentThread().interrupt();
                     }
-                },
-                name);
-        thread.setDaemon(true);
-        thread.start();
+                })
+                .start();
     }
 
     /** The ResourceManager is asked between two knocks, since it may be this host that was cut off. */

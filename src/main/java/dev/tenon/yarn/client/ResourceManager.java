@@ -10,6 +10,7 @@ import dev.tenon.plan.ClusterLimits;
 import dev.tenon.yarn.launch.Diagnostics;
 import dev.tenon.yarn.launch.Failover;
 import dev.tenon.yarn.launch.Failover.Call;
+import dev.tenon.yarn.launch.Threads;
 import dev.tenon.yarn.network.Knock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -215,10 +216,8 @@ public final class ResourceManager implements AutoCloseable {
     /** On a thread of its own, where Hadoop keeps trying, while this one decides whether that is worth waiting for. */
     private <T> T call(Call<T> call, Duration limit) {
         FutureTask<T> task = new FutureTask<>(() -> Failover.outlast(call));
-        Thread thread = new Thread(task, "tenon-resource-manager");
-        thread.setDaemon(true);
         long start = System.nanoTime();
-        thread.start();
+        Threads.daemon("tenon-resource-manager", task).start();
         try {
             while (true) {
                 try {

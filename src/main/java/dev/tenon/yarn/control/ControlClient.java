@@ -2,12 +2,14 @@ package dev.tenon.yarn.control;
 
 import dev.tenon.common.TenonException;
 import dev.tenon.yarn.launch.Secret;
+import dev.tenon.yarn.launch.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
+import java.nio.channels.AsynchronousChannelGroup;
 import java.nio.channels.AsynchronousSocketChannel;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
@@ -28,6 +30,8 @@ public final class ControlClient implements AutoCloseable {
     /** A host that has gone is noticed by its silence, and every second of that is lost. */
     public static final Duration LONGEST_HEARTBEAT = Duration.ofSeconds(2);
 
+    static final String THREAD = "tenon-control";
+
     private final String host;
     private final int port;
     private final Secret secret;
@@ -36,6 +40,10 @@ public final class ControlClient implements AutoCloseable {
     private final Queue<Link> free = new ConcurrentLinkedQueue<>();
 
     private final Set<Wire> open = ConcurrentHashMap.newKeySet();
+    /** Not the default group, whose thread never stops polling: a Java that ends would wait 300 ms for it. */
+    private final AsynchronousChannelGroup group;
+
+    private int callsUnderWay;
     private volatile boolean closed;
 
     /** Connects at the first call. A call fails when the master has been silent for {@code timeout}. */
@@ -44,6 +52,11 @@ public final class ControlClient implements AutoCloseable {
         this.port = port;
         this.secret = secret;
         this.timeout = timeout;
+        try {
+            group = AsynchronousChannelGroup.withFixedThreadPool(1, work -> Threads.daemon(THREAD, work));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     /** How often to give a sign of life, so that several in a row can be late before anyone gives up. */
@@ -53,16 +66,43 @@ public final class ControlClient implements AutoCloseable {
 
     /** Loads the classes of all messages in the background, while the process is still busy starting or waiting. */
     public static void warmUp() {
-        Thread thread = new Thread(
-                () -> new Seal(Secret.random(), "", new byte[0], new byte[0])
-                        .close(Messages.CODEC.encode(Reply.NOTHING)),
-                "tenon-warm-up");
-        thread.setDaemon(true);
-        thread.start();
+        Threads.daemon(
+                        "tenon-warm-up",
+                        () -> new Seal(Secret.random(), "", new byte[0], new byte[0])
+                                .close(Messages.CODEC.encode(Reply.NOTHING)))
+                .start();
     }
 
     /** Throws a {@link TenonException} if the request arrived, but the master could not read it or write its answer. */
     public Reply call(Request request) throws IOException {
+        beginCall();
+        try {
+            return exchange(request);
+        } finally {
+            endCall();
+        }
+    }
+
+    private synchronized void beginCall() throws ClosedChannelException {
+        if (closed) {
+            throw new ClosedChannelException();
+        }
+        callsUnderWay++;
+    }
+
+    private synchronized void endCall() {
+        callsUnderWay--;
+        stopThreadIfUnused();
+    }
+
+    /** Without the thread, a call would never hear that its connection was closed. */
+    private void stopThreadIfUnused() {
+        if (closed && callsUnderWay == 0) {
+            group.shutdown();
+        }
+    }
+
+    private Reply exchange(Request request) throws IOException {
         byte[] message = Messages.CODEC.encode(request);
         Link link = free.poll();
         link = link == null ? connect() : link;
@@ -78,7 +118,7 @@ public final class ControlClient implements AutoCloseable {
 
     private Link connect() throws IOException {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getByName(host), port);
-        Wire wire = new Wire(AsynchronousSocketChannel.open().setOption(StandardSocketOptions.TCP_NODELAY, true));
+        Wire wire = new Wire(AsynchronousSocketChannel.open(group).setOption(StandardSocketOptions.TCP_NODELAY, true));
         open.add(wire);
         if (closed) {
             close();
@@ -112,8 +152,9 @@ public final class ControlClient implements AutoCloseable {
 
     /** Calls that are under way fail. */
     @Override
-    public void close() {
+    public synchronized void close() {
         closed = true;
         open.forEach(Wire::close);
+        stopThreadIfUnused();
     }
 }

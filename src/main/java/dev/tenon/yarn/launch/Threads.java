@@ -12,4 +12,11 @@ public final class Threads {
     public static Thread deep(String name, Runnable work) {
         return new Thread(null, work, name, DEEP_STACK_BYTES);
     }
+
+    /** For work in the background, which must not keep a program from ending. */
+    public static Thread daemon(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        return thread;
+    }
 }

@@ -13,6 +13,7 @@ import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -83,6 +84,33 @@ class ControlTest {
             assertThatThrownBy(() -> stranger.call(new Request.Finish())).hasMessageContaining("secret");
             assertThat(heard).isEmpty();
             assertThatThrownBy(() -> hasty.call(new Request.Await())).hasMessageContaining("silent");
+        }
+    }
+
+    @Test
+    void closingEndsTheCallsThatWaitAndThenTheThread() throws Exception {
+        BlockingQueue<Request> heard = new LinkedBlockingQueue<>();
+        try (ControlServer server = new ControlServer(LOOPBACK, secret, request -> {
+            heard.add(request);
+            return new CompletableFuture<>();
+        })) {
+            Set<Thread> before = Thread.getAllStackTraces().keySet();
+            ControlClient client = client(server, secret, PATIENCE);
+            FutureTask<Reply> waiting = new FutureTask<>(() -> client.call(new Request.Await()));
+            new Thread(waiting).start();
+            heard.take();
+            List<Thread> polling = Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread -> thread.getName().equals(ControlClient.THREAD) && !before.contains(thread))
+                    .toList();
+            assertThat(polling).isNotEmpty();
+
+            client.close();
+            assertThatThrownBy(waiting::get).hasCauseInstanceOf(IOException.class);
+            assertThatThrownBy(() -> client.call(new Request.Await())).isInstanceOf(IOException.class);
+            for (Thread thread : polling) {
+                thread.join(PATIENCE.toMillis());
+                assertThat(thread.isAlive()).isFalse();
+            }
         }
     }
 
