@@ -2,6 +2,9 @@ package dev.tenon.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.SERVICE_SHUTDOWN_TIMEOUT;
+import static org.apache.hadoop.fs.CommonConfigurationKeysPublic.SERVICE_SHUTDOWN_TIMEOUT_DEFAULT;
 
 import dev.tenon.api.Listener;
 import dev.tenon.api.Progress;
@@ -175,7 +178,13 @@ final class Command {
 
         try (Tenon tenon = builder.build()) {
             // Hadoop closes its file systems in a hook of its own manager, after those of higher priority.
-            ShutdownHookManager.get().addShutdownHook(tenon::close, FileSystem.SHUTDOWN_HOOK_PRIORITY + 10);
+            // Without a time limit, it would parse its configuration once more to find one.
+            ShutdownHookManager.get()
+                    .addShutdownHook(
+                            tenon::close,
+                            FileSystem.SHUTDOWN_HOOK_PRIORITY + 10,
+                            hadoop.getTimeDuration(SERVICE_SHUTDOWN_TIMEOUT, SERVICE_SHUTDOWN_TIMEOUT_DEFAULT, SECONDS),
+                            SECONDS);
             try {
                 Listener listener = new Console(RowPrinter.create(options.format, options.nullText, out));
                 for (Inputs.Source script : scripts) {

@@ -3,7 +3,7 @@ package dev.tenon.cli;
 import dev.tenon.common.TenonException;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Who the client is. Hadoop finds a ticket cache or a file of tokens by itself, but must be told of a keytab. */
@@ -15,7 +15,7 @@ final class Login {
             throw TenonException.usage("Give --principal and --keytab together.");
         }
         // Hadoop would go by the class path alone, and miss a -conf.
-        if (SecurityUtil.getAuthenticationMethod(hadoop) == UserGroupInformation.AuthenticationMethod.KERBEROS) {
+        if ("kerberos".equalsIgnoreCase(hadoop.get(CommonConfigurationKeysPublic.HADOOP_SECURITY_AUTHENTICATION))) {
             UserGroupInformation.setConfiguration(hadoop);
         } else if (options.keytab != null) {
             throw TenonException.usage(
