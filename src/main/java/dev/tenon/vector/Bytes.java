@@ -66,6 +66,23 @@ public final class Bytes {
         return difference == 0;
     }
 
+    /** Orders two {@link Slices} by their unsigned bytes. Most differ within their first two words. */
+    public static int compare(byte[] data, long slice, byte[] other, long otherSlice) {
+        int start = Slices.start(slice);
+        int length = Slices.length(slice);
+        int otherStart = Slices.start(otherSlice);
+        int otherLength = Slices.length(otherSlice);
+        int order = Long.compareUnsigned(prefix(data, start, length), prefix(other, otherStart, otherLength));
+        if (order == 0 && length > Long.BYTES && otherLength > Long.BYTES) {
+            order = Long.compareUnsigned(
+                    prefix(data, start + Long.BYTES, length - Long.BYTES),
+                    prefix(other, otherStart + Long.BYTES, otherLength - Long.BYTES));
+        }
+        return order != 0
+                ? order
+                : Arrays.compareUnsigned(data, start, start + length, other, otherStart, otherStart + otherLength);
+    }
+
     /** For writing strings end to end: it may spoil what follows the copy, up to {@link #SLACK} bytes from its start. */
     public static void copy(byte[] source, int start, byte[] target, int position, int length) {
         if (length <= SLACK && start <= source.length - SLACK && position <= target.length - SLACK) {

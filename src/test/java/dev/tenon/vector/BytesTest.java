@@ -30,6 +30,10 @@ class BytesTest {
                     Arrays.equals(one, other),
                     Bytes.equal(data, Slices.of(start, one.length), otherData, Slices.of(otherStart, other.length)));
             assertEquals(
+                    Integer.signum(Arrays.compareUnsigned(one, other)),
+                    Integer.signum(Bytes.compare(
+                            data, Slices.of(start, one.length), otherData, Slices.of(otherStart, other.length))));
+            assertEquals(
                     ByteBuffer.wrap(Arrays.copyOf(one, Long.BYTES)).getLong(), Bytes.prefix(data, start, one.length));
             assertEquals(
                     Arrays.equals(one, other),

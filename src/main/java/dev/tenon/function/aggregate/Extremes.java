@@ -104,23 +104,11 @@ final class Extremes {
             Prefetch.strings(strings);
             for (int row = 0; row < groups.length; row++) {
                 int group = groups[row];
-                if (!seen[group] || sign * compare(strings.data(), strings.slices()[row], slices[group]) > 0) {
+                if (!seen[group]
+                        || sign * Bytes.compare(strings.data(), strings.slices()[row], data, slices[group]) > 0) {
                     keep(group, strings, row);
                 }
             }
-        }
-
-        /** Most values lose within their first word. */
-        private int compare(byte[] source, long slice, long own) {
-            int start = Slices.start(slice);
-            int length = Slices.length(slice);
-            int ownStart = Slices.start(own);
-            int ownLength = Slices.length(own);
-            int order =
-                    Long.compareUnsigned(Bytes.prefix(source, start, length), Bytes.prefix(data, ownStart, ownLength));
-            return order != 0
-                    ? order
-                    : Arrays.compareUnsigned(source, start, start + length, data, ownStart, ownStart + ownLength);
         }
 
         private void keep(int group, BytesVector strings, int row) {

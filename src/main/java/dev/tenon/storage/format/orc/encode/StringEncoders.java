@@ -3,6 +3,7 @@ package dev.tenon.storage.format.orc.encode;
 import static org.apache.orc.OrcProto.ColumnEncoding.Kind.DICTIONARY_V2;
 import static org.apache.orc.OrcProto.ColumnEncoding.Kind.DIRECT_V2;
 
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.StringSet;
@@ -84,18 +85,12 @@ final class StringEncoders implements ValueEncoder.Factory {
     }
 
     private static int compare(BytesVector strings, int row, int other) {
-        int start = strings.start(row);
-        int otherStart = strings.start(other);
-        return Arrays.compareUnsigned(
-                strings.data(),
-                start,
-                start + strings.length(row),
-                strings.data(),
-                otherStart,
-                otherStart + strings.length(other));
+        return Bytes.compare(strings.data(), strings.slices()[row], strings.data(), strings.slices()[other]);
     }
 
     private final class Direct implements ValueEncoder {
+        private static final int SHORT_BYTES = 64;
+
         private final OutStream data;
         private final IntegerRuns lengths;
 
@@ -119,15 +114,34 @@ final class StringEncoders implements ValueEncoder.Factory {
             int count = 0;
             for (int row = 0; row < slices.length; row++) {
                 sizes[row] = strings.length(row);
-                data.write(strings.data(), strings.start(row), strings.length(row));
                 changes[count] = row;
                 count += row == 0 || slices[row] != slices[row - 1] ? 1 : 0;
             }
+            // After a join they lie all over its table, and each look at one misses the cache. So short ones are
+            // fetched once.
+            if (Slices.totalLength(slices) <= (long) SHORT_BYTES * slices.length) {
+                strings = strings.compact();
+            }
+            writeBytes(strings);
             lengths.write(sizes);
             group.add(Totals.of(sizes));
             if (type.kind() != Type.Kind.BINARY) {
                 note(strings, changes, count, group);
             }
+        }
+
+        /** Those that lie end to end go in one call. */
+        private void writeBytes(BytesVector strings) throws IOException {
+            int start = 0;
+            int end = 0;
+            for (long slice : strings.slices()) {
+                if (Slices.start(slice) != end) {
+                    data.write(strings.data(), start, end - start);
+                    start = Slices.start(slice);
+                }
+                end = Slices.start(slice) + Slices.length(slice);
+            }
+            data.write(strings.data(), start, end - start);
         }
 
         @Override
