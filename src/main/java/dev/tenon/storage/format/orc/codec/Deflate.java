@@ -12,14 +12,23 @@ import org.apache.orc.FileFormatException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** ORC's ZLIB through libdeflate, which works on whole blocks and is about twice as fast as the JDK's. It keeps no state. */
+/** ORC's ZLIB through libdeflate, which works on whole blocks and is about twice as fast as the JDK's. One that compresses serves one stream. */
 public final class Deflate implements CompressionCodec {
     /** Smaller than ORC's own choice for speed, which is the JDK's level 2. */
     public static final int FAST = 1;
 
     public static final int SMALL = 6;
 
+    /** Packed numbers with no pattern take the longest to compress, and shrink by less than one part in this many. */
+    private static final int LEAST_SAVING = 16;
+
+    private static final int MOST_UNTRIED_BLOCKS = 15;
+
     private final int level;
+    /** Since the last that was worth compressing. */
+    private int futileBlocks;
+
+    private int blocksToStore;
 
     private Deflate(int level) {
         this.level = level;
@@ -49,12 +58,23 @@ public final class Deflate implements CompressionCodec {
 
     @Override
     public boolean compress(ByteBuffer in, ByteBuffer out, @Nullable ByteBuffer overflow, Options options) {
+        if (blocksToStore > 0) {
+            blocksToStore--;
+            futileBlocks++;
+            return false;
+        }
         int room = out.remaining() + (overflow == null ? 0 : overflow.remaining());
         byte[] packed = new byte[Math.max(0, Math.min(room, in.remaining() - 1))];
         int length;
         try (LibdeflateCompressor compressor = new LibdeflateCompressor(level)) {
             length = compressor.deflateCompress(
                     in.array(), in.arrayOffset() + in.position(), in.remaining(), packed, 0, packed.length);
+        }
+        if (length >= 0 && length <= in.remaining() - in.remaining() / LEAST_SAVING) {
+            futileBlocks = 0;
+        } else if (level == FAST) {
+            // No more go untried than have been futile, so a stray block of noise costs its neighbours nothing.
+            blocksToStore = Math.min(futileBlocks++, MOST_UNTRIED_BLOCKS);
         }
         if (length < 0) {
             return false;
