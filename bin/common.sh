@@ -8,6 +8,8 @@ java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 products=$root/target
 [ ! -f "$root/lib/tenon.jar" ] || products=$root/lib
 jar=$products/tenon.jar
+hadoop_jars=$products/hadoop
+[ -d "$hadoop_jars" ] || hadoop_jars=$products/lib
 
 fail() {
   echo "${0##*/}: $1" >&2

@@ -6,6 +6,7 @@
   <formats><format>tar.gz</format></formats>
   <files>
     <file><source>bin/tenon</source><outputDirectory>bin</outputDirectory><fileMode>0755</fileMode></file>
+    <file><source>bin/archive-classes</source><outputDirectory>bin</outputDirectory><fileMode>0755</fileMode></file>
     <file><source>${project.build.directory}/tenon.jar</source><outputDirectory>lib</outputDirectory><fileMode>0644</fileMode></file>
   </files>
   <fileSets>

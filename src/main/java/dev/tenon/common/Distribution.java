@@ -13,6 +13,9 @@ public final class Distribution {
     /** The name of the Java runtime that comes with Tenon: of its folder, and with an ending, of its archive. */
     public static final String RUNTIME = "tenon-java";
 
+    /** The name of what {@code bin/archive-classes} makes for containers: of its folder, and with an ending, of its archive. */
+    public static final String CLASSES = "tenon-classes";
+
     private Distribution() {}
 
     /** Absent for loose classes. The code source would be the folder into which {@code yarn jar} has unpacked it. */
@@ -38,6 +41,12 @@ public final class Distribution {
 
     public static Optional<File> runtimeArchive() {
         return beside(RUNTIME + ".tar.gz");
+    }
+
+    /** It has the date of the jar that it was made from, and would run that jar's code in the place of another's. */
+    public static Optional<File> classesArchive() {
+        return jar().flatMap(jar -> beside(CLASSES + ".tar.gz")
+                .filter(classes -> classes.length() > 0 && classes.lastModified() == jar.lastModified()));
     }
 
     public static boolean isInOozie() {

@@ -3,12 +3,14 @@ package dev.tenon.yarn;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.yarn.launch.Deployment;
+import java.nio.file.Files;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.yarn.api.records.URL;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The jar is uploaded once, is trusted only in a folder that nobody else can write to, and works unpacked. */
 class JarIT {
@@ -23,7 +25,9 @@ class JarIT {
         files.setTimes(forgotten, 0, -1);
 
         URL first = jarOfARun();
-        assertThat(files.listStatus(folder)).extracting(FileStatus::getPath).containsExactly(first.toPath());
+        assertThat(files.listStatus(folder, file -> file.getName().endsWith(".jar")))
+                .extracting(FileStatus::getPath)
+                .containsExactly(first.toPath());
         long written = files.getFileStatus(first.toPath()).getModificationTime();
         assertThat(jarOfARun()).isEqualTo(first);
         assertThat(files.getFileStatus(first.toPath()).getModificationTime()).isEqualTo(written);
@@ -35,6 +39,22 @@ class JarIT {
             files.setPermission(folder, new FsPermission("700"));
         }
         Cluster.awaitNoContainers();
+    }
+
+    @Test
+    void workersMapTheTarballsArchiveOfClasses(@TempDir java.nio.file.Path folder) throws Exception {
+        java.nio.file.Path loaded = folder.resolve("loaded.log");
+        Cluster.upload("/jar/numbers/f", "1\n2\n");
+        String script = "SET tenon.container.java.opts=-Xlog:class+load:file=" + loaded + ";"
+                + "CREATE EXTERNAL TABLE n (k BIGINT) LOCATION '/jar/numbers'; SELECT sum(k) FROM n";
+        try (Run run = Run.installed(script).finish(0)) {
+            assertThat(run.rows()).containsExactly("3");
+        }
+        assertThat(Files.readAllLines(loaded))
+                .filteredOn(line -> line.contains(" dev.tenon.vector.Batch "))
+                .singleElement()
+                .asString()
+                .endsWith("source: shared objects file");
     }
 
     @Test

@@ -30,8 +30,8 @@ final class Parcels {
     private Parcels() {}
 
     static List<Deployment.Extra> upload(List<Libraries.Parcel> parcels, Staging staging) throws IOException {
-        Set<String> names =
-                new HashSet<>(Set.of(Deployment.JAR, Deployment.CONFIGURATION, Distribution.RUNTIME, "tmp"));
+        Set<String> names = new HashSet<>(
+                Set.of(Deployment.JAR, Deployment.CONFIGURATION, Distribution.RUNTIME, Distribution.CLASSES, "tmp"));
         List<Deployment.Extra> extras = new ArrayList<>();
         for (Libraries.Parcel parcel : parcels) {
             if (!names.add(parcel.name())) {

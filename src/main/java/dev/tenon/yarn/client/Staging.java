@@ -57,6 +57,7 @@ final class Staging {
                 uploadOnce(jar, Deployment.JAR),
                 describe(upload(Deployment.CONFIGURATION, withoutDefaults(hadoop)::writeXml)),
                 runtime(spec),
+                classes(),
                 parcels.isEmpty() ? List.of() : Parcels.upload(parcels, this),
                 spec.javaHome(),
                 spec.environment(),
@@ -86,6 +87,11 @@ final class Staging {
         return archive.toUri().getScheme().equals("file")
                 ? uploadOnce(new File(archive.toUri().getPath()), name)
                 : describe(holder.getFileStatus(archive));
+    }
+
+    private Deployment.@Nullable Upload classes() throws IOException {
+        Optional<File> archive = Distribution.classesArchive();
+        return archive.isPresent() ? uploadOnce(archive.get(), archive.get().getName()) : null;
     }
 
     private Deployment.Upload uploadOnce(File file, String name) throws IOException {

@@ -2,6 +2,7 @@ package dev.tenon.yarn.launch;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tenon.common.Distribution;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,22 +22,28 @@ final class CommandLine {
      */
     private static final String FEW_ARENAS = "export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-4}; ";
 
+    /**
+     * Java takes the archive of classes only if it made it, and if the jar is as old as it was then, whereas a
+     * NodeManager dates a file by when it fetched it. A Java that refuses the archive goes without its own too.
+     */
+    private static final String FIND_CLASSES = "classes=; made=" + Distribution.CLASSES + "/release; "
+            + "[ -f $made ] && [ -f \"$home\"/release ] && [ \"$(<$made)\" = \"$(<\"$home\"/release)\" ] && "
+            + "touch -c -r $made " + Deployment.JAR + " 2>/dev/null && "
+            + "classes=-XX:SharedArchiveFile=" + Distribution.CLASSES + "/classes.jsa; ";
+
     private CommandLine() {}
 
     static String java(String javaHome, List<String> arguments) {
-        return exec("", javaHome.isEmpty() ? "\"$JAVA_HOME\"" : quote(javaHome), arguments);
+        return exec("home=" + (javaHome.isEmpty() ? "\"$JAVA_HOME\"" : quote(javaHome)) + "; ", arguments);
     }
 
     /** From an archive that YARN has unpacked, which may or may not have a folder at its top. */
     static String unpackedJava(String folder, List<String> arguments) {
-        return exec(
-                "home=" + folder + "; [ -d $home/bin ] || home=$(echo " + folder + "/*/bin/..); ",
-                "\"$home\"",
-                arguments);
+        return exec("home=" + folder + "; [ -d $home/bin ] || home=$(echo " + folder + "/*/bin/..); ", arguments);
     }
 
-    private static String exec(String before, String home, List<String> arguments) {
-        String command = FEW_ARENAS + before + "exec " + home + "/bin/java "
+    private static String exec(String findHome, List<String> arguments) {
+        String command = FEW_ARENAS + findHome + FIND_CLASSES + "exec \"$home\"/bin/java $classes "
                 + arguments.stream().map(CommandLine::quote).collect(joining(" "));
         String logs = ApplicationConstants.LOG_DIR_EXPANSION_VAR;
         return SPECIAL_IN_DOUBLE_QUOTES.matcher(command).replaceAll("\\\\$0") + " 1>" + logs + "/stdout 2>" + logs

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * What every container of an application is started with.
  *
  * @param runtime an archive of the Java to run, if the nodes' own is not used
+ * @param classes Tenon's and Java's, parsed and verified, with which a container starts sooner
  * @param javaHome empty for the NodeManager's own
  * @param variables for the environment, over Tenon's own
  * @param access who besides the user may see the application and its logs, and who may end it
@@ -39,6 +40,7 @@ public record Deployment(
         Upload jar,
         Upload configuration,
         @Nullable Upload runtime,
+        @Nullable Upload classes,
         List<Extra> extras,
         String javaHome,
         Map<String, String> variables,
@@ -99,6 +101,9 @@ public record Deployment(
         files.put(CONFIGURATION, configuration.asResource(LocalResourceType.FILE));
         if (runtime != null) {
             files.put(Distribution.RUNTIME, runtime.asResource(LocalResourceType.ARCHIVE));
+        }
+        if (classes != null) {
+            files.put(Distribution.CLASSES, classes.asResource(LocalResourceType.ARCHIVE));
         }
         extras.forEach(extra -> files.putIfAbsent(
                 extra.name(),

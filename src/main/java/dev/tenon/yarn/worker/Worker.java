@@ -92,6 +92,10 @@ public final class Worker {
                 "-XX:Tier4BackEdgeThreshold=400000",
                 // A kernel is called once for thousands of rows, so a few calls show that it is hot.
                 "-XX:Tier4MinInvocationThreshold=20",
+                // Code that is not yet fully compiled need not count its calls of tiny methods, which are inlined
+                // anyway.
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-C1ProfileInlinedCalls",
                 // Each thread would keep a native buffer as large as its largest read or write.
                 "-Djdk.nio.maxCachedBufferSize=262144");
     }

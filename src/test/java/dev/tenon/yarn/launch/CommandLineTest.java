@@ -3,9 +3,11 @@ package dev.tenon.yarn.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.common.Distribution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -44,6 +46,26 @@ class CommandLineTest {
     void anArchiveMayHaveAFolderAtItsTop(String home) throws Exception {
         echoingJava(home);
         assertThat(run(CommandLine.unpackedJava("runtime", WORDS), Map.of())).isEqualTo(WORDS);
+    }
+
+    @Test
+    void theArchiveOfClassesIsOnlyForTheJavaThatMadeIt() throws Exception {
+        FileTime made = FileTime.fromMillis(1_700_000_000_000L);
+        Path release =
+                Files.createDirectory(folder.resolve(Distribution.CLASSES)).resolve("release");
+        Files.setLastModifiedTime(Files.writeString(release, "JAVA_VERSION=\"17.0.9\"\n"), made);
+        Path fetched = Files.createFile(folder.resolve("fetched.jar"));
+        Files.createSymbolicLink(folder.resolve(Deployment.JAR), fetched);
+        Path home = echoingJava("my jdk");
+        String command = CommandLine.java(home.toString(), List.of("Main"));
+        assertThat(run(command, Map.of())).containsExactly("Main");
+
+        Files.writeString(home.resolve("release"), "JAVA_VERSION=\"17.0.10\"\n");
+        assertThat(run(command, Map.of())).containsExactly("Main");
+
+        Files.writeString(home.resolve("release"), Files.readString(release));
+        assertThat(run(command, Map.of())).containsExactly("-XX:SharedArchiveFile=tenon-classes/classes.jsa", "Main");
+        assertThat(Files.getLastModifiedTime(fetched)).isEqualTo(made);
     }
 
     @Test
