@@ -31,9 +31,9 @@ mkdir linux
 tar -xzf "$name-bin.tar.gz" -C linux
 # The client runs the folder, and containers get the archive.
 cp -al runtime/tenon-java runtime/tenon-java.tar.gz "linux/$name/lib"
-classes=$PWD/linux/$name/lib/tenon-classes.tar.gz
-TENON_JAVA_HOME='' "linux/$name/bin/archive-classes" "$classes"
-[ -s "$classes" ] || { cat "$classes.log" >&2 && exit 1; }
-rm "$classes.log"
+lib=linux/$name/lib
+TENON_JAVA_HOME='' "linux/$name/bin/archive-classes" --containers
+compgen -G "$lib/tenon-classes-*.tar.gz" >/dev/null || { cat "$lib/archive-classes.log" >&2 && exit 1; }
+rm "$lib/archive-classes.log"
 pack -C linux "$name" | gzip -n -1 >"$name-linux-$(uname -m).tar.gz"
 rm -rf linux

@@ -183,7 +183,10 @@ final class Command {
                     .addShutdownHook(
                             tenon::close,
                             FileSystem.SHUTDOWN_HOOK_PRIORITY + 10,
-                            hadoop.getTimeDuration(SERVICE_SHUTDOWN_TIMEOUT, SERVICE_SHUTDOWN_TIMEOUT_DEFAULT, SECONDS),
+                            Math.max(
+                                    1,
+                                    hadoop.getTimeDuration(
+                                            SERVICE_SHUTDOWN_TIMEOUT, SERVICE_SHUTDOWN_TIMEOUT_DEFAULT, SECONDS)),
                             SECONDS);
             try {
                 Listener listener = new Console(RowPrinter.create(options.format, options.nullText, out));

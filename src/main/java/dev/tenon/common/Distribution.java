@@ -13,9 +13,6 @@ public final class Distribution {
     /** The name of the Java runtime that comes with Tenon: of its folder, and with an ending, of its archive. */
     public static final String RUNTIME = "tenon-java";
 
-    /** The name of what {@code bin/archive-classes} makes for containers: of its folder, and with an ending, of its archive. */
-    public static final String CLASSES = "tenon-classes";
-
     private Distribution() {}
 
     /** Absent for loose classes. The code source would be the folder into which {@code yarn jar} has unpacked it. */
@@ -43,18 +40,12 @@ public final class Distribution {
         return beside(RUNTIME + ".tar.gz");
     }
 
-    /** It has the date of the jar that it was made from, and would run that jar's code in the place of another's. */
-    public static Optional<File> classesArchive() {
-        return jar().flatMap(jar -> beside(CLASSES + ".tar.gz")
-                .filter(classes -> classes.length() > 0 && classes.lastModified() == jar.lastModified()));
-    }
-
     public static boolean isInOozie() {
         return System.getProperty("oozie.action.conf.xml") != null;
     }
 
     /** Oozie scatters the files of a workflow's {@code lib}, and links to them from the working directory. */
-    private static Optional<File> beside(String name) {
+    public static Optional<File> beside(String name) {
         Optional<File> file = isInOozie()
                 ? Optional.of(new File(name).getAbsoluteFile())
                 : jar().map(jar -> new File(jar.getParentFile(), name));

@@ -3,6 +3,7 @@ package dev.tenon.yarn.client;
 import dev.tenon.bridge.Libraries;
 import dev.tenon.common.Distribution;
 import dev.tenon.common.TenonException;
+import dev.tenon.yarn.launch.ClassArchive;
 import dev.tenon.yarn.launch.Deployment;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,7 +32,7 @@ final class Parcels {
 
     static List<Deployment.Extra> upload(List<Libraries.Parcel> parcels, Staging staging) throws IOException {
         Set<String> names = new HashSet<>(
-                Set.of(Deployment.JAR, Deployment.CONFIGURATION, Distribution.RUNTIME, Distribution.CLASSES, "tmp"));
+                Set.of(Deployment.JAR, Deployment.CONFIGURATION, Distribution.RUNTIME, ClassArchive.FOLDER, "tmp"));
         List<Deployment.Extra> extras = new ArrayList<>();
         for (Libraries.Parcel parcel : parcels) {
             if (!names.add(parcel.name())) {

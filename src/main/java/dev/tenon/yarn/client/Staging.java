@@ -5,6 +5,7 @@ import dev.tenon.common.Distribution;
 import dev.tenon.common.Settings;
 import dev.tenon.common.TenonException;
 import dev.tenon.fs.FileSystems;
+import dev.tenon.yarn.launch.ClassArchive;
 import dev.tenon.yarn.launch.Deployment;
 import java.io.File;
 import java.io.IOException;
@@ -57,7 +58,7 @@ final class Staging {
                 uploadOnce(jar, Deployment.JAR),
                 describe(upload(Deployment.CONFIGURATION, withoutDefaults(hadoop)::writeXml)),
                 runtime(spec),
-                classes(),
+                classes(jar),
                 parcels.isEmpty() ? List.of() : Parcels.upload(parcels, this),
                 spec.javaHome(),
                 spec.environment(),
@@ -89,8 +90,8 @@ final class Staging {
                 : describe(holder.getFileStatus(archive));
     }
 
-    private Deployment.@Nullable Upload classes() throws IOException {
-        Optional<File> archive = Distribution.classesArchive();
+    private Deployment.@Nullable Upload classes(File jar) throws IOException {
+        Optional<File> archive = ClassArchive.of(jar);
         return archive.isPresent() ? uploadOnce(archive.get(), archive.get().getName()) : null;
     }
 

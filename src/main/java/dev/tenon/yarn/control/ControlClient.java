@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -53,7 +54,8 @@ public final class ControlClient implements AutoCloseable {
         this.secret = secret;
         this.timeout = timeout;
         try {
-            group = AsynchronousChannelGroup.withFixedThreadPool(1, work -> Threads.daemon(THREAD, work));
+            group = AsynchronousChannelGroup.withCachedThreadPool(
+                    Executors.newCachedThreadPool(work -> Threads.daemon(THREAD, work)), 1);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -2,7 +2,6 @@ package dev.tenon.yarn.launch;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tenon.common.Distribution;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,10 +25,10 @@ final class CommandLine {
      * Java takes the archive of classes only if it made it, and if the jar is as old as it was then, whereas a
      * NodeManager dates a file by when it fetched it. A Java that refuses the archive goes without its own too.
      */
-    private static final String FIND_CLASSES = "classes=; made=" + Distribution.CLASSES + "/release; "
+    private static final String FIND_CLASSES = "classes=; made=" + ClassArchive.FOLDER + "/release; "
             + "[ -f $made ] && [ -f \"$home\"/release ] && [ \"$(<$made)\" = \"$(<\"$home\"/release)\" ] && "
             + "touch -c -r $made " + Deployment.JAR + " 2>/dev/null && "
-            + "classes=-XX:SharedArchiveFile=" + Distribution.CLASSES + "/classes.jsa; ";
+            + "classes=-XX:SharedArchiveFile=" + ClassArchive.FOLDER + "/classes.jsa; ";
 
     private CommandLine() {}
 

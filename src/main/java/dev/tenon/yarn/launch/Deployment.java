@@ -103,7 +103,7 @@ public record Deployment(
             files.put(Distribution.RUNTIME, runtime.asResource(LocalResourceType.ARCHIVE));
         }
         if (classes != null) {
-            files.put(Distribution.CLASSES, classes.asResource(LocalResourceType.ARCHIVE));
+            files.put(ClassArchive.FOLDER, classes.asResource(LocalResourceType.ARCHIVE));
         }
         extras.forEach(extra -> files.putIfAbsent(
                 extra.name(),

@@ -3,7 +3,6 @@ package dev.tenon.yarn.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tenon.common.Distribution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +51,7 @@ class CommandLineTest {
     void theArchiveOfClassesIsOnlyForTheJavaThatMadeIt() throws Exception {
         FileTime made = FileTime.fromMillis(1_700_000_000_000L);
         Path release =
-                Files.createDirectory(folder.resolve(Distribution.CLASSES)).resolve("release");
+                Files.createDirectory(folder.resolve(ClassArchive.FOLDER)).resolve("release");
         Files.setLastModifiedTime(Files.writeString(release, "JAVA_VERSION=\"17.0.9\"\n"), made);
         Path fetched = Files.createFile(folder.resolve("fetched.jar"));
         Files.createSymbolicLink(folder.resolve(Deployment.JAR), fetched);
