@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * The slice of a NULL row means nothing, but lies within the array.
  */
 public record BytesVector(byte[] data, long[] slices, boolean @Nullable [] nulls) implements Vector {
+    private static final int SHORT_BYTES = 64;
+
     @Override
     public int size() {
         return slices.length;
@@ -70,5 +72,13 @@ public record BytesVector(byte[] data, long[] slices, boolean @Nullable [] nulls
             Bytes.copy(data, start(row), copy, Slices.start(packed[row]), length(row));
         }
         return new BytesVector(copy, packed, nulls);
+    }
+
+    /**
+     * For whoever looks at each string several times. After a join they lie all over its table and each look misses the
+     * cache, while one tight loop of copies has many misses under way at once.
+     */
+    public BytesVector compactIfShort() {
+        return Slices.totalLength(slices) <= (long) SHORT_BYTES * slices.length ? compact() : this;
     }
 }

@@ -2,6 +2,7 @@ package dev.tenon.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.storage.format.Libdeflate;
 import dev.tenon.storage.format.orc.codec.Deflate;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,18 +17,18 @@ class DeflateTest {
 
     @Test
     void strayNoiseCostsItsNeighboursNothing() throws IOException {
-        assertThat(written("nznzznz", Deflate.FAST)).isEqualTo("nZnZZnZ");
+        assertThat(written("nznzznz", Libdeflate.FAST)).isEqualTo("nZnZZnZ");
     }
 
     @Test
     void afterMuchNoiseSomeBlocksGoUntriedAndThenCompressingResumes() throws IOException {
-        assertThat(written("nnnnzzzzznz", Deflate.FAST)).isEqualTo("nnnnzzzZZnZ");
-        assertThat(written("n".repeat(96) + "z".repeat(17), Deflate.FAST)).endsWith("nz" + "z".repeat(14) + "ZZ");
+        assertThat(written("nnnnzzzzznz", Libdeflate.FAST)).isEqualTo("nnnnzzzZZnZ");
+        assertThat(written("n".repeat(96) + "z".repeat(17), Libdeflate.FAST)).endsWith("nz" + "z".repeat(14) + "ZZ");
     }
 
     @Test
     void whoeverAsksForSmallFilesHasEveryBlockTried() throws IOException {
-        assertThat(written("nnnnzz", Deflate.SMALL)).isEqualTo("nnnnZZ");
+        assertThat(written("nnnnzz", Libdeflate.SMALL)).isEqualTo("nnnnZZ");
     }
 
     private static String written(String blocks, int level) throws IOException {

@@ -2,6 +2,7 @@ package dev.tenon.storage.format.orc;
 
 import dev.tenon.common.Units;
 import dev.tenon.fs.InputFile;
+import dev.tenon.storage.format.Libdeflate;
 import dev.tenon.storage.format.orc.codec.Deflate;
 import dev.tenon.storage.format.orc.decode.StripeData;
 import java.io.EOFException;
@@ -44,7 +45,7 @@ final class StripeStreams extends StripePlanner implements StripeData {
         this.file = file;
         columns = included.length;
         InStream.StreamOptions stock = data.getCompressionOptions();
-        compression = Deflate.replacing(stock.getCodec(), Deflate.FAST)
+        compression = Deflate.replacing(stock.getCodec(), Libdeflate.FAST)
                 .map(codec -> stock.clone().withCodec(codec))
                 .orElse(stock);
         footer = data.readStripeFooter(stripe);

@@ -3,6 +3,7 @@ package dev.tenon.storage.format.orc.codec;
 import com.fulcrumgenomics.jlibdeflate.LibdeflateCompressor;
 import com.fulcrumgenomics.jlibdeflate.LibdeflateDecompressor;
 import com.fulcrumgenomics.jlibdeflate.LibdeflateException;
+import dev.tenon.storage.format.Libdeflate;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -10,15 +11,9 @@ import org.apache.orc.CompressionCodec;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.FileFormatException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** ORC's ZLIB through libdeflate, which works on whole blocks and is about twice as fast as the JDK's. One that compresses serves one stream. */
 public final class Deflate implements CompressionCodec {
-    /** Smaller than ORC's own choice for speed, which is the JDK's level 2. */
-    public static final int FAST = 1;
-
-    public static final int SMALL = 6;
-
     /** Packed numbers with no pattern take the longest to compress, and shrink by less than one part in this many. */
     private static final int LEAST_SAVING = 16;
 
@@ -34,26 +29,11 @@ public final class Deflate implements CompressionCodec {
         this.level = level;
     }
 
-    /** The codec to use in place of one of ORC's. Hardened hosts let no library run from their temporary folder, and keep ORC's. */
+    /** The codec to use in place of one of ORC's. There is none where the library does not load. */
     public static Optional<CompressionCodec> replacing(@Nullable CompressionCodec stock, int level) {
-        return stock != null && stock.getKind() == CompressionKind.ZLIB && Library.LOADS
+        return stock != null && stock.getKind() == CompressionKind.ZLIB && Libdeflate.LOADS
                 ? Optional.of(new Deflate(level))
                 : Optional.empty();
-    }
-
-    private static final class Library {
-        static final boolean LOADS = load();
-
-        private static boolean load() {
-            try {
-                new LibdeflateDecompressor().close();
-                return true;
-            } catch (LinkageError failure) {
-                LoggerFactory.getLogger(Deflate.class)
-                        .info("ZLIB is slower here, since libdeflate does not load: {}", failure.toString());
-                return false;
-            }
-        }
     }
 
     @Override
@@ -72,7 +52,7 @@ public final class Deflate implements CompressionCodec {
         }
         if (length >= 0 && length <= in.remaining() - in.remaining() / LEAST_SAVING) {
             futileBlocks = 0;
-        } else if (level == FAST) {
+        } else if (level == Libdeflate.FAST) {
             // No more go untried than have been futile, so a stray block of noise costs its neighbours nothing.
             blocksToStore = Math.min(futileBlocks++, MOST_UNTRIED_BLOCKS);
         }

@@ -1,5 +1,6 @@
 package dev.tenon.storage.format.orc.encode;
 
+import dev.tenon.storage.format.Libdeflate;
 import dev.tenon.storage.format.orc.codec.Deflate;
 import java.io.IOException;
 import java.util.HashMap;
@@ -34,7 +35,8 @@ final class Streams {
         StreamName name = new StreamName(column, kind);
         StreamOptions stock = SerializationUtils.getCustomizedCodec(file.getStreamOptions(), strategy, kind);
         StreamOptions options = Deflate.replacing(
-                        stock.getCodec(), strategy == OrcFile.CompressionStrategy.SPEED ? Deflate.FAST : Deflate.SMALL)
+                        stock.getCodec(),
+                        strategy == OrcFile.CompressionStrategy.SPEED ? Libdeflate.FAST : Libdeflate.SMALL)
                 .map(codec -> new StreamOptions(stock).withCodec(codec, codec.getDefaultOptions()))
                 .orElse(stock);
         OutStream stream = new OutStream(name, options, file.createDataStream(name));

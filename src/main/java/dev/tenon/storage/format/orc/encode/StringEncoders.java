@@ -89,8 +89,6 @@ final class StringEncoders implements ValueEncoder.Factory {
     }
 
     private final class Direct implements ValueEncoder {
-        private static final int SHORT_BYTES = 64;
-
         private final OutStream data;
         private final IntegerRuns lengths;
 
@@ -117,11 +115,7 @@ final class StringEncoders implements ValueEncoder.Factory {
                 changes[count] = row;
                 count += row == 0 || slices[row] != slices[row - 1] ? 1 : 0;
             }
-            // After a join they lie all over its table, and each look at one misses the cache. So short ones are
-            // fetched once.
-            if (Slices.totalLength(slices) <= (long) SHORT_BYTES * slices.length) {
-                strings = strings.compact();
-            }
+            strings = strings.compactIfShort();
             writeBytes(strings);
             lengths.write(sizes);
             group.add(Totals.of(sizes));

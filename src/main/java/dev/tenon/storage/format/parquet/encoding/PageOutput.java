@@ -1,16 +1,15 @@
 package dev.tenon.storage.format.parquet.encoding;
 
 import dev.tenon.common.Units;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import dev.tenon.vector.Bytes;
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Slices;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** The bytes of a page that is being made. */
 public final class PageOutput {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
     /** A repeated run is worth its header from this length on, which is also that of a packed group. */
     private static final int GROUP = 8;
 
@@ -34,7 +33,7 @@ public final class PageOutput {
     /** The lowest {@code bytes} of a word, the lowest first. */
     public void put(long word, int bytes) {
         reserve(Long.BYTES);
-        LONGS.set(data, size, word);
+        Bytes.putWord(data, size, word);
         size += bytes;
     }
 
@@ -42,6 +41,19 @@ public final class PageOutput {
         reserve(length);
         System.arraycopy(source, start, data, size, length);
         size += length;
+    }
+
+    /** Each after the lowest {@code lengthBytes} of its length. */
+    public void putStrings(BytesVector strings, int lengthBytes) {
+        reserve(Math.toIntExact(
+                Slices.totalLength(strings.slices()) + (long) lengthBytes * strings.size() + Bytes.SLACK));
+        int position = size;
+        for (long slice : strings.slices()) {
+            Bytes.putWord(data, position, Slices.length(slice));
+            Bytes.copy(strings.data(), Slices.start(slice), data, position + lengthBytes, Slices.length(slice));
+            position += lengthBytes + Slices.length(slice);
+        }
+        size = position;
     }
 
     /** As {@link #putRuns}, after four bytes that say how many follow. */

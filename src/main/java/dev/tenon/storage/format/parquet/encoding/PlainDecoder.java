@@ -1,5 +1,6 @@
 package dev.tenon.storage.format.parquet.encoding;
 
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Slices;
@@ -94,8 +95,7 @@ final class PlainDecoder implements ValueDecoder {
         byte[] strings = new byte[total];
         for (int index = 0; index < count; index++) {
             int start = Slices.start(slices[index]);
-            System.arraycopy(
-                    data, first + start + (index + 1) * Integer.BYTES, strings, start, Slices.length(slices[index]));
+            Bytes.copy(data, first + start + (index + 1) * Integer.BYTES, strings, start, Slices.length(slices[index]));
         }
         return new BytesVector(strings, slices, null);
     }

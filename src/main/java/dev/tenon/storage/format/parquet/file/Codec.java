@@ -10,22 +10,20 @@ import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.lzo.LzoDecompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /** Compresses and decompresses whole pages. An instance serves one thread. */
 public final class Codec {
-    /** That of Apache's writer. */
-    private static final int ZSTANDARD_LEVEL = 3;
+    /** Zstandard's level in Apache's writer. A lower one makes prose up to 5% larger. */
+    private static final int TEXT_LEVEL = 3;
+
+    /** Numbers have few long matches to search for, so this is quicker and as small. Level 1 makes them larger. */
+    private static final int NUMBER_LEVEL = 2;
 
     /** Hadoop's reader of LZ4 has a buffer of 256 KB. */
     private static final int FRAME_BYTES = 1 << 17;
@@ -68,12 +66,7 @@ public final class Codec {
                                 offset,
                                 size)
                         : new Lz4Decompressor().decompress(source, start, length, target, offset, size);
-            case GZIP -> {
-                try (InputStream page = new GZIPInputStream(new ByteArrayInputStream(source, start, length), 1 << 14)) {
-                    // Only the end of the stream checks its sum.
-                    yield (long) page.readNBytes(target, offset, size) + (page.read() < 0 ? 0 : 1);
-                }
-            }
+            case GZIP -> Gzip.decompress(source, start, length, target, offset, size);
             case BROTLI -> throw new UnsupportedOperationException(kind.name());
         };
         Malformed.unless(done == size, "a page is not of the size that it says");
@@ -103,13 +96,14 @@ public final class Codec {
         return done;
     }
 
-    public byte[] compress(byte[] page, int size) throws IOException {
+    public byte[] compress(byte[] page, int size, boolean holdsText) throws IOException {
         return switch (kind) {
             case UNCOMPRESSED -> Arrays.copyOf(page, size);
             case SNAPPY, LZ4_RAW -> block(page, 0, size);
             case ZSTD -> {
                 byte[] room = room(Math.toIntExact(Zstd.compressBound(size)));
-                long length = Zstd.compressByteArray(room, 0, room.length, page, 0, size, ZSTANDARD_LEVEL);
+                long length = Zstd.compressByteArray(
+                        room, 0, room.length, page, 0, size, holdsText ? TEXT_LEVEL : NUMBER_LEVEL);
                 yield Arrays.copyOf(room, (int) length);
             }
             case LZ4 -> {
@@ -125,13 +119,7 @@ public final class Codec {
                 }
                 yield frames.toByteArray();
             }
-            case GZIP -> {
-                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-                try (OutputStream gzip = new GZIPOutputStream(bytes, 1 << 14)) {
-                    gzip.write(page, 0, size);
-                }
-                yield bytes.toByteArray();
-            }
+            case GZIP -> Gzip.compress(page, size);
             case LZO, BROTLI -> throw new UnsupportedOperationException(kind.name());
         };
     }

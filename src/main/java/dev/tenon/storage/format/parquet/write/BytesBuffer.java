@@ -1,6 +1,7 @@
 package dev.tenon.storage.format.parquet.write;
 
 import dev.tenon.storage.format.parquet.encoding.PageOutput;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Slices;
 import dev.tenon.vector.StringSet;
@@ -57,11 +58,8 @@ final class BytesBuffer extends DictionaryBuffer {
     /** Every value passes here, as itself or as its entry, so this is where the range is found. */
     @Override
     void putPlain(Vector values, PageOutput page) {
-        BytesVector given = (BytesVector) values;
-        for (int row = 0; row < given.size(); row++) {
-            page.put(given.length(row), lengthBytes);
-            page.put(given.data(), given.start(row), given.length(row));
-        }
+        BytesVector given = ((BytesVector) values).compactIfShort();
+        page.putStrings(given, lengthBytes);
         if (kind != Kind.INT96 && given.size() > 0) {
             widenRange(given);
         }
@@ -96,13 +94,7 @@ final class BytesBuffer extends DictionaryBuffer {
         int otherStart = Slices.start(other);
         return kind == Kind.DECIMAL && data[start] != otherData[otherStart]
                 ? Byte.compare(data[start], otherData[otherStart])
-                : Arrays.compareUnsigned(
-                        data,
-                        start,
-                        start + Slices.length(slice),
-                        otherData,
-                        otherStart,
-                        otherStart + Slices.length(other));
+                : Bytes.compare(data, slice, otherData, other);
     }
 
     @Override

@@ -24,6 +24,7 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
 
 /** Collects one chunk of a leaf, as compressed pages of the first version. */
 final class LeafWriter {
@@ -98,7 +99,7 @@ final class LeafWriter {
     }
 
     private List<byte[]> seal(PageHeader header, PageOutput page, Codec codec) throws IOException {
-        byte[] body = codec.compress(page.data(), page.size());
+        byte[] body = codec.compress(page.data(), page.size(), form.element().getType() == Type.BYTE_ARRAY);
         CRC32 sum = new CRC32();
         sum.update(body);
         byte[] head = Thrift.bytesOf(header.setUncompressed_page_size(page.size())

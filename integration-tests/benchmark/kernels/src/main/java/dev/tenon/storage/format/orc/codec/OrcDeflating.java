@@ -1,6 +1,7 @@
 package dev.tenon.storage.format.orc.codec;
 
 import dev.tenon.benchmark.kernels.Kernel;
+import dev.tenon.storage.format.Libdeflate;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import java.io.IOException;
@@ -55,7 +56,7 @@ public class OrcDeflating extends Kernel {
         }
         codec = coder == Coder.APACHE
                 ? apache
-                : Deflate.replacing(apache, Deflate.FAST).orElseThrow();
+                : Deflate.replacing(apache, Libdeflate.FAST).orElseThrow();
     }
 
     @Benchmark
